@@ -1,0 +1,93 @@
+//! The terminal: messages and progress on standard error, results on standard output.
+
+use std::io::{self, BufWriter, IsTerminal, Write};
+use std::path::Path;
+
+use indicatif::{ProgressBar, ProgressStyle};
+
+use crate::error::{Error, Result};
+
+/// Where a command's words go, given `--quiet` and `--json`.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Console {
+    pub(crate) quiet: bool,
+    pub(crate) json: bool,
+}
+
+impl Console {
+    /// A summary or remark, which `--quiet` hides.
+    pub(crate) fn say(self, text: impl AsRef<str>) {
+        if !self.quiet {
+            to_stderr(None, text.as_ref());
+        }
+    }
+
+    /// Something that could waste paper. It shows even with `--quiet`.
+    pub(crate) fn warn(self, warning: &Error) {
+        labelled(("warning", "33"), warning);
+    }
+
+    /// A command's answer: `json` with `--json`, and otherwise `text` unless `--quiet`.
+    pub(crate) fn answer(self, text: impl AsRef<str>, json: &serde_json::Value) -> Result<()> {
+        if self.json {
+            self.stream(|out| writeln!(out, "{json:#}"))
+        } else if self.quiet {
+            Ok(())
+        } else {
+            self.stream(|out| writeln!(out, "{}", text.as_ref().trim_end()))
+        }
+    }
+
+    /// The end of a command that wrote files: `text` as a summary, and `json` with `--json`.
+    pub(crate) fn summary(self, text: impl AsRef<str>, json: &serde_json::Value) -> Result<()> {
+        self.say(text.as_ref().trim_end());
+        if self.json { self.answer("", json) } else { Ok(()) }
+    }
+
+    /// Writes to standard output. A reader that stops early is no failure.
+    pub(crate) fn stream(self, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
+        let mut out = BufWriter::with_capacity(1 << 16, io::stdout().lock());
+        let written = write(&mut out).and_then(|()| out.flush());
+        match written.map_err(|cause| Error::writing(Path::new("standard output"), &cause)) {
+            Err(error) if !error.is_closed_pipe() => Err(error),
+            _ => Ok(()),
+        }
+    }
+
+    /// A bar that counts `total` of `things`, shown only on a terminal and cleared when dropped.
+    pub(crate) fn progress(self, total: u64, things: &str) -> ProgressBar {
+        if self.quiet || !io::stderr().is_terminal() {
+            return ProgressBar::hidden();
+        }
+        let template =
+            format!("{{wide_bar}} {{human_pos}}/{{human_len}} {things}  {{per_sec:0}}  {{eta}} left");
+        let style = ProgressStyle::with_template(&template).unwrap_or_else(|_| ProgressStyle::default_bar());
+        ProgressBar::new(total).with_style(style)
+    }
+}
+
+pub(crate) fn report(error: &Error) {
+    labelled(("error", "31"), error);
+}
+
+fn labelled(label: (&str, &str), error: &Error) {
+    to_stderr(Some(label), error.message());
+    if let Some(hint) = error.hint() {
+        to_stderr(Some(("hint", "36")), hint);
+    }
+}
+
+/// Writes a line, after a label in the given ANSI colour.
+fn to_stderr(label: Option<(&str, &str)>, text: &str) {
+    let colored =
+        || io::stderr().is_terminal() && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty());
+    let label = match label {
+        Some((name, color)) if colored() => format!("\x1b[1;{color}m{name}:\x1b[0m "),
+        Some((name, _)) => format!("{name}: "),
+        None => String::new(),
+    };
+    // Messages quote file names, which must not be able to steer the terminal.
+    let text = text.replace(|character: char| character.is_control() && character != '\n', "\u{fffd}");
+    // With standard error closed there is nobody left to tell.
+    let _ = io::stderr().write_all(format!("{label}{text}\n").as_bytes());
+}

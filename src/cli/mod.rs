@@ -1,0 +1,118 @@
+//! The command line: the only code that prints, exits, or reads the clock for a job.
+
+mod call;
+mod console;
+mod deck;
+mod diff;
+mod odds;
+mod patterns;
+mod ransom;
+mod sprite;
+mod verify;
+
+use std::process::ExitCode;
+
+use clap::{Args, Parser, Subcommand};
+
+use crate::error::{Error, Result};
+use console::Console;
+
+/// Print-ready bingo and game cards, in milliseconds.
+#[derive(Parser)]
+#[command(name = "dauber", version)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+    #[command(flatten)]
+    general: General,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "General")]
+struct General {
+    /// Threads to use [default: one per core]
+    #[arg(long, global = true, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=256))]
+    threads: Option<u16>,
+    /// Show only warnings and errors
+    #[arg(short, long, global = true)]
+    quiet: bool,
+    /// Give the result as JSON on standard output
+    #[arg(long, global = true)]
+    json: bool,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Make, audit and import card files
+    Deck(deck::Args),
+    /// Set text as a ransom note
+    Ransom(ransom::Args),
+    /// Check, slice, pack and print playing-card sprite sheets
+    Sprite(sprite::Args),
+    /// Compare images with their golden references
+    Diff(diff::Args),
+    /// List the winning patterns
+    Patterns(patterns::Args),
+    /// Check a claim by face number
+    Verify(verify::Args),
+    /// Call a game
+    Call(call::Args),
+    /// Work out how long a game takes and how often it ties
+    Odds(odds::Args),
+}
+
+/// How a command that ran to its end came out.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+enum Outcome {
+    Done,
+    /// The check said no: images differ, not a win, no exact grid.
+    No,
+}
+
+/// Runs the command that the process was started with.
+pub fn main() -> ExitCode {
+    match run(Cli::parse()) {
+        Ok(Outcome::Done) => ExitCode::SUCCESS,
+        Ok(Outcome::No) => ExitCode::from(1),
+        Err(error) => {
+            console::report(&error);
+            ExitCode::from(2)
+        }
+    }
+}
+
+fn run(cli: Cli) -> Result<Outcome> {
+    let console = Console { quiet: cli.general.quiet, json: cli.general.json };
+    crate::simd::check_cap()?;
+    start_threads(cli.general.threads)?;
+    stop_cleanly_on_interrupt();
+    match cli.command {
+        Command::Deck(args) => deck::run(args, console),
+        Command::Ransom(args) => ransom::run(args, console),
+        Command::Sprite(args) => sprite::run(args, console),
+        Command::Diff(args) => diff::run(args, console),
+        Command::Patterns(args) => patterns::run(args, console),
+        Command::Verify(args) => verify::run(args, console),
+        Command::Call(args) => call::run(args, console),
+        Command::Odds(args) => odds::run(args, console),
+    }
+}
+
+fn start_threads(count: Option<u16>) -> Result<()> {
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(count.map_or(0, usize::from)).use_current_thread();
+    pool.build_global().map_err(|cause| {
+        Error::new(format!("cannot start threads: {cause}")).with_hint("ask for fewer with --threads")
+    })
+}
+
+fn stop_cleanly_on_interrupt() {
+    // Without a handler outputs are still whole or absent; only a hidden file may stay behind.
+    let _ = ctrlc::set_handler(|| {
+        crate::output::abandon_all(|| {
+            console::report(&Error::new(
+                "interrupted: unfinished output was removed, and earlier files are as they were",
+            ));
+            std::process::exit(130);
+        });
+    });
+}

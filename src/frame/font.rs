@@ -1,0 +1,167 @@
+//! A font file: its outlines and measurements, in ems with y down.
+//!
+//! This is the only module that uses ab_glyph and ttf-parser. The latter is unmaintained
+//! (RUSTSEC-2026-0192), so it stays easy to replace.
+
+use std::sync::{Arc, PoisonError, RwLock};
+
+use ab_glyph::{Font as _, FontArc, FontRef, FontVec, GlyphId, OutlineCurve};
+use rustc_hash::FxHashMap;
+
+use super::{Path, Point, Rect, Segment};
+
+/// A cheap handle to a parsed font. Handles are equal when they come from the same parse.
+#[derive(Clone)]
+pub(crate) struct Font(Arc<Parsed>);
+
+struct Parsed {
+    face: FontArc,
+    index: u32,
+    units_per_em: f32,
+    metrics: Metrics,
+    outlines: RwLock<FxHashMap<u16, Arc<Outline>>>,
+}
+
+struct Outline {
+    path: Path,
+    ink: Option<Rect>,
+}
+
+/// Measurements of a whole font. Heights are distances from the baseline, so all are positive.
+#[derive(Debug, Clone)]
+pub(crate) struct Metrics {
+    pub(crate) postscript_name: String,
+    pub(crate) ascent: f32,
+    pub(crate) descent: f32,
+    pub(crate) cap_height: f32,
+    pub(crate) italic_angle: f32,
+    /// A box around every glyph.
+    pub(crate) bounds: Rect,
+    /// Whether the outlines are CFF rather than TrueType.
+    pub(crate) is_cff: bool,
+}
+
+impl Font {
+    /// Parses a font that is part of the program.
+    pub(crate) fn from_static(data: &'static [u8]) -> Option<Self> {
+        Self::new(FontArc::new(FontRef::try_from_slice(data).ok()?), 0)
+    }
+
+    /// Parses face `index` of a font file; `None` if it is damaged or has no outlines.
+    pub(crate) fn from_bytes(data: Vec<u8>, index: u32) -> Option<Self> {
+        Self::new(FontArc::new(FontVec::try_from_vec_and_index(data, index).ok()?), index)
+    }
+
+    fn new(face: FontArc, index: u32) -> Option<Self> {
+        let tables = ttf_parser::Face::parse(face.font_data(), index).ok()?;
+        let is_cff = tables.tables().glyf.is_none();
+        if is_cff && tables.tables().cff.is_none() {
+            return None;
+        }
+        let units_per_em = f32::from(tables.units_per_em());
+        let ems = |units: i16| f32::from(units) / units_per_em;
+        let names =
+            tables.names().into_iter().filter(|name| name.name_id == ttf_parser::name_id::POST_SCRIPT_NAME);
+        let all = tables.global_bounding_box();
+        let metrics = Metrics {
+            postscript_name: names
+                .filter_map(|name| name.to_string())
+                .next()
+                .unwrap_or_else(|| "Font".into()),
+            ascent: ems(tables.ascender()),
+            descent: -ems(tables.descender()),
+            cap_height: tables.capital_height().filter(|&height| height > 0).map_or(0.7, ems),
+            italic_angle: tables.italic_angle(),
+            bounds: Rect::new(
+                ems(all.x_min),
+                -ems(all.y_max),
+                ems(all.x_max) - ems(all.x_min),
+                ems(all.y_max) - ems(all.y_min),
+            ),
+            is_cff,
+        };
+        Some(Self(Arc::new(Parsed { face, index, units_per_em, metrics, outlines: RwLock::default() })))
+    }
+
+    /// The file's bytes, and the face's index in them.
+    pub(crate) fn data(&self) -> (&[u8], u32) {
+        (self.0.face.font_data(), self.0.index)
+    }
+
+    pub(crate) fn metrics(&self) -> &Metrics {
+        &self.0.metrics
+    }
+
+    pub(crate) fn units_per_em(&self) -> f32 {
+        self.0.units_per_em
+    }
+
+    /// The glyph for a character, if the font has one.
+    pub(crate) fn glyph(&self, character: char) -> Option<u16> {
+        Some(self.0.face.glyph_id(character).0).filter(|&id| id != 0)
+    }
+
+    pub(crate) fn advance(&self, glyph: u16) -> f32 {
+        if usize::from(glyph) >= self.0.face.glyph_count() {
+            return 0.0;
+        }
+        self.0.face.h_advance_unscaled(GlyphId(glyph)) / self.0.units_per_em
+    }
+
+    /// A box around a glyph's ink; `None` for a space.
+    pub(crate) fn ink(&self, glyph: u16) -> Option<Rect> {
+        self.cached(glyph).ink
+    }
+
+    /// Calls `visit` with a glyph's outline.
+    pub(crate) fn with_outline<T>(&self, glyph: u16, visit: impl FnOnce(&Path) -> T) -> T {
+        visit(&self.cached(glyph).path)
+    }
+
+    fn cached(&self, glyph: u16) -> Arc<Outline> {
+        if let Some(outline) = self.0.outlines.read().unwrap_or_else(PoisonError::into_inner).get(&glyph) {
+            return outline.clone();
+        }
+        let path = self.trace(glyph);
+        let outline = Arc::new(Outline { ink: path.bounds(), path });
+        self.0.outlines.write().unwrap_or_else(PoisonError::into_inner).insert(glyph, outline.clone());
+        outline
+    }
+
+    fn trace(&self, glyph: u16) -> Path {
+        let curves = self.0.face.outline(GlyphId(glyph)).map(|outline| outline.curves).unwrap_or_default();
+        let ems = |point: ab_glyph::Point| {
+            Point::new(point.x / self.0.units_per_em, -point.y / self.0.units_per_em)
+        };
+        let mut segments = Vec::with_capacity(curves.len() + 4);
+        // ab_glyph marks no contours: a new one starts wherever a curve does not follow on.
+        let mut pen = None;
+        for curve in curves {
+            let (from, to, segment) = match curve {
+                OutlineCurve::Line(a, b) => (a, b, Segment::Line(ems(b))),
+                OutlineCurve::Quad(a, b, c) => (a, c, Segment::Quad(ems(b), ems(c))),
+                OutlineCurve::Cubic(a, b, c, d) => (a, d, Segment::Cubic(ems(b), ems(c), ems(d))),
+            };
+            if pen != Some(from) {
+                segments.extend(pen.map(|_| Segment::Close));
+                segments.push(Segment::Move(ems(from)));
+            }
+            segments.push(segment);
+            pen = Some(to);
+        }
+        segments.extend(pen.map(|_| Segment::Close));
+        Path { segments }
+    }
+}
+
+impl PartialEq for Font {
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
+    }
+}
+
+impl std::fmt::Debug for Font {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(&self.0.metrics.postscript_name)
+    }
+}

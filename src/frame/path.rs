@@ -1,0 +1,90 @@
+//! Outlines, and the common shapes made of them.
+
+use super::{Point, Rect};
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(crate) enum Segment {
+    Move(Point),
+    Line(Point),
+    Quad(Point, Point),
+    Cubic(Point, Point, Point),
+    Close,
+}
+
+#[derive(Debug, Clone, Default, PartialEq)]
+pub(crate) struct Path {
+    pub(crate) segments: Vec<Segment>,
+}
+
+impl Path {
+    pub(crate) fn line(from: Point, to: Point) -> Self {
+        Self { segments: vec![Segment::Move(from), Segment::Line(to)] }
+    }
+
+    pub(crate) fn polygon(corners: impl IntoIterator<Item = Point>) -> Self {
+        let side = |(index, corner)| if index == 0 { Segment::Move(corner) } else { Segment::Line(corner) };
+        Self { segments: corners.into_iter().enumerate().map(side).chain([Segment::Close]).collect() }
+    }
+
+    pub(crate) fn rect(rect: Rect) -> Self {
+        Self::polygon(rect.corners())
+    }
+
+    /// A box with round corners.
+    ///
+    /// Each corner is two quadratic curves, within 0.4% of a circle: tiny-skia strokes cubics with
+    /// the platform's trigonometry, which would make pixels differ between machines.
+    pub(crate) fn rounded(rect: Rect, radius: f32) -> Self {
+        const TAN_EIGHTH: f32 = std::f32::consts::SQRT_2 - 1.0;
+        const DIAGONAL: f32 = std::f32::consts::FRAC_1_SQRT_2;
+        let radius = radius.min(rect.width / 2.0).min(rect.height / 2.0);
+        if radius <= 0.0 {
+            return Self::rect(rect);
+        }
+        let outward =
+            [(-1.0, 0.0), (0.0, -1.0), (1.0, 0.0), (0.0, 1.0)].map(|(x, y)| Point::new(x, y) * radius);
+        let mut segments = Vec::with_capacity(13);
+        for (index, center) in rect.inset(radius).corners().into_iter().enumerate() {
+            let (from, to) = (outward[index], outward[(index + 1) % 4]);
+            segments.extend([
+                if index == 0 { Segment::Move(center + from) } else { Segment::Line(center + from) },
+                Segment::Quad(center + from + to * TAN_EIGHTH, center + (from + to) * DIAGONAL),
+                Segment::Quad(center + to + from * TAN_EIGHTH, center + to),
+            ]);
+        }
+        segments.push(Segment::Close);
+        Self { segments }
+    }
+
+    pub(crate) fn circle(center: Point, radius: f32) -> Self {
+        Self::rounded(Rect::new(center.x, center.y, 0.0, 0.0).inset(-radius), radius)
+    }
+
+    /// A five-pointed star, point up, with its tips at `outer` and its notches at `inner`.
+    pub(crate) fn star(center: Point, outer: f32, inner: f32) -> Self {
+        Self::polygon((0..10u8).map(|index| {
+            let (sin, cos) = libm::sincosf((f32::from(index) * 36.0).to_radians());
+            center + Point::new(sin, -cos) * if index % 2 == 0 { outer } else { inner }
+        }))
+    }
+
+    /// Adds the outlines of `other`.
+    pub(crate) fn extend(&mut self, other: Path) {
+        self.segments.extend(other.segments);
+    }
+
+    /// A box around the path and its control points.
+    pub(crate) fn bounds(&self) -> Option<Rect> {
+        Rect::around(
+            self.segments
+                .iter()
+                .flat_map(|segment| match *segment {
+                    Segment::Move(a) | Segment::Line(a) => [Some(a), None, None],
+                    Segment::Quad(a, b) => [Some(a), Some(b), None],
+                    Segment::Cubic(a, b, c) => [Some(a), Some(b), Some(c)],
+                    Segment::Close => [None; 3],
+                })
+                .flatten(),
+        )
+    }
+}

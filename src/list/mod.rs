@@ -1,0 +1,1 @@
+//! Users' word lists and picture folders.

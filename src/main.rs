@@ -1,0 +1,5 @@
+//! The `dauber` command.
+
+fn main() -> std::process::ExitCode {
+    dauber::cli::main()
+}

@@ -1,0 +1,1 @@
+//! Game night: patterns, claims, calling and odds.

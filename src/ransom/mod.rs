@@ -1,0 +1,1 @@
+//! Ransom-note text.
