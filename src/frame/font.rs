@@ -35,6 +35,8 @@ pub(crate) struct Metrics {
     pub(crate) descent: f32,
     pub(crate) cap_height: f32,
     pub(crate) italic_angle: f32,
+    /// From 100 to 900: regular is 400 and bold 700.
+    pub(crate) weight: u16,
     /// A box around every glyph.
     pub(crate) bounds: Rect,
     /// Whether the outlines are CFF rather than TrueType.
@@ -54,10 +56,10 @@ impl Font {
 
     fn new(face: FontArc, index: u32) -> Option<Self> {
         let tables = ttf_parser::Face::parse(face.font_data(), index).ok()?;
-        let is_cff = tables.tables().glyf.is_none();
-        if is_cff && tables.tables().cff.is_none() {
+        if !has_outlines(&tables) {
             return None;
         }
+        let is_cff = tables.tables().glyf.is_none();
         let units_per_em = f32::from(tables.units_per_em());
         let ems = |units: i16| f32::from(units) / units_per_em;
         let names =
@@ -72,6 +74,7 @@ impl Font {
             descent: -ems(tables.descender()),
             cap_height: tables.capital_height().filter(|&height| height > 0).map_or(0.7, ems),
             italic_angle: tables.italic_angle(),
+            weight: tables.weight().to_number(),
             bounds: Rect::new(
                 ems(all.x_min),
                 -ems(all.y_max),
@@ -98,7 +101,12 @@ impl Font {
 
     /// The glyph for a character, if the font has one.
     pub(crate) fn glyph(&self, character: char) -> Option<u16> {
-        Some(self.0.face.glyph_id(character).0).filter(|&id| id != 0)
+        Some(self.0.face.glyph_id(character).0).filter(|&id| self.has_glyph(id))
+    }
+
+    /// Whether `glyph` is a real one: glyph 0 is the empty box.
+    pub(crate) fn has_glyph(&self, glyph: u16) -> bool {
+        glyph != 0 && usize::from(glyph) < self.0.face.glyph_count()
     }
 
     pub(crate) fn advance(&self, glyph: u16) -> f32 {
@@ -110,7 +118,10 @@ impl Font {
 
     /// A box around a glyph's ink; `None` for a space.
     pub(crate) fn ink(&self, glyph: u16) -> Option<Rect> {
-        self.cached(glyph).ink
+        let outlines = self.0.outlines.read().unwrap_or_else(PoisonError::into_inner);
+        let known = outlines.get(&glyph).map(|outline| outline.ink);
+        drop(outlines);
+        known.unwrap_or_else(|| self.cached(glyph).ink)
     }
 
     /// Calls `visit` with a glyph's outline.
@@ -151,6 +162,34 @@ impl Font {
         }
         segments.extend(pen.map(|_| Segment::Close));
         Path { segments }
+    }
+}
+
+/// Colour bitmap fonts may carry placeholder outlines, which would print as nothing.
+fn has_outlines(face: &ttf_parser::Face) -> bool {
+    let tables = face.tables();
+    (tables.glyf.is_some() || tables.cff.is_some()) && tables.sbix.is_none() && tables.cbdt.is_none()
+}
+
+/// A font's character map alone, to ask what it holds without keeping the whole file.
+pub(crate) struct Coverage(Vec<u8>);
+
+impl Coverage {
+    /// `None` if the face is damaged or has no outlines.
+    pub(crate) fn read(data: &[u8], index: u32) -> Option<Self> {
+        let face = ttf_parser::Face::parse(data, index).ok().filter(has_outlines)?;
+        Some(Self(face.raw_face().table(ttf_parser::Tag::from_bytes(b"cmap"))?.to_vec()))
+    }
+
+    pub(crate) fn has(&self, character: char) -> bool {
+        let maps = ttf_parser::cmap::Table::parse(&self.0).into_iter().flat_map(|table| table.subtables);
+        maps.filter(|map| map.is_unicode()).any(|map| map.glyph_index(character.into()).is_some())
+    }
+}
+
+impl AsRef<[u8]> for Font {
+    fn as_ref(&self) -> &[u8] {
+        self.data().0
     }
 }
 

@@ -1,6 +1,6 @@
 //! One line of shaped text, measured and ready to draw at any size.
 
-use crate::frame::{Color, Font, Frame, Glyph, Point, TextRun};
+use crate::frame::{Color, Font, Frame, Glyph, Point, Rect, TextRun, Transform};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Align {
@@ -28,6 +28,14 @@ pub(super) struct Run {
 impl Line {
     pub(crate) fn width(&self, size: f32) -> f32 {
         self.advance * size
+    }
+
+    /// A box around the ink at `size`, from the left end of the baseline; `None` for blank text.
+    pub(crate) fn ink(&self, size: f32) -> Option<Rect> {
+        let boxes = self.runs.iter().flat_map(|run| {
+            run.glyphs.iter().filter_map(|glyph| Some(moved(run.font.ink(glyph.id)?, glyph.at)))
+        });
+        boxes.reduce(Rect::union).map(|ink| Transform::scale(size).apply_to_rect(ink))
     }
 
     /// `size`, or less if the line would then be wider than `width`.
@@ -69,4 +77,8 @@ impl Line {
         let cap_height = self.runs.first().map_or(0.0, |run| run.font.metrics().cap_height);
         self.draw(frame, anchor + Point::new(0.0, cap_height * size / 2.0), align, size, color);
     }
+}
+
+pub(super) fn moved(rect: Rect, by: Point) -> Rect {
+    Rect::at(rect.origin() + by, rect.size())
 }

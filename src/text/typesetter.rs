@@ -1,52 +1,189 @@
-//! Choosing fonts for text, and shaping it into lines.
+//! Choosing a font for each grapheme, and shaping text into lines and paragraphs.
 
-use std::sync::OnceLock;
+use std::sync::{LazyLock, OnceLock};
 
+use unicode_bidi::Level;
+use unicode_segmentation::UnicodeSegmentation;
+
+use super::characters::{SOFT_HYPHEN, drawn, levels, tidied};
+use super::file::{FontFile, OpenFont};
 use super::line::{Line, Run};
+use super::shaped::{Grapheme, Shaped};
+use super::shelf::Shelf;
+use super::{Paragraph, Typeface};
 use crate::error::{Error, Result};
-use crate::frame::{Font, Glyph, Point};
+use crate::frame::{Glyph, Point};
 use crate::phrase::quoted;
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) enum Weight {
     Regular,
     Bold,
 }
 
-/// The fonts of one job.
+impl Weight {
+    pub(super) fn number(self) -> u16 {
+        match self {
+            Self::Regular => 400,
+            Self::Bold => 700,
+        }
+    }
+
+    /// The embedded card font of this weight.
+    pub(crate) fn card_face(self) -> &'static Typeface {
+        static REGULAR: LazyLock<Typeface> =
+            LazyLock::new(|| Typeface::embedded(include_bytes!("../../fonts/roboto/Roboto-Regular.ttf")));
+        static BOLD: LazyLock<Typeface> =
+            LazyLock::new(|| Typeface::embedded(include_bytes!("../../fonts/roboto/Roboto-Bold.ttf")));
+        match self {
+            Self::Regular => &REGULAR,
+            Self::Bold => &BOLD,
+        }
+    }
+}
+
+/// The fonts of one job: the user's, then the embedded ones, then the system's.
 #[derive(Debug, Default)]
-pub(crate) struct Typesetter {}
+pub(crate) struct Typesetter {
+    user: Vec<OpenFont>,
+    /// Places in `user`, in the order tried, for each weight.
+    user_order: [Vec<usize>; 2],
+    pinned: Shelf,
+    /// Listing the system's fonts takes longer than a whole run of numbers, so it waits for a need.
+    pub(super) system: OnceLock<Shelf>,
+}
 
 impl Typesetter {
-    /// A typesetter with the embedded fonts.
+    /// A typesetter with the embedded fonts, which falls back on the system's.
     pub(crate) fn new() -> Self {
         Self::default()
     }
 
-    /// Shapes `text` as one line.
-    pub(crate) fn line(&self, text: &str, weight: Weight) -> Result<Line> {
-        let font = card_font(weight);
-        let (mut glyphs, mut advance) = (Vec::new(), 0.0);
-        for (start, character) in text.char_indices() {
-            let id = font.glyph(character).ok_or_else(|| {
-                Error::new(format!("no font has the character {character:?} of {}", quoted(text)))
-            })?;
-            glyphs.push(Glyph {
-                id,
-                at: Point::new(advance, 0.0),
-                text: start..start + character.len_utf8(),
+    /// A typesetter that tries `user` fonts first, and `pinned` ones before it searches the system.
+    pub(crate) fn with_fonts(user: &[FontFile], pinned: &[FontFile]) -> Result<Self> {
+        Self::new().adding(user, pinned)
+    }
+
+    pub(super) fn adding(mut self, user: &[FontFile], pinned: &[FontFile]) -> Result<Self> {
+        self.user = user.iter().map(FontFile::open).collect::<Result<_>>()?;
+        // Fonts are tried in the order given, but within a family the nearest weight goes first.
+        let metrics = |place: usize| self.user[place].face.font().metrics();
+        let family = |place: usize| metrics(place).postscript_name.split('-').next();
+        self.user_order = [Weight::Regular, Weight::Bold].map(|weight| {
+            let mut order: Vec<usize> = (0..user.len()).collect();
+            order.sort_by_cached_key(|&place| {
+                let first_of_family = (0..user.len()).find(|&other| family(other) == family(place));
+                (first_of_family, metrics(place).weight.abs_diff(weight.number()))
             });
+            order
+        });
+        self.pinned = Shelf::pinned(pinned, || self.system.get_or_init(Shelf::system))?;
+        Ok(self)
+    }
+
+    /// The user's fonts, with their names and hashes, for the job record.
+    pub(crate) fn user_fonts(&self) -> Vec<FontFile> {
+        self.user.iter().map(OpenFont::record).collect()
+    }
+
+    /// The system fonts that text has needed so far, by name, for the summary and the job record.
+    pub(crate) fn system_fonts_used(&self) -> Vec<FontFile> {
+        let fonts = self.pinned.used().chain(self.system.get().into_iter().flat_map(Shelf::used));
+        let mut files: Vec<FontFile> = fonts.map(OpenFont::record).collect();
+        files.sort_by(|a, b| (&a.name, &a.path, a.index).cmp(&(&b.name, &b.path, b.index)));
+        files.dedup();
+        files
+    }
+
+    /// Shapes `text` as one line. Line ends in it become spaces.
+    pub(crate) fn line(&self, text: &str, weight: Weight) -> Result<Line> {
+        match self.plain_line(text, weight) {
+            Some(line) => Ok(line),
+            None => self.shaped_line(text, weight),
+        }
+    }
+
+    pub(super) fn shaped_line(&self, text: &str, weight: Weight) -> Result<Line> {
+        Ok(self.shape(&tidied(text, ' '), weight)?.whole_line())
+    }
+
+    /// A number or a lone letter in the card font, where shaping would change nothing.
+    pub(super) fn plain_line(&self, text: &str, weight: Weight) -> Option<Line> {
+        let is_plain = match text.as_bytes() {
+            [only] => only.is_ascii_graphic(),
+            bytes => bytes.iter().all(|byte| matches!(byte, b'0'..=b'9' | b'_')),
+        };
+        if !is_plain || text.is_empty() || !self.user.is_empty() {
+            return None;
+        }
+        let font = weight.card_face().font();
+        let (mut glyphs, mut advance) = (Vec::with_capacity(text.len()), 0.0);
+        for (start, character) in text.char_indices() {
+            let id = font.glyph(character)?;
+            glyphs.push(Glyph { id, at: Point::new(advance, 0.0), text: start..start + 1 });
             advance += font.advance(id);
         }
-        Ok(Line { runs: vec![Run { font: font.clone(), text: text.into(), glyphs }], advance })
+        Some(Line { runs: vec![Run { font: font.clone(), text: text.into(), glyphs }], advance })
+    }
+
+    /// Shapes `text` for wrapping. A line end in it starts a new line.
+    pub(crate) fn paragraph(&self, text: &str, weight: Weight) -> Result<Paragraph> {
+        let hyphen = text.contains(SOFT_HYPHEN).then(|| self.line("-", weight)).transpose()?;
+        Ok(Paragraph::new(self.shape(tidied(text, '\n').trim(), weight)?, hyphen))
+    }
+
+    fn shape(&self, text: &str, weight: Weight) -> Result<Shaped> {
+        Shaped::new(text, &self.choose(text, weight)?, &levels(text))
+    }
+
+    /// Picks a font for each grapheme of `text`.
+    fn choose(&self, text: &str, weight: Weight) -> Result<Vec<Grapheme<'_>>> {
+        let user = self.user_order[weight as usize].iter().map(|&place| &self.user[place].face);
+        let own = user.chain([weight.card_face()]);
+        let pick = |grapheme| (grapheme, own.clone().find(|face| face.covers(grapheme)));
+        let mut picks: Vec<(&str, Option<&Typeface>)> = if text.is_ascii() {
+            (0..text.len()).map(|at| pick(&text[at..=at])).collect()
+        } else {
+            text.graphemes(true).map(pick).collect()
+        };
+        let is_short = |picks: &[(&str, Option<&Typeface>)]| picks.iter().any(|(_, face)| face.is_none());
+        if is_short(&picks) {
+            self.pinned.fill(&mut picks, weight);
+        }
+        if is_short(&picks) {
+            self.system.get_or_init(Shelf::system).fill(&mut picks, weight);
+        }
+
+        let mut graphemes: Vec<Grapheme> = Vec::with_capacity(picks.len());
+        let mut at = 0;
+        for (index, &(grapheme, face)) in picks.iter().enumerate() {
+            let mut face = face.ok_or_else(|| missing(grapheme, text))?;
+            // A space between words of one font is that font's, and so is anything unseen.
+            if let Some(before) = graphemes.last().map(|last| last.face) {
+                let after = picks.get(index + 1).and_then(|next| next.1);
+                let is_between = grapheme == " " && after.is_some_and(|after| std::ptr::eq(after, before));
+                if !std::ptr::eq(face, before)
+                    && (drawn(grapheme).next().is_none() || is_between && before.covers(" "))
+                {
+                    face = before;
+                }
+            }
+            graphemes.push(Grapheme { text: at..at + grapheme.len(), face });
+            at += grapheme.len();
+        }
+        Ok(graphemes)
     }
 }
 
-fn card_font(weight: Weight) -> &'static Font {
-    static FONTS: [OnceLock<Font>; 2] = [OnceLock::new(), OnceLock::new()];
-    let data: &[u8] = match weight {
-        Weight::Regular => include_bytes!("../../fonts/roboto/Roboto-Regular.ttf"),
-        Weight::Bold => include_bytes!("../../fonts/roboto/Roboto-Bold.ttf"),
+fn missing(grapheme: &str, entry: &str) -> Error {
+    let codes: Vec<String> = drawn(grapheme).take(8).map(|c| format!("U+{:04X}", u32::from(c))).collect();
+    let hint = match grapheme.chars().next() {
+        Some('\u{2600}'..='\u{27BF}' | '\u{1F000}'..='\u{1FAFF}') => {
+            "give an outline emoji font, such as Noto Emoji, with --font FILE (colour fonts cannot be \
+             used), or take the emoji out"
+        }
+        _ => "give a font that has it with --font FILE, install one, or change the text",
     };
-    FONTS[weight as usize].get_or_init(|| Font::from_static(data).expect("the embedded fonts are sound"))
+    Error::new(format!("no font has {} ({}) in {}", quoted(grapheme), codes.join(" "), quoted(entry)))
+        .with_hint(hint)
 }

@@ -1,0 +1,171 @@
+//! Text shaped into clusters in reading order, from which any stretch can be cut as a line.
+
+use std::ops::Range;
+
+use unicode_bidi::{BidiInfo, Level};
+use unicode_script::Script;
+
+use super::Typeface;
+use super::characters::{is_formatting, script_of};
+use super::line::{Line, Run, moved};
+use crate::error::{Error, Result};
+use crate::frame::{Font, Glyph, Point, Rect};
+use crate::phrase::quoted;
+
+/// A grapheme, and the font chosen for it.
+pub(super) struct Grapheme<'a> {
+    pub(super) text: Range<usize>,
+    pub(super) face: &'a Typeface,
+}
+
+#[derive(Debug, Clone, Default)]
+pub(super) struct Shaped {
+    pub(super) text: String,
+    pub(super) clusters: Vec<Cluster>,
+    fonts: Vec<Font>,
+    /// Each glyph, and its place from the left edge of its cluster.
+    glyphs: Vec<(u16, Point)>,
+    has_right_to_left: bool,
+}
+
+/// Characters and glyphs that cannot be parted.
+#[derive(Debug, Clone)]
+pub(super) struct Cluster {
+    pub(super) text: Range<usize>,
+    pub(super) advance: f32,
+    glyphs: Range<usize>,
+    font: usize,
+    level: Level,
+}
+
+/// A stretch with one font, script and direction.
+struct Stretch<'a> {
+    text: Range<usize>,
+    face: &'a Typeface,
+    script: Script,
+    level: Level,
+}
+
+impl Shaped {
+    /// Shapes `text`. `levels` gives the direction of each byte, and is empty for left to right.
+    pub(super) fn new(text: &str, graphemes: &[Grapheme], levels: &[Level]) -> Result<Self> {
+        let mut shaped = Self {
+            text: text.into(),
+            clusters: Vec::with_capacity(graphemes.len()),
+            glyphs: Vec::with_capacity(graphemes.len()),
+            fonts: Vec::new(),
+            has_right_to_left: !levels.is_empty(),
+        };
+        for stretch in stretches(text, graphemes, levels) {
+            shaped.add(&stretch).ok_or_else(|| {
+                let (font, piece) = (stretch.face.font(), quoted(&text[stretch.text]));
+                Error::new(format!("the font {font:?} cannot draw {piece} in {}", quoted(text)))
+                    .with_hint("the font may be damaged: give another with --font FILE")
+            })?;
+        }
+        Ok(shaped)
+    }
+
+    fn add(&mut self, stretch: &Stretch) -> Option<()> {
+        let right_to_left = stretch.level.is_rtl();
+        let output = stretch.face.shape(&self.text, stretch.text.clone(), stretch.script, right_to_left)?;
+        if self.fonts.last() != Some(stretch.face.font()) {
+            self.fonts.push(stretch.face.font().clone());
+        }
+        let first = self.clusters.len();
+        for group in output.chunk_by(|a, b| a.cluster == b.cluster) {
+            let (start, mut advance) = (self.glyphs.len(), 0.0);
+            for glyph in group {
+                self.glyphs.push((glyph.id, glyph.offset + Point::new(advance, 0.0)));
+                advance += glyph.advance;
+            }
+            self.clusters.push(Cluster {
+                text: group[0].cluster..stretch.text.end,
+                advance,
+                glyphs: start..self.glyphs.len(),
+                font: self.fonts.len() - 1,
+                level: stretch.level,
+            });
+        }
+        let added = &mut self.clusters[first..];
+        if right_to_left {
+            added.reverse();
+        }
+        let mut end = stretch.text.end;
+        for cluster in added.iter_mut().rev() {
+            let start = cluster.text.start;
+            cluster.text.end = start + self.text.get(start..end)?.trim_end_matches(is_formatting).len();
+            end = start;
+        }
+        Some(())
+    }
+
+    /// Visits some clusters from left to right, each with its distance from the left end.
+    pub(super) fn walk(&self, clusters: Range<usize>, mut visit: impl FnMut(usize, f32)) -> f32 {
+        let mut x = 0.0;
+        let mut step = |index: usize| {
+            visit(index, x);
+            x += self.clusters[index].advance;
+        };
+        if self.has_right_to_left {
+            let levels: Vec<Level> = self.clusters[clusters.clone()].iter().map(|c| c.level).collect();
+            BidiInfo::reorder_visual(&levels).into_iter().for_each(|index| step(clusters.start + index));
+        } else {
+            clusters.for_each(step);
+        }
+        x
+    }
+
+    /// The ink of each cluster, from its own origin.
+    pub(super) fn inks(&self) -> Vec<Option<Rect>> {
+        let ink = |cluster: &Cluster| {
+            let (font, glyphs) = (&self.fonts[cluster.font], &self.glyphs[cluster.glyphs.clone()]);
+            glyphs.iter().filter_map(|&(id, at)| Some(moved(font.ink(id)?, at))).reduce(Rect::union)
+        };
+        self.clusters.iter().map(ink).collect()
+    }
+
+    pub(super) fn whole_line(&self) -> Line {
+        self.line(0..self.clusters.len())
+    }
+
+    /// Some clusters as a line, with a run for each change of font or direction.
+    pub(super) fn line(&self, clusters: Range<usize>) -> Line {
+        let mut placed = Vec::with_capacity(clusters.len());
+        let advance = self.walk(clusters, |index, x| placed.push((&self.clusters[index], x)));
+        let runs = placed.chunk_by(|(a, _), (b, _)| (a.font, a.level) == (b.font, b.level)).map(|run| {
+            let (left, right) = (run[0].0, run[run.len() - 1].0);
+            let text = left.text.start.min(right.text.start)..left.text.end.max(right.text.end);
+            let mut glyphs = Vec::with_capacity(run.len());
+            for &(cluster, x) in run {
+                glyphs.extend(self.glyphs[cluster.glyphs.clone()].iter().map(|&(id, at)| Glyph {
+                    id,
+                    at: at + Point::new(x, 0.0),
+                    text: cluster.text.start - text.start..cluster.text.end - text.start,
+                }));
+            }
+            Run { font: self.fonts[left.font].clone(), text: self.text[text].into(), glyphs }
+        });
+        Line { runs: runs.collect(), advance }
+    }
+}
+
+/// Cuts text where its font, script or direction changes. Shared characters take the script before them.
+fn stretches<'a>(text: &str, graphemes: &[Grapheme<'a>], levels: &[Level]) -> Vec<Stretch<'a>> {
+    let own_script = |grapheme: &Grapheme| script_of(&text[grapheme.text.clone()]);
+    let mut script = graphemes.iter().find_map(own_script).unwrap_or(Script::Latin);
+    let mut stretches: Vec<Stretch> = Vec::new();
+    for grapheme in graphemes {
+        script = own_script(grapheme).unwrap_or(script);
+        let level = levels.get(grapheme.text.start).copied().unwrap_or(Level::ltr());
+        match stretches.last_mut() {
+            Some(last)
+                if std::ptr::eq(last.face, grapheme.face) && (last.script, last.level) == (script, level) =>
+            {
+                last.text.end = grapheme.text.end;
+            }
+            _ => stretches.push(Stretch { text: grapheme.text.clone(), face: grapheme.face, script, level }),
+        }
+    }
+    stretches
+}

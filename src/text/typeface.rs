@@ -1,0 +1,170 @@
+//! One font, ready to shape text. This is the only module that uses harfrust.
+
+use std::ops::Range;
+use std::sync::{Arc, OnceLock, PoisonError, RwLock};
+
+use harfrust::{Buffer, Direction, Feature, ShapeOptions, ShapePlan, ShaperFont, Tag};
+use unicode_script::Script;
+
+use super::characters::{can_spell, drawn, is_formatting, is_skin_tone, steers_shaping};
+use crate::frame::{Font, Point};
+
+/// A font with its shaping tables, which are prepared when they are first needed.
+pub(crate) struct Typeface {
+    font: Font,
+    /// Whether every character in the font is known to have an outline.
+    trusted: bool,
+    tables: OnceLock<Option<harfrust::Font>>,
+    plans: RwLock<Vec<(Writing, Arc<ShapePlan>)>>,
+}
+
+/// What a shaping plan depends on besides the font.
+#[derive(Debug, Clone, Copy, PartialEq)]
+struct Writing {
+    script: Script,
+    right_to_left: bool,
+    wants_tabular: bool,
+}
+
+/// A glyph as the shaper gives it, in ems.
+pub(super) struct Output {
+    pub(super) id: u16,
+    /// Where its cluster starts in the text.
+    pub(super) cluster: usize,
+    pub(super) offset: Point,
+    pub(super) advance: f32,
+}
+
+impl Typeface {
+    /// A font that is part of the program.
+    pub(crate) fn embedded(data: &'static [u8]) -> Self {
+        let font = Font::from_static(data).expect("the embedded fonts are sound");
+        Self { trusted: true, ..Self::new(font) }
+    }
+
+    pub(super) fn new(font: Font) -> Self {
+        Self { font, trusted: false, tables: OnceLock::new(), plans: RwLock::default() }
+    }
+
+    pub(crate) fn font(&self) -> &Font {
+        &self.font
+    }
+
+    /// Whether the font can draw `grapheme`.
+    pub(crate) fn covers(&self, grapheme: &str) -> bool {
+        if self.trusted {
+            return can_spell(grapheme, |character| self.font.glyph(character).is_some());
+        }
+        self.inks(grapheme)
+    }
+
+    /// [`Self::covers`], looking at the outline too: colour fonts and some display fonts map
+    /// characters to empty glyphs.
+    pub(crate) fn inks(&self, grapheme: &str) -> bool {
+        let base = drawn(grapheme).next().filter(|&base| !matches!(base, ' ' | '\u{2800}'));
+        can_spell(grapheme, |character| {
+            let glyph = self.font.glyph(character);
+            glyph.is_some_and(|glyph| Some(character) != base || self.font.ink(glyph).is_some())
+        })
+    }
+
+    /// Shapes `range` of `text` into glyphs, left to right. `None` if the font's tables are damaged.
+    pub(super) fn shape(
+        &self,
+        text: &str,
+        range: Range<usize>,
+        script: Script,
+        right_to_left: bool,
+    ) -> Option<Vec<Output>> {
+        let piece = &text[range.clone()];
+        let wants_tabular = piece.bytes().any(|byte| byte.is_ascii_digit()) && !self.is_tabular();
+        let writing = Writing { script, right_to_left, wants_tabular };
+        let mut buffer = Buffer::new();
+        buffer.reserve(piece.len());
+        let mut previous = ' ';
+        for (at, character) in piece.char_indices() {
+            if !(is_formatting(character) || is_skin_tone(character) && previous != ' ') {
+                buffer.push(character.into(), u32::try_from(range.start + at).ok()?);
+            }
+            previous = character;
+        }
+        // Letters join across a change of font.
+        buffer.set_pre_context(&text[..range.start]);
+        buffer.set_post_context(&text[range.end..]);
+        buffer.set_direction(writing.direction());
+        buffer.set_script(writing.script());
+
+        let tables = self.tables()?;
+        let (plan, features) = (self.plan(tables, writing), writing.features());
+        let options = ShapeOptions::new().plan(Some(&plan)).features(features.as_slice());
+        harfrust::shape(&ShaperFont::new(tables), &mut buffer, options).ok()?;
+
+        let ems = |units: i32| units as f32 / self.font.units_per_em();
+        let hidden = piece.contains(steers_shaping).then(|| self.font.glyph(' ')).flatten();
+        let mut glyphs = Vec::with_capacity(buffer.len());
+        for (info, position) in buffer.glyph_infos().iter().zip(buffer.glyph_positions()) {
+            let id = u16::try_from(info.glyph_id).ok().filter(|&id| self.font.has_glyph(id))?;
+            let cluster = info.cluster as usize;
+            if Some(id) == hidden && position.x_advance == 0 {
+                continue;
+            }
+            let is_figure = position.x_advance != 0 && text.as_bytes().get(cluster)?.is_ascii_digit();
+            // Figures keep their full width, unkerned, so that columns of numbers line up.
+            let (offset, advance) = if is_figure {
+                (Point::ZERO, self.font.advance(id))
+            } else {
+                (Point::new(ems(position.x_offset), -ems(position.y_offset)), ems(position.x_advance))
+            };
+            glyphs.push(Output { id, cluster, offset, advance });
+        }
+        Some(glyphs)
+    }
+
+    /// Whether the font's ordinary digits are all one width.
+    fn is_tabular(&self) -> bool {
+        let width = |digit| self.font.glyph(digit).map(|glyph| self.font.advance(glyph));
+        let zero = width('0');
+        ('1'..='9').all(|digit| width(digit) == zero)
+    }
+
+    fn tables(&self) -> Option<&harfrust::Font> {
+        let parse = || {
+            let data: Arc<dyn AsRef<[u8]> + Send + Sync> = Arc::new(self.font.clone());
+            harfrust::Font::new(data, self.font.data().1)
+        };
+        self.tables.get_or_init(parse).as_ref()
+    }
+
+    fn plan(&self, tables: &harfrust::Font, writing: Writing) -> Arc<ShapePlan> {
+        let plans = self.plans.read().unwrap_or_else(PoisonError::into_inner);
+        if let Some((_, plan)) = plans.iter().find(|(known, _)| *known == writing) {
+            return plan.clone();
+        }
+        drop(plans);
+        let features = writing.features();
+        let plan = ShapePlan::new(tables, writing.direction(), writing.script(), None, features.as_slice());
+        let plan = Arc::new(plan);
+        self.plans.write().unwrap_or_else(PoisonError::into_inner).push((writing, plan.clone()));
+        plan
+    }
+}
+
+impl Writing {
+    fn direction(self) -> Direction {
+        if self.right_to_left { Direction::RightToLeft } else { Direction::LeftToRight }
+    }
+
+    fn script(self) -> Option<harfrust::Script> {
+        harfrust::Script::from_iso15924_tag(Tag::from_u32(self.script.as_iso15924_tag()))
+    }
+
+    fn features(self) -> Option<Feature> {
+        self.wants_tabular.then(|| Feature::new(Tag::new(b"tnum"), 1, ..))
+    }
+}
+
+impl std::fmt::Debug for Typeface {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        self.font.fmt(f)
+    }
+}
