@@ -1,0 +1,64 @@
+// Finding and making elements. Text only ever enters the page as text nodes.
+
+/**
+ * @template {HTMLElement} T
+ * @param {string} id
+ * @param {new () => T} kind
+ * @returns {T}
+ */
+export function find(id, kind) {
+  const element = document.getElementById(id);
+  if (!(element instanceof kind)) {
+    throw new TypeError(`the page has no ${kind.name} #${id}`);
+  }
+  return element;
+}
+
+/** @param {string} id */
+export const part = (id) => find(id, HTMLElement);
+
+/**
+ * @template {keyof HTMLElementTagNameMap} Tag
+ * @param {Tag} tag
+ * @param {string} className
+ * @param {(Node | string)[]} children
+ */
+export function make(tag, className, ...children) {
+  const element = document.createElement(tag);
+  element.className = className;
+  element.append(...children);
+  return element;
+}
+
+/**
+ * Sets CSS variables on an element.
+ * @template {HTMLElement} T
+ * @param {T} element
+ * @param {Record<string, string | number>} variables
+ */
+export function styled(element, variables) {
+  for (const [name, value] of Object.entries(variables)) {
+    element.style.setProperty(`--${name}`, String(value));
+  }
+  return element;
+}
+
+/**
+ * A user's text, with the measures by which the style sheet sizes it.
+ * @param {string} text
+ */
+export function words(text) {
+  const longest = text.split(/\s+/).reduce((most, word) => Math.max(most, word.length), 0);
+  const span = make("span", "words", text);
+  span.dir = "auto";
+  // Characters per line, for a block about as tall as it is wide.
+  return styled(span, { across: Math.max(4, Math.min(longest, 16), Math.sqrt(text.length * 4)) });
+}
+
+/**
+ * @param {number} call
+ * @param {string} text
+ */
+export function picture(call, text) {
+  return Object.assign(make("img", "picture"), { src: `picture/${call}`, alt: text });
+}
