@@ -1,0 +1,333 @@
+//! Everything that can be called in a game, and reading calls as people type them.
+
+use rustc_hash::FxHashMap;
+use unicode_normalization::UnicodeNormalization;
+
+use crate::deck::Game;
+use crate::error::{Error, Result};
+use crate::phrase::quoted;
+
+/// The bands of 80-ball bingo, which callers say before the number.
+const BAND_NAMES: [&str; 4] = ["red", "yellow", "blue", "silver"];
+/// The most words or comma-separated parts that one entry is looked for in.
+const MAX_PARTS: usize = 24;
+
+/// A word or picture, as it is called.
+#[derive(Debug, Clone)]
+pub(crate) struct Slip {
+    pub(crate) text: String,
+    pub(crate) clue: Option<String>,
+}
+
+/// The balls of a number game or the slips of a list. Calls count from 1.
+#[derive(Debug, Clone)]
+pub(crate) enum Cage {
+    /// `letters` head the columns, if the cards have any.
+    Balls { game: Game, letters: Vec<String> },
+    /// `index` finds calls by their loosened text.
+    Slips { slips: Vec<Slip>, index: FxHashMap<String, Vec<u16>> },
+}
+
+impl Cage {
+    /// A `heading` is used in calls if it has one letter for each column of a 75-ball card.
+    pub(crate) fn of_balls(game: Game, heading: &[String]) -> Self {
+        let is_letter = |text: &String| text.chars().count() == 1 && text.chars().all(char::is_alphabetic);
+        let lettered = game == Game::Ball75 && heading.len() == 5 && heading.iter().all(is_letter);
+        Self::Balls { game, letters: if lettered { heading.to_vec() } else { Vec::new() } }
+    }
+
+    pub(crate) fn of_slips(slips: Vec<Slip>) -> Self {
+        let mut index: FxHashMap<String, Vec<u16>> = FxHashMap::default();
+        for (slip, call) in slips.iter().zip(1..=u16::MAX) {
+            index.entry(loosened(&slip.text)).or_default().push(call);
+        }
+        Self::Slips { slips, index }
+    }
+
+    pub(crate) fn count(&self) -> u16 {
+        match self {
+            Self::Balls { game, .. } => game.balls(),
+            Self::Slips { slips, .. } => slips.len() as u16,
+        }
+    }
+
+    /// The column that a ball belongs to.
+    pub(crate) fn column(&self, call: u16) -> Option<usize> {
+        let Self::Balls { game, .. } = self else { return None };
+        (0..game.columns()).find(|&column| game.column_range(column).contains(&call))
+    }
+
+    pub(crate) fn letters(&self) -> &[String] {
+        match self {
+            Self::Balls { letters, .. } => letters,
+            Self::Slips { .. } => &[],
+        }
+    }
+
+    /// What a cell shows: `7`, or an entry.
+    pub(crate) fn text(&self, call: u16) -> String {
+        match self {
+            Self::Balls { .. } => call.to_string(),
+            Self::Slips { slips, .. } => slips[usize::from(call) - 1].text.clone(),
+        }
+    }
+
+    /// What a caller says: `B7`, or an entry.
+    pub(crate) fn label(&self, call: u16) -> String {
+        let letter = self.column(call).and_then(|column| self.letters().get(column));
+        letter.cloned().unwrap_or_default() + &self.text(call)
+    }
+
+    /// A call within a sentence, where an entry needs quotes.
+    pub(crate) fn mention(&self, call: u16) -> String {
+        match self {
+            Self::Balls { .. } => self.label(call),
+            Self::Slips { .. } => quoted(&self.text(call)),
+        }
+    }
+
+    pub(crate) fn clue(&self, call: u16) -> Option<&str> {
+        let Self::Slips { slips, .. } = self else { return None };
+        slips[usize::from(call) - 1].clue.as_deref()
+    }
+
+    /// The calls in `text`, in order and with any repeats.
+    pub(crate) fn parse(&self, text: &str) -> Result<Vec<u16>> {
+        let mut calls = Vec::new();
+        let several = text.trim_end().contains('\n');
+        for (line, number) in text.lines().zip(1..) {
+            let read = match self {
+                Self::Balls { game, .. } => self.read_balls(*game, line, &mut calls),
+                Self::Slips { .. } => self.read_slips(line, &mut calls),
+            };
+            read.map_err(|error| if several { error.within(format_args!("line {number}")) } else { error })?;
+        }
+        Ok(calls)
+    }
+
+    fn read_balls(&self, game: Game, line: &str, calls: &mut Vec<u16>) -> Result<()> {
+        let line: String = line.nfkc().collect();
+        let is_gap = |c: char| c.is_whitespace() || ",;|\"'[]、\u{feff}\u{200b}".contains(c);
+        let is_dash = |c: char| matches!(c, '-' | '‐' | '–' | '—');
+        let mut words = line.trim_end().trim_end_matches('.').split(is_gap).filter(|word| !word.is_empty());
+        while let Some(word) = words.next() {
+            let name = &word[..word.find(|c: char| !c.is_alphabetic()).unwrap_or(word.len())];
+            let mut digits = word;
+            if !name.is_empty() {
+                // The number may stand apart from its letter: B 7, B-7, B - 7.
+                let rest = std::iter::once(&word[name.len()..]).chain(words.by_ref());
+                digits =
+                    rest.map(|part| part.trim_matches(is_dash)).find(|part| !part.is_empty()).unwrap_or("");
+            }
+            if digits.is_empty() || !digits.bytes().all(|byte| byte.is_ascii_digit()) {
+                return Err(Error::new(format!("{} is not a call", quoted(word))).with_hint(format!(
+                    "part the calls with commas or spaces, as in {}, 22",
+                    self.label(7)
+                )));
+            }
+            let call =
+                digits.parse().ok().filter(|call| (1..=game.balls()).contains(call)).ok_or_else(|| {
+                    Error::new(format!("there is no ball {}", quoted(digits)))
+                        .with_hint(format!("the balls of this game run from 1 to {}", game.balls()))
+                })?;
+            self.check_column(game, name, call)?;
+            calls.push(call);
+        }
+        Ok(())
+    }
+
+    /// A letter that does not go with its number means that one of the two was mistyped.
+    fn check_column(&self, game: Game, typed: &str, call: u16) -> Result<()> {
+        let column = self.column(call).unwrap_or(0);
+        let usual = match game {
+            Game::Ball75 => &"BINGO"[column..=column],
+            Game::Ball80 => BAND_NAMES[column],
+            _ => "",
+        };
+        let own = self.letters().get(column).map_or(usual, String::as_str);
+        if ["", usual, own].iter().any(|name| name.to_lowercase() == typed.to_lowercase()) {
+            return Ok(());
+        }
+        let hint = match own {
+            "" => "the calls of this game are plain numbers".into(),
+            _ => format!("{call} is under {own}: check which was called"),
+        };
+        Err(Error::new(format!("there is no ball {}", quoted(&format!("{typed} {call}")))).with_hint(hint))
+    }
+
+    fn read_slips(&self, line: &str, calls: &mut Vec<u16>) -> Result<()> {
+        // An entry alone on its line is never split, so any list can be typed one to a line.
+        if let Some(call) = self.slip(line)? {
+            calls.push(call);
+            return Ok(());
+        }
+        let parts: Vec<&str> = line.split(is_comma).filter(|part| !loosened(part).is_empty()).collect();
+        let mut rest = &parts[..];
+        while let Some(part) = rest.first() {
+            let taken = self.take_slip(rest, ",", calls)?;
+            let words: Vec<&str> = if taken == 0 { part.split_whitespace().collect() } else { Vec::new() };
+            let mut words = &words[..];
+            // Bare spaces part entries only in a line that has nothing better.
+            while !words.is_empty() {
+                match if parts.len() == 1 { self.take_slip(words, " ", calls)? } else { 0 } {
+                    0 => return Err(self.unknown_slip(part)),
+                    count => words = &words[count..],
+                }
+            }
+            rest = &rest[taken.max(1)..];
+        }
+        Ok(())
+    }
+
+    /// Adds the entry that the first of `parts` spell when joined, and says how many it took.
+    fn take_slip(&self, parts: &[&str], joint: &str, calls: &mut Vec<u16>) -> Result<usize> {
+        let mut longest = None;
+        for count in 1..=parts.len().min(MAX_PARTS) {
+            let Some(call) = self.slip(&parts[..count].join(joint))? else { continue };
+            if let Some((shorter, _)) = longest
+                && self.slip(&parts[shorter..count].join(joint))?.is_some()
+            {
+                return Err(Error::new(format!("{} could be one entry or two", self.mention(call)))
+                    .with_hint("give each call its own --called, or its own line in a file"));
+            }
+            longest = Some((count, call));
+        }
+        calls.extend(longest.map(|(_, call)| call));
+        Ok(longest.map_or(0, |(count, _)| count))
+    }
+
+    /// The entry that `typed` names: by its text or, as `#12`, by its place in the list.
+    fn slip(&self, typed: &str) -> Result<Option<u16>> {
+        let Self::Slips { index, .. } = self else { return Ok(None) };
+        let place =
+            || typed.trim().strip_prefix('#')?.parse().ok().filter(|at| (1..=self.count()).contains(at));
+        let alike = match index.get(&loosened(typed)).map(Vec::as_slice) {
+            None => return Ok(place()),
+            Some(&[call]) => return Ok(Some(call)),
+            Some(alike) => alike,
+        };
+        match alike.iter().filter(|&&call| self.text(call) == typed.trim()).collect::<Vec<_>>()[..] {
+            [&call] => Ok(Some(call)),
+            _ => {
+                let choices: Vec<_> =
+                    alike.iter().map(|&call| format!("#{call} for {}", self.mention(call))).collect();
+                Err(Error::new(format!("{} could be several entries", quoted(typed.trim())))
+                    .with_hint(format!("type {}", choices.join(", or "))))
+            }
+        }
+    }
+
+    fn unknown_slip(&self, typed: &str) -> Error {
+        let start = |text: &str| loosened(text).chars().take(64).collect::<String>();
+        let sought = start(typed);
+        let distance =
+            |text: &str| if text.contains(&sought) { 1 } else { strsim::osa_distance(&sought, text) };
+        let nearest = (1..=self.count()).map(|call| (distance(&start(&self.text(call))), call)).min();
+        let hint = match nearest.filter(|(edits, _)| *edits <= sought.chars().count().div_ceil(3)) {
+            Some((_, call)) => format!("did you mean {}?", self.mention(call)),
+            None => "type entries as they stand on the cards, with commas between them".into(),
+        };
+        Error::new(format!("{} is not in this game's list", quoted(typed.trim()))).with_hint(hint)
+    }
+}
+
+fn is_comma(character: char) -> bool {
+    matches!(character, ',' | ';' | '\t' | '，' | '、' | '،')
+}
+
+/// Text without what people leave out or vary in typing: case, accents, spacing and quotation marks.
+fn loosened(text: &str) -> String {
+    let dropped =
+        |c: char| matches!(c, '\u{300}'..='\u{36f}' | '\u{fe0f}' | '\u{feff}') || "\"'‘’“”".contains(c);
+    let plain = |c: char| if matches!(c, '‐' | '–' | '—') { '-' } else { c };
+    let text: String = text.nfkd().filter(|&c| !dropped(c)).map(plain).collect::<String>().to_lowercase();
+    let parts = text.split(is_comma).map(|part| part.split_whitespace().collect::<Vec<_>>().join(" "));
+    parts.filter(|part| !part.is_empty()).collect::<Vec<_>>().join(",")
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    fn balls(game: Game, heading: &str) -> Cage {
+        Cage::of_balls(game, &heading.chars().map(String::from).collect::<Vec<_>>())
+    }
+
+    fn list() -> Cage {
+        let texts = [
+            "Ice",
+            "Cream",
+            "Ice cream",
+            "Hello, Goodbye",
+            "Café",
+            "Don’t",
+            "7",
+            "red, blue",
+            "red",
+            "blue",
+            "US",
+            "us",
+        ];
+        Cage::of_slips(texts.map(|text| Slip { text: text.into(), clue: None }).to_vec())
+    }
+
+    #[test]
+    fn balls_are_read_as_people_type_them() {
+        let typed = [
+            "B7, i22 35",
+            "7,22,35,",
+            "b-7; I 22; N - 35.",
+            "07\n\n22\t35\n",
+            "[\"B7\", \"I22\", 35]",
+            "Ｂ７、22 35",
+        ];
+        for text in typed {
+            assert_eq!(balls(Game::Ball75, "BINGO").parse(text), Ok(vec![7, 22, 35]), "{text}");
+        }
+        assert_eq!(balls(Game::Ball75, "LUCKY").parse("l7 I22 Y75"), Ok(vec![7, 22, 75]));
+        assert_eq!(balls(Game::Ball80, "").parse("red 7, Silver 80"), Ok(vec![7, 80]));
+    }
+
+    #[test]
+    fn a_mistyped_ball_is_never_guessed_at() {
+        let cage = balls(Game::Ball75, "BINGO");
+        for text in ["B22", "76", "0", "-7", "1-5", "7.5", "1. B7", "B", "B I7", "7B", "X7", "99999999999"] {
+            assert!(cage.parse(text).unwrap_err().hint().is_some(), "{text}");
+        }
+        assert_eq!(cage.parse("B22").unwrap_err().hint(), Some("22 is under I: check which was called"));
+        assert_eq!(cage.parse("1\n2\nx\n").unwrap_err().message(), "line 3: \"x\" is not a call");
+    }
+
+    #[test]
+    fn entries_are_found_whatever_their_case_accents_and_commas() {
+        let read = |text| list().parse(text).unwrap();
+        assert_eq!(read("ice, CREAM;ice  cream"), [1, 2, 3]);
+        assert_eq!(read("cafe,hello,goodbye, don't, 7, #2"), [5, 4, 6, 7, 2]);
+        assert_eq!(read("cafe ice 7"), [5, 1, 7]);
+        assert_eq!(read("red, blue\nred\n\"blue\",,\nUS\nus"), [8, 9, 10, 11, 12]);
+    }
+
+    #[test]
+    fn a_doubtful_entry_is_refused_with_a_way_out() {
+        let refusal = |text| list().parse(text).unwrap_err();
+        assert!(refusal("ice, red, blue").message().contains("one entry or two"));
+        assert!(refusal("7 ice cream").message().contains("one entry or two"));
+        assert_eq!(refusal("Us").hint(), Some("type #11 for \"US\", or #12 for \"us\""));
+        assert_eq!(refusal("ice, craem").hint(), Some("did you mean \"Cream\"?"));
+        assert!(refusal("#13").message().contains("not in this game's list"));
+    }
+
+    proptest! {
+        #![proptest_config(super::super::seeded(1000))]
+
+        #[test]
+        fn any_text_gives_real_calls_or_an_error(text in "([BbiO#,; \n-]|[0-9]{1,2}|ice|red|\\PC){0,8}") {
+            for cage in [balls(Game::Ball75, "BINGO"), balls(Game::Ball90, ""), list()] {
+                let calls = cage.parse(&text).unwrap_or_default();
+                prop_assert!(calls.iter().all(|call| (1..=cage.count()).contains(call)));
+            }
+        }
+    }
+}
