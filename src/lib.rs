@@ -8,17 +8,21 @@
 pub mod cli;
 mod deck;
 mod decode;
+mod deflate;
 mod error;
 mod frame;
 pub mod golden;
 mod input;
 mod list;
 mod output;
+mod pdf;
 mod phrase;
 mod play;
 mod ransom;
+mod raster;
 mod simd;
 pub mod sprite;
 mod text;
+mod workers;
 
 pub use error::{Error, Result};

@@ -1,0 +1,177 @@
+//! Huffman codes: chosen from a histogram, and described in a block header.
+
+use super::Bits;
+
+pub(crate) const MIN_MATCH: usize = 3;
+pub(crate) const MAX_MATCH: usize = 258;
+const END_OF_BLOCK: usize = 256;
+
+/// How often each symbol is expected. A symbol with a count of zero gets no code.
+#[derive(Debug, Clone)]
+pub(crate) struct Histogram {
+    symbols: [u32; 286],
+    distances: [u32; 30],
+}
+
+impl Histogram {
+    /// Every literal and length can be written, and every distance if `far` is set; otherwise
+    /// only distances 1 and 2.
+    pub(crate) fn new(far: bool) -> Self {
+        Self { symbols: [1; 286], distances: std::array::from_fn(|index| u32::from(far || index < 2)) }
+    }
+
+    pub(crate) fn add_literal(&mut self, byte: u8, count: u32) {
+        self.symbols[usize::from(byte)] += count;
+    }
+
+    pub(crate) fn add_match(&mut self, length: usize, distance: usize, count: u32) {
+        self.symbols[length_symbol(length).0] += count;
+        self.distances[distance_symbol(distance).0] += count;
+    }
+}
+
+/// The symbol for a match length, and its extra bits.
+fn length_symbol(length: usize) -> (usize, Bits) {
+    let over = length - MIN_MATCH;
+    if length == MAX_MATCH {
+        return (285, Bits::default());
+    }
+    let extra = (over | 4).ilog2() - 2;
+    (257 + 4 * extra as usize + (over >> extra), Bits::new(over as u64 & ((1 << extra) - 1), extra))
+}
+
+#[inline]
+fn distance_symbol(distance: usize) -> (usize, Bits) {
+    let over = distance - 1;
+    let extra = (over | 2).ilog2() - 1;
+    (2 * extra as usize + (over >> extra), Bits::new(over as u64 & ((1 << extra) - 1), extra))
+}
+
+/// The codes of one zlib stream that is a single block.
+#[derive(Debug)]
+pub(crate) struct Code {
+    opening: Vec<Bits>,
+    literals: [Bits; 256],
+    /// By match length, with the extra bits.
+    lengths: [Bits; MAX_MATCH + 1],
+    distances: Vec<Bits>,
+    end: Bits,
+}
+
+impl Code {
+    pub(crate) fn new(histogram: &Histogram) -> Self {
+        let symbols = huffman(&histogram.symbols, 15);
+        let mut distances = huffman(&histogram.distances, 15);
+        distances.truncate(distances.iter().rposition(|bits| bits.count() > 0).map_or(1, |last| last + 1));
+        Self {
+            opening: opening(&symbols, &distances),
+            literals: std::array::from_fn(|byte| symbols[byte]),
+            lengths: std::array::from_fn(|length| {
+                let (symbol, extra) = length_symbol(length.max(MIN_MATCH));
+                symbols[symbol].then(extra)
+            }),
+            distances,
+            end: symbols[END_OF_BLOCK],
+        }
+    }
+
+    /// The zlib header and the block header.
+    pub(crate) fn opening(&self) -> &[Bits] {
+        &self.opening
+    }
+
+    #[inline]
+    pub(crate) fn literal(&self, byte: u8) -> Bits {
+        self.literals[usize::from(byte)]
+    }
+
+    /// Copies `length` bytes from `distance` back.
+    #[inline]
+    pub(crate) fn copy(&self, length: usize, distance: usize) -> Bits {
+        let (symbol, extra) = distance_symbol(distance);
+        self.lengths[length].then(self.distances[symbol]).then(extra)
+    }
+
+    pub(crate) fn end(&self) -> Bits {
+        self.end
+    }
+}
+
+fn opening(symbols: &[Bits], distances: &[Bits]) -> Vec<Bits> {
+    const REPEAT: usize = 16;
+    const ORDER: [usize; 19] = [16, 17, 18, 0, 8, 7, 9, 6, 10, 5, 11, 4, 12, 3, 13, 2, 14, 1, 15];
+    let lengths: Vec<usize> = symbols.iter().chain(distances).map(|bits| bits.count() as usize).collect();
+    let mut tokens = Vec::new();
+    for run in lengths.chunk_by(|a, b| a == b) {
+        tokens.push((run[0], Bits::default()));
+        for repeats in run[1..].chunks(6) {
+            match repeats.len() {
+                3.. => tokens.push((REPEAT, Bits::new(repeats.len() as u64 - 3, 2))),
+                _ => tokens.extend(repeats.iter().map(|&length| (length, Bits::default()))),
+            }
+        }
+    }
+    let mut counts = [0; 19];
+    tokens.iter().for_each(|&(symbol, _)| counts[symbol] += 1);
+    let code = huffman(&counts, 7);
+    let fields = [
+        (0x0178, 16), // zlib: deflate with a 32 KiB window
+        (0b101, 3),   // the last block, with codes of its own
+        (symbols.len() as u64 - 257, 5),
+        (distances.len() as u64 - 1, 5),
+        (ORDER.len() as u64 - 4, 4),
+    ];
+    let mut words = Vec::new();
+    (fields.into_iter().map(|(value, count)| Bits::new(value, count)))
+        .chain(ORDER.map(|symbol| Bits::new(code[symbol].count().into(), 3)))
+        .chain(tokens.into_iter().map(|(symbol, extra)| code[symbol].then(extra)))
+        .for_each(|bits| bits.append_to(&mut words, 0));
+    words
+}
+
+/// The canonical code for `counts`, of which at least two are not zero.
+fn huffman(counts: &[u32], longest: u32) -> Vec<Bits> {
+    let mut used: Vec<usize> = (0..counts.len()).filter(|&symbol| counts[symbol] > 0).collect();
+    used.sort_by_key(|&symbol| counts[symbol]);
+    let mut weights: Vec<u64> = used.iter().map(|&symbol| counts[symbol].into()).collect();
+    let depths = loop {
+        let depths = tree_depths(&weights);
+        if depths.iter().all(|&depth| depth <= longest) {
+            break depths;
+        }
+        weights.iter_mut().for_each(|weight| *weight = weight.div_ceil(2));
+    };
+    let mut by_length: Vec<(u32, usize)> = depths.into_iter().zip(used).collect();
+    by_length.sort_unstable();
+    let mut code = vec![Bits::default(); counts.len()];
+    // The next free code, kept in the top bits.
+    let mut next = 0u32;
+    for (length, symbol) in by_length {
+        code[symbol] = Bits::new(next.reverse_bits().into(), length);
+        next = next.wrapping_add(1 << (32 - length));
+    }
+    code
+}
+
+/// The depth of each leaf in a Huffman tree over ascending `leaves`.
+fn tree_depths(leaves: &[u64]) -> Vec<u32> {
+    let nodes = 2 * leaves.len() - 1;
+    let (mut weights, mut parents) = (leaves.to_vec(), vec![0; nodes]);
+    let (mut leaf, mut branch) = (0, leaves.len());
+    while weights.len() < nodes {
+        let mut sum = 0;
+        for _ in 0..2 {
+            let take_leaf =
+                leaf < leaves.len() && weights.get(branch).is_none_or(|&other| weights[leaf] <= other);
+            let lightest = if take_leaf { &mut leaf } else { &mut branch };
+            sum += weights[*lightest];
+            parents[*lightest] = weights.len();
+            *lightest += 1;
+        }
+        weights.push(sum);
+    }
+    let mut depths = vec![0; nodes];
+    (0..nodes - 1).rev().for_each(|node| depths[node] = depths[parents[node]] + 1);
+    depths.truncate(leaves.len());
+    depths
+}

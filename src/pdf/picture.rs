@@ -1,0 +1,48 @@
+//! A picture as an image XObject, with a soft mask for its transparency.
+
+use std::borrow::Cow;
+use std::io::Write;
+
+use flate2::{Compression, write::ZlibEncoder};
+use pdf_writer::{Filter, Name, Null, Ref};
+
+use super::file::{Part, after};
+use super::form::inks;
+use crate::frame::Picture;
+
+/// The image and its mask, which is null for an opaque picture.
+pub(super) const OBJECTS: u64 = 2;
+
+pub(super) fn write(picture: &Picture, id: Ref, cmyk: bool, part: &mut Part) {
+    let pixels = picture.rgba.as_chunks::<4>().0;
+    let channel = |index: usize| pack(pixels.iter().map(|pixel| pixel[index]).collect());
+    let rgb = || pixels.iter().map(|&[red, green, blue, _]| [red, green, blue]);
+    let (space, filter, data) = match &picture.jpeg {
+        _ if rgb().all(|[red, green, blue]| red == green && green == blue) => {
+            ("DeviceGray", Filter::FlateDecode, channel(0))
+        }
+        _ if cmyk => ("DeviceCMYK", Filter::FlateDecode, pack(rgb().flat_map(inks).collect())),
+        Some(jpeg) => ("DeviceRGB", Filter::DctDecode, Cow::from(jpeg)),
+        None => ("DeviceRGB", Filter::FlateDecode, pack(rgb().flatten().collect())),
+    };
+    let mask = pixels.iter().any(|pixel| pixel[3] < 255).then(|| channel(3));
+
+    let mut write_image = |id: Ref, space: &str, filter: Filter, data: &[u8], mask: Option<Ref>| {
+        let mut image = part.next().image_xobject(id, data);
+        image.width(picture.width as i32).height(picture.height as i32).bits_per_component(8);
+        image.color_space_name(Name(space.as_bytes())).filter(filter);
+        if let Some(mask) = mask {
+            image.s_mask(mask);
+        }
+    };
+    write_image(id, space, filter, &data, mask.is_some().then_some(after(id, 1)));
+    match mask {
+        Some(mask) => write_image(after(id, 1), "DeviceGray", Filter::FlateDecode, &mask, None),
+        None => part.next().indirect(after(id, 1)).primitive(Null),
+    }
+}
+
+fn pack(samples: Vec<u8>) -> Cow<'static, [u8]> {
+    let mut encoder = ZlibEncoder::new(Vec::new(), Compression::new(5));
+    encoder.write_all(&samples).and_then(|()| encoder.finish()).expect("writing to memory cannot fail").into()
+}

@@ -1,0 +1,122 @@
+//! A stamp in pixels, stored so that flat stretches and repeated rows cost almost nothing.
+
+use std::ops::Range;
+
+use super::Pixel;
+use super::kernels::{blend, matching, run_length};
+use super::layers::PxRect;
+use super::paint::Painter;
+use crate::simd::Simd;
+
+/// A band of this many pixels stays in cache.
+const BAND_PIXELS: usize = 1 << 16;
+const MIN_BAND_ROWS: usize = 32;
+/// A shorter stretch is quicker to blend along with its neighbours.
+const FLAT: usize = 24;
+
+pub(super) struct Tile {
+    /// The spans of each row. A row equal to the one above has the same range.
+    rows: Vec<Range<u32>>,
+    spans: Vec<Span>,
+    pixels: Vec<Pixel>,
+}
+
+struct Span {
+    columns: Range<u32>,
+    ink: Ink,
+}
+
+enum Ink {
+    Opaque(Pixel),
+    /// Where the span starts in `pixels`.
+    Varied(u32),
+}
+
+impl Tile {
+    pub(super) fn draw(painter: &Painter, area: PxRect, simd: Simd) -> Self {
+        let (width, height) = (area.width(), area.height());
+        let mut tile = Self { rows: Vec::with_capacity(height), spans: Vec::new(), pixels: Vec::new() };
+        let band_rows = (BAND_PIXELS / width).max(MIN_BAND_ROWS).min(height);
+        let mut buffer = vec![0; width * band_rows];
+        for first in (0..height).step_by(band_rows) {
+            let rows = band_rows.min(height - first);
+            let band = &mut buffer[..width * rows];
+            band.fill(0);
+            if let Some(mut pixmap) =
+                tiny_skia::PixmapMut::from_bytes(bytemuck::cast_slice_mut(band), width as u32, rows as u32)
+            {
+                painter.paint(&mut pixmap, area.left, area.top + first as i32);
+            }
+            band.iter_mut().for_each(|pixel| *pixel = u32::from_le(*pixel));
+            let mut above = None;
+            for row in band.chunks_exact(width) {
+                let repeats = above.is_some_and(|above| matching(simd, above, row) == width);
+                let spans =
+                    if repeats { tile.rows[tile.rows.len() - 1].clone() } else { tile.add_spans(row, simd) };
+                tile.rows.push(spans);
+                above = Some(row);
+            }
+        }
+        tile.pixels.shrink_to_fit();
+        tile
+    }
+
+    fn add_spans(&mut self, row: &[Pixel], simd: Simd) -> Range<u32> {
+        let first = self.spans.len() as u32;
+        let (mut varied_from, mut x) = (0, 0);
+        while x + FLAT <= row.len() {
+            let pixel = row[x];
+            let flat = (pixel == 0 || pixel >> 24 == 255) && row[x + FLAT - 1] == pixel;
+            let length = if flat { run_length(simd, &row[x..]) } else { 1 };
+            if length >= FLAT {
+                self.add_varied(row, varied_from..x);
+                if pixel != 0 {
+                    self.spans.push(Span { columns: x as u32..(x + length) as u32, ink: Ink::Opaque(pixel) });
+                }
+                varied_from = x + length;
+            }
+            x += length;
+        }
+        self.add_varied(row, varied_from..row.len());
+        first..self.spans.len() as u32
+    }
+
+    fn add_varied(&mut self, row: &[Pixel], columns: Range<usize>) {
+        if !columns.is_empty() {
+            let ink = Ink::Varied(self.pixels.len() as u32);
+            self.spans.push(Span { columns: columns.start as u32..columns.end as u32, ink });
+            self.pixels.extend_from_slice(&row[columns]);
+        }
+    }
+
+    /// Whether row `y`, which is not the first, is known to equal the one above.
+    pub(super) fn repeats(&self, y: usize) -> bool {
+        self.rows[y] == self.rows[y - 1]
+    }
+
+    /// Paints row `y` over `target`, starting at `left`, which may lie outside it.
+    pub(super) fn paint_row(&self, y: usize, target: &mut [Pixel], left: i32, simd: Simd) {
+        let spans = &self.rows[y];
+        for span in &self.spans[spans.start as usize..spans.end as usize] {
+            let start = left + span.columns.start as i32;
+            let (from, to) = (start.max(0), (left + span.columns.end as i32).min(target.len() as i32));
+            if from >= to {
+                continue;
+            }
+            let target = &mut target[from as usize..to as usize];
+            match span.ink {
+                Ink::Opaque(pixel) => target.fill(pixel),
+                Ink::Varied(first) => {
+                    let source = &self.pixels[first as usize + (from - start) as usize..][..target.len()];
+                    blend(simd, target, source);
+                }
+            }
+        }
+    }
+
+    pub(super) fn bytes(&self) -> usize {
+        size_of_val(&self.rows[..])
+            + self.spans.capacity() * size_of::<Span>()
+            + size_of_val(&self.pixels[..])
+    }
+}
