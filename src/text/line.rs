@@ -38,6 +38,11 @@ impl Line {
         boxes.reduce(Rect::union).map(|ink| Transform::scale(size).apply_to_rect(ink))
     }
 
+    /// Whether the line is set in a bold font.
+    pub(crate) fn is_bold(&self) -> bool {
+        self.runs.first().is_some_and(|run| run.font.metrics().weight >= 600)
+    }
+
     /// `size`, or less if the line would then be wider than `width`.
     pub(crate) fn size_to_fit(&self, size: f32, width: f32) -> f32 {
         if self.width(size) > width { width / self.advance } else { size }

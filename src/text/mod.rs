@@ -14,6 +14,7 @@ pub(crate) mod tests;
 mod typeface;
 mod typesetter;
 
+pub(crate) use characters::{is_blank, levels, script_of, tidied};
 pub(crate) use file::FontFile;
 pub(crate) use line::{Align, Line};
 pub(crate) use paragraph::{Block, Paragraph};

@@ -132,6 +132,26 @@ impl Typesetter {
         Ok(Paragraph::new(self.shape(tidied(text, '\n').trim(), weight)?, hyphen))
     }
 
+    /// The user's fonts, in the order given.
+    pub(crate) fn user_faces(&self) -> impl Iterator<Item = &Typeface> {
+        self.user.iter().map(|font| &font.face)
+    }
+
+    /// Shapes a piece cut from a longer text, in `face` if there is one and in a known direction.
+    pub(crate) fn piece(
+        &self,
+        text: &str,
+        face: Option<&Typeface>,
+        weight: Weight,
+        level: Level,
+    ) -> Result<Line> {
+        let graphemes = match face {
+            Some(face) => vec![Grapheme { text: 0..text.len(), face }],
+            None => self.choose(text, weight)?,
+        };
+        Ok(Shaped::new(text, &graphemes, &vec![level; text.len()])?.whole_line())
+    }
+
     fn shape(&self, text: &str, weight: Weight) -> Result<Shaped> {
         Shaped::new(text, &self.choose(text, weight)?, &levels(text))
     }
