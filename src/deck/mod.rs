@@ -1,6 +1,7 @@
 //! What is on the cards: game rules, faces and where they come from.
 
 mod dealer;
+pub(crate) mod entries;
 mod face;
 mod file;
 mod format;
@@ -15,13 +16,14 @@ pub use game::Game;
 
 use crate::error::{Error, Result};
 use crate::phrase::grouped;
+use entries::EntryDeck;
 
 /// Where a job's faces come from.
 #[derive(Debug)]
-#[expect(clippy::large_enum_variant, reason = "a job has one deck")]
 pub(crate) enum Deck {
     Dealt(Dealer),
     File(CardFile),
+    Entries(EntryDeck),
 }
 
 impl Deck {
@@ -30,6 +32,7 @@ impl Deck {
         match self {
             Self::Dealt(dealer) => Some(dealer.game()),
             Self::File(file) => Some(file.game()),
+            Self::Entries(_) => None,
         }
     }
 
@@ -37,6 +40,7 @@ impl Deck {
         match self {
             Self::Dealt(dealer) => dealer.game().columns(),
             Self::File(file) => file.game().columns(),
+            Self::Entries(entries) => entries.columns(),
         }
     }
 
@@ -44,6 +48,7 @@ impl Deck {
         match self {
             Self::Dealt(dealer) => dealer.game().rows(),
             Self::File(file) => file.game().rows(),
+            Self::Entries(entries) => entries.rows(),
         }
     }
 
@@ -52,6 +57,7 @@ impl Deck {
         match self {
             Self::Dealt(dealer) => dealer.game().free_cell(),
             Self::File(file) => file.game().free_cell(),
+            Self::Entries(entries) => entries.free_cell(),
         }
     }
 
@@ -60,6 +66,7 @@ impl Deck {
         match self {
             Self::Dealt(dealer) => dealer.game().balls(),
             Self::File(file) => file.game().balls(),
+            Self::Entries(entries) => entries.call_count(),
         }
     }
 
@@ -68,6 +75,7 @@ impl Deck {
         match self {
             Self::Dealt(dealer) => dealer.capacity(),
             Self::File(file) => file.count(),
+            Self::Entries(entries) => entries.capacity(),
         }
     }
 
@@ -77,6 +85,15 @@ impl Deck {
             Self::File(file) => file.face(number),
             _ if !(1..=self.capacity()).contains(&number.0) => Err(no_such_face(number, self.capacity())),
             Self::Dealt(dealer) => Ok(dealer.face(number)),
+            Self::Entries(entries) => Ok(entries.face(number)),
+        }
+    }
+
+    /// The words or pictures, unless the cards hold numbers.
+    pub(crate) fn entries(&self) -> Option<&EntryDeck> {
+        match self {
+            Self::Entries(entries) => Some(entries),
+            Self::Dealt(_) | Self::File(_) => None,
         }
     }
 }
