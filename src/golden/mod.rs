@@ -1,1 +1,32 @@
-//! Image comparison and its report.
+//! Golden-image testing: compare what a program draws with reference images.
+//!
+//! [`Golden`] is the check for Rust tests. `dauber diff` runs the same comparison on files and folders.
+
+mod assertion;
+mod compare;
+mod kernel;
+mod picture;
+mod rows;
+pub(crate) mod tolerance;
+mod tree;
+
+use std::fs;
+use std::path::Path;
+
+pub use assertion::Golden;
+
+use crate::decode::MAX_IMAGE_BYTES;
+use crate::error::{Error, Result};
+
+fn read_image(path: &Path) -> Result<Vec<u8>> {
+    crate::input::read_file(path, MAX_IMAGE_BYTES, "an image")
+}
+
+fn make_folders_for(path: &Path) -> Result<()> {
+    path.parent().map_or(Ok(()), fs::create_dir_all).map_err(|cause| Error::writing(path, &cause))
+}
+
+fn write_with_folders(path: &Path, bytes: &[u8]) -> Result<()> {
+    make_folders_for(path)?;
+    crate::output::write_file(path, bytes)
+}

@@ -1,0 +1,69 @@
+//! Finds the images under a folder.
+
+use std::collections::BTreeSet;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use crate::error::{Error, Result};
+
+/// The files of a folder and its subfolders.
+#[derive(Debug, Default)]
+pub(super) struct Tree {
+    /// Paths from the root.
+    pub(super) images: BTreeSet<PathBuf>,
+    /// How many files are not named as images.
+    pub(super) others: u64,
+}
+
+impl Tree {
+    /// Links are followed. The folder `except` is left out, if it lies within.
+    pub(super) fn read(root: &Path, except: &Path) -> Result<Self> {
+        let mut tree = Self::default();
+        let except = fs::canonicalize(except).ok();
+        tree.add(root, Path::new(""), except.as_deref(), &mut Vec::new())?;
+        Ok(tree)
+    }
+
+    fn add(
+        &mut self,
+        folder: &Path,
+        prefix: &Path,
+        except: Option<&Path>,
+        above: &mut Vec<PathBuf>,
+    ) -> Result<()> {
+        let failed = |cause| Error::reading(folder, &cause);
+        let real = fs::canonicalize(folder).map_err(failed)?;
+        if above.contains(&real) || (!above.is_empty() && except == Some(&real)) {
+            return Ok(());
+        }
+        above.push(real);
+        for entry in fs::read_dir(folder).map_err(failed)? {
+            let entry = entry.map_err(failed)?;
+            let (name, path) = (entry.file_name(), entry.path());
+            // Git's store, macOS's resource forks and dauber's unfinished output are nobody's goldens.
+            let text = name.to_string_lossy();
+            if text == ".git" || text.starts_with("._") || text.starts_with(".dauber-") {
+                continue;
+            }
+            if path.is_dir() {
+                self.add(&path, &prefix.join(name), except, above)?;
+            } else if is_image_name(&path) {
+                self.images.insert(prefix.join(name));
+            } else {
+                self.others += 1;
+            }
+        }
+        above.pop();
+        Ok(())
+    }
+}
+
+pub(super) fn is_image_name(path: &Path) -> bool {
+    let known = ["png", "jpg", "jpeg", "gif", "webp", "bmp"];
+    path.extension().is_some_and(|extension| known.iter().any(|known| extension.eq_ignore_ascii_case(known)))
+}
+
+/// A path within a tree as it is shown and matched, with `/` on every system.
+pub(super) fn shown(name: &Path) -> String {
+    name.iter().map(|part| part.to_string_lossy()).collect::<Vec<_>>().join("/")
+}
