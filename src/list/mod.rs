@@ -1,1 +1,19 @@
 //! Users' word lists and picture folders.
+//!
+//! A file becomes a table of filled cells, and the table becomes entries. Whatever was guessed or
+//! left out on the way is reported in a note.
+
+mod archive;
+mod columns;
+mod delimited;
+mod pictures;
+mod playlist;
+mod scale;
+mod spreadsheet;
+mod table;
+mod words;
+
+pub(crate) use columns::Selection;
+pub(crate) use pictures::{PictureFile, list_pictures, load_pictures};
+pub(crate) use table::tidy;
+pub(crate) use words::{WordList, parse_words, read_words};

@@ -1,0 +1,220 @@
+//! Finding a table's header, and the columns that hold the entries.
+
+use super::playlist;
+use super::table::{Row, Table, used_columns};
+use crate::error::{Error, Result};
+use crate::phrase::{counted, quoted, suggestion};
+
+/// How far down a title may reach, in filled rows.
+const TOP_ROWS: usize = 10;
+const LIST_HEADINGS: &[&str] = &[
+    "word",
+    "words",
+    "word list",
+    "entry",
+    "entries",
+    "item",
+    "items",
+    "phrase",
+    "phrases",
+    "term",
+    "terms",
+    "text",
+    "name",
+    "names",
+    "title",
+    "titles",
+    "song",
+    "songs",
+    "answer",
+    "answers",
+    "vocabulary",
+];
+const CLUE_HEADINGS: &[&str] = &["clue", "clues", "question", "questions"];
+const ANSWER_HEADINGS: &[&str] = &["answer", "answers", "word", "words"];
+
+/// What the user has said about reading a list.
+#[derive(Debug, Clone, Default)]
+pub(crate) struct Selection {
+    /// The column that cards show: a name, a number from 1, or `all`.
+    pub(crate) column: Option<String>,
+    /// The column that the caller reads.
+    pub(crate) clues: Option<String>,
+    /// Whether each column of the table fills one column of the card.
+    pub(crate) per_column: bool,
+    /// Whether the first row names the columns.
+    pub(crate) header: Option<bool>,
+    /// Whether each line is one entry, whatever it holds.
+    pub(crate) whole_lines: bool,
+}
+
+/// Where the entries are.
+#[derive(Debug, PartialEq, Eq)]
+pub(super) enum Source {
+    Column { shown: usize, artist: Option<usize>, clue: Option<usize> },
+    EveryCell,
+    PerColumn(Vec<usize>),
+}
+
+pub(super) struct Choice<'a> {
+    pub(super) header: Option<&'a Row>,
+    pub(super) rows: &'a [Row],
+    pub(super) source: Source,
+}
+
+/// `table` has at least one row.
+pub(super) fn choose<'a>(
+    table: &'a Table,
+    selection: &Selection,
+    notes: &mut Vec<String>,
+) -> Result<Choice<'a>> {
+    let is_named = |row: &Row| {
+        let names = [&selection.column, &selection.clues].into_iter().flatten();
+        names.filter(|name| !is_number(name) && !is_all(name)).any(|name| find(row, &[name]).is_some())
+    };
+    let named = table.rows.iter().take(TOP_ROWS).position(is_named);
+    let start = named.unwrap_or_else(|| title_rows(table, selection));
+    if start > 0 {
+        let title = quoted(&table.rows[0].cells[0].1);
+        notes.push(format!("left out {} above the list, from {title}", counted(start as u64, "line")));
+    }
+    let rows = &table.rows[start..];
+    let (first, used) = (&rows[0], used_columns(rows));
+    let column = |name: &Option<String>| name.as_deref().map(|name| locate(name, first, &used)).transpose();
+    let songs = playlist::columns(rows);
+    let pairs = find(first, CLUE_HEADINGS).zip(find(first, ANSWER_HEADINGS));
+
+    let source = if selection.per_column {
+        Source::PerColumn(without_counters(rows, &used))
+    } else if selection.column.as_deref().is_some_and(|name| is_all(name) && find(first, &[name]).is_none()) {
+        Source::EveryCell
+    } else {
+        let (shown, clue) = (column(&selection.column)?, column(&selection.clues)?);
+        let mut others = without_counters(rows, &used);
+        others.retain(|&column| Some(column) != clue);
+        match (shown, songs, pairs, &others[..]) {
+            (Some(shown), ..) => Source::Column { shown, artist: None, clue },
+            (_, Some((shown, artist)), ..) => {
+                Source::Column { shown, artist: Some(artist).filter(|&artist| Some(artist) != clue), clue }
+            }
+            (_, _, Some((named, shown)), _) => {
+                Source::Column { shown, artist: None, clue: clue.or(Some(named)) }
+            }
+            (.., &[shown]) => Source::Column { shown, artist: None, clue },
+            (.., []) => {
+                return Err(Error::new("it has no column of answers beside the clues")
+                    .with_hint("put each clue and its answer on one row, in two columns"));
+            }
+            _ if rows.len() == 1 => Source::EveryCell,
+            _ => return Err(must_choose(first, &others)),
+        }
+    };
+
+    let certain =
+        named.is_some() || pairs.is_some() || songs.is_some() && !playlist::is_track(&first.cells[0].1);
+    let likely = || match (&source, &used[..]) {
+        (Source::EveryCell, _) => false,
+        (_, [_]) => !table.plain && find(first, LIST_HEADINGS).is_some(),
+        _ => songs.is_none() && looks_like_header(rows),
+    };
+    let has_header = selection.header.unwrap_or_else(|| certain || likely());
+    if has_header && !certain && !selection.per_column && selection.header.is_none() {
+        let names = quoted(&first.texts().take(8).collect::<Vec<_>>().join(", "));
+        notes.push(format!("took {names} for a header; --header no puts it on the cards"));
+    }
+    Ok(Choice { header: has_header.then_some(first), rows: &rows[usize::from(has_header)..], source })
+}
+
+/// How many rows at the top are a title and the like, rather than part of the table.
+fn title_rows(table: &Table, selection: &Selection) -> usize {
+    let top = &table.rows[..table.rows.len().min(2 * TOP_ROWS)];
+    let gap_before = |row: usize| top[row].line > top[row - 1].line + 1;
+    let mut widths: Vec<usize> = top.iter().map(|row| row.cells.len()).collect();
+    widths.sort_unstable();
+    let usual = widths[if selection.per_column { widths.len() - 1 } else { widths.len() / 2 }];
+    if selection.whole_lines {
+        0
+    } else if usual > 1 {
+        let left = used_columns(top)[0];
+        let is_title = |row: usize| {
+            let (cells, apart) = (&top[row].cells, row + 1 < top.len() && gap_before(row + 1));
+            // A header with an unnamed first column is as short as a title, but starts further right.
+            let short = cells.len() * 2 <= usual && (cells[0].0 == left || usual > 2);
+            short || apart && cells.len() < usual
+        };
+        (0..top.len()).take_while(|&row| is_title(row)).count()
+    } else if selection.header == Some(false) {
+        0
+    } else {
+        // A single column has no shape to go by: only a heading that follows a title gives it away.
+        let is_title = |row: usize| gap_before(row) && top[row - 1].cells[0].1.contains(' ');
+        let heads = |&row: &usize| !table.plain && is_title(row) && find(&top[row], LIST_HEADINGS).is_some();
+        (1..top.len().min(4)).find(heads).unwrap_or(0)
+    }
+}
+
+/// A header holds no numbers or questions, and none of its names comes again below it.
+fn looks_like_header(rows: &[Row]) -> bool {
+    let is_value = |text: &str| is_number(text) || text.ends_with('?');
+    let comes_again = |(column, name): &(usize, String)| {
+        rows[1..].iter().take(TOP_ROWS).any(|row| row.cell(*column) == Some(name))
+    };
+    rows.len() > 1 && !rows[0].texts().any(is_value) && !rows[0].cells.iter().take(TOP_ROWS).any(comes_again)
+}
+
+/// The columns that do more than number the rows.
+fn without_counters(rows: &[Row], used: &[usize]) -> Vec<usize> {
+    let counts = |column: usize| {
+        let numbers = rows[1..].iter().map(|row| row.cell(column)?.trim_end_matches('.').parse::<u32>().ok());
+        let numbers: Vec<u32> = numbers.collect::<Option<_>>().unwrap_or_default();
+        numbers.len() > 2 && numbers[0] <= 2 && numbers.windows(2).all(|pair| pair[1] == pair[0] + 1)
+    };
+    used[usize::from(used.len() > 1 && counts(used[0]))..].to_vec()
+}
+
+fn is_number(text: &str) -> bool {
+    text.contains(|c: char| c.is_ascii_digit()) && !text.contains(char::is_alphabetic)
+}
+
+fn is_all(name: &str) -> bool {
+    name.eq_ignore_ascii_case("all")
+}
+
+/// The column of `row` that holds one of `names`, in any letter case.
+fn find(row: &Row, names: &[&str]) -> Option<usize> {
+    let plain = |name: &str| super::tidy(name).trim_end_matches(':').to_lowercase().replace('_', " ");
+    let names: Vec<String> = names.iter().map(|name| plain(name)).collect();
+    row.cells.iter().find(|cell| names.contains(&plain(&cell.1))).map(|cell| cell.0)
+}
+
+/// The column that the user means by `name`: a number from 1, or else a header.
+fn locate(name: &str, first: &Row, used: &[usize]) -> Result<usize> {
+    let numbered = name.trim().parse::<usize>().ok().and_then(|number| number.checked_sub(1));
+    numbered.filter(|column| used.contains(column)).or_else(|| find(first, &[name])).ok_or_else(|| {
+        let near = first
+            .texts()
+            .take(100)
+            .find(|text| suggestion(name, [text.to_lowercase().as_str()]).starts_with("did you mean"));
+        let hint = match near {
+            Some(near) if !is_number(name) => format!("did you mean {}?", quoted(near)),
+            _ => format!("choose from {}", described(first, used)),
+        };
+        Error::new(format!("it has no column {}", quoted(name))).with_hint(hint)
+    })
+}
+
+fn described(first: &Row, columns: &[usize]) -> String {
+    const SHOWN: usize = 8;
+    let describe = |&column: &usize| match first.cell(column) {
+        Some(name) => format!("{} {}", column + 1, quoted(name)),
+        None => (column + 1).to_string(),
+    };
+    let names: Vec<String> = columns.iter().take(SHOWN).map(describe).collect();
+    names.join(", ") + if columns.len() > SHOWN { ", …" } else { "" }
+}
+
+fn must_choose(first: &Row, columns: &[usize]) -> Error {
+    Error::new(format!("it has {} columns: {}", columns.len(), described(first, columns))).with_hint(
+        "choose one with --column NAME or NUMBER, or take them with --column all, --per-column or --whole-lines",
+    )
+}
