@@ -113,13 +113,22 @@ const fn subsets<const COUNT: usize>(size: u32) -> [u32; COUNT] {
 
 #[inline(always)]
 fn unrank(game: Game, mut rank: u64, order: &mut Stream) -> Face {
+    let mut sets = [0; 5];
+    for (column, set) in sets[..game.columns()].iter_mut().enumerate() {
+        let choices = choices(game, column);
+        *set = choices[(rank % choices.len() as u64) as usize];
+        rank /= choices.len() as u64;
+    }
+    arrange(game, sets, order)
+}
+
+/// The face whose columns hold `sets`, from [`choices`], each in a random order.
+#[inline(always)]
+pub(super) fn arrange(game: Game, sets: [u32; 5], order: &mut Stream) -> Face {
     let (columns, rows) = (game.columns(), game.rows());
     let mut face = Face::blank(columns, rows);
     let cells = face.cells_mut();
-    for column in 0..columns {
-        let choices = choices(game, column);
-        let mut bits = choices[(rank % choices.len() as u64) as usize];
-        rank /= choices.len() as u64;
+    for (column, mut bits) in sets.into_iter().enumerate().take(columns) {
         let first = *game.column_range(column).start();
         let mut numbers: [u16; 5] = std::array::from_fn(|_| {
             let number = first + bits.trailing_zeros() as u16;

@@ -82,7 +82,7 @@ impl CardFile {
 
     /// 32 hex digits that tell this file's faces from any other's.
     pub(crate) fn fingerprint(&self) -> String {
-        self.header.digest[..16].iter().map(|byte| format!("{byte:02x}")).collect()
+        self.header.fingerprint()
     }
 
     pub(crate) fn face(&self, number: FaceNumber) -> Result<Face> {

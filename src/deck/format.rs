@@ -9,10 +9,11 @@ pub(super) const HEADER_SIZE: usize = 128;
 pub(super) const MAGIC: &[u8; 8] = b"DAUBDECK";
 pub(super) const VERSION: u16 = 1;
 /// The most faces that a file may hold, which keeps an audit within memory.
-pub(crate) const MAX_FACES: u64 = 20_000_000;
+pub(super) const MAX_FACES: u64 = 20_000_000;
 
 /// Where the faces of a file came from.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, serde::Serialize)]
+#[serde(rename_all = "lowercase")]
 pub(crate) enum Origin {
     Dealt,
     Balanced,
@@ -90,6 +91,11 @@ impl Header {
             return Err(broken());
         }
         Ok(header)
+    }
+
+    /// 32 hex digits that tell these faces from any others.
+    pub(super) fn fingerprint(&self) -> String {
+        self.digest[..16].iter().map(|byte| format!("{byte:02x}")).collect()
     }
 
     /// A byte for each cell, one for the star, and four of checksum.

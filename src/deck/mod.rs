@@ -1,17 +1,24 @@
 //! What is on the cards: game rules, faces and where they come from.
 
+pub(crate) mod audit;
+mod balanced;
 mod dealer;
 pub(crate) mod entries;
 mod face;
+mod faults;
 mod file;
 mod format;
 mod game;
+pub(crate) mod import;
+mod lines;
 pub(crate) mod random;
 mod strips;
+pub(crate) mod write;
 
 pub(crate) use dealer::{Dealer, FACE_ALGORITHM};
 pub(crate) use face::{Face, FaceNumber};
 pub(crate) use file::CardFile;
+pub(crate) use format::Origin;
 pub use game::Game;
 
 use crate::error::{Error, Result};
