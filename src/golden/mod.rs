@@ -2,10 +2,20 @@
 //!
 //! [`Golden`] is the check for Rust tests. `dauber diff` runs the same comparison on files and folders.
 
+#[cfg(feature = "cli")]
+pub(crate) mod accept;
 mod assertion;
 mod compare;
+#[cfg(feature = "cli")]
+pub(crate) mod junit;
 mod kernel;
+#[cfg(feature = "cli")]
+mod markup;
+#[cfg(feature = "cli")]
+pub(crate) mod pairs;
 mod picture;
+#[cfg(feature = "cli")]
+pub(crate) mod report;
 mod rows;
 pub(crate) mod tolerance;
 mod tree;

@@ -1,0 +1,48 @@
+//! Makes the expected images match the actual ones.
+
+use std::fs;
+
+use rayon::prelude::*;
+
+use super::pairs::{Finding, Inputs, Pair};
+use super::rows::{Source, validate};
+use super::{make_folders_for, read_image};
+use crate::error::{Error, Result};
+use crate::output::{OutputFile, commit_together};
+
+/// Replaces, adds and removes expected images. Those that passed stay as they are.
+///
+/// Nothing changes if an actual image is unreadable, or if there is none: a run that went wrong
+/// must not wipe out the references.
+pub(crate) fn accept(inputs: &Inputs, findings: &[Finding<'_>]) -> Result<()> {
+    if !inputs.pairs.iter().any(|pair| pair.has_actual) {
+        return Err(Error::new(format!(
+            "nothing was accepted: there is no image in {}",
+            inputs.actual.display()
+        ))
+        .with_hint("make the actual images first"));
+    }
+    let failed = findings.iter().filter(|finding| !finding.verdict.passed());
+    let (copied, removed): (Vec<&Pair>, Vec<&Pair>) =
+        failed.map(|finding| finding.pair).partition(|pair| pair.has_actual);
+    let check = |pair: &&Pair| {
+        read_image(&pair.actual)
+            .and_then(|bytes| validate(Source { name: &pair.actual, bytes: &bytes }))
+            .err()
+    };
+    if let Some(error) = copied.par_iter().find_map_first(check) {
+        return Err(error.within("nothing was accepted"));
+    }
+    // Removal comes first, for a name that only changed its case on a disk that ignores case.
+    for pair in removed {
+        fs::remove_file(&pair.expected).map_err(|cause| Error::writing(&pair.expected, &cause))?;
+    }
+    for batch in copied.chunks(1_024) {
+        let staged = batch.iter().map(|pair| {
+            make_folders_for(&pair.expected)?;
+            OutputFile::holding(&pair.expected, &read_image(&pair.actual)?)
+        });
+        commit_together(staged.collect::<Result<_>>()?)?;
+    }
+    Ok(())
+}

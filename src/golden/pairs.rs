@@ -1,0 +1,232 @@
+//! Pairs up the images of two files or folders, and compares the pairs in parallel.
+
+use std::fmt;
+use std::fs;
+use std::path::{Component, Path, PathBuf};
+
+use rayon::prelude::*;
+
+use super::compare::{Comparison, compare};
+use super::rows::Source;
+use super::tolerance::Tolerance;
+use super::tree::{Tree, is_image_name, shown};
+use super::{read_image, write_with_folders};
+use crate::error::{Error, Result};
+
+/// Two files, or two folders, and the images that they hold.
+pub(crate) struct Inputs {
+    pub(crate) expected: PathBuf,
+    pub(crate) actual: PathBuf,
+    pub(crate) folders: bool,
+    pub(crate) pairs: Vec<Pair>,
+    /// Files in the folders that are not named as images.
+    pub(crate) others: u64,
+    /// Both inputs with links and `..` resolved.
+    real: [PathBuf; 2],
+}
+
+/// An image and its counterpart. One of them may be absent.
+pub(crate) struct Pair {
+    name: PathBuf,
+    pub(super) expected: PathBuf,
+    pub(super) actual: PathBuf,
+    pub(super) has_expected: bool,
+    pub(super) has_actual: bool,
+}
+
+pub(crate) enum Verdict {
+    Compared(Comparison),
+    /// Expected, but not among the actual images.
+    Missing,
+    /// Among the actual images, but not expected.
+    Extra,
+    Unreadable(Error),
+}
+
+/// A pair, compared.
+pub(crate) struct Finding<'a> {
+    pub(crate) pair: &'a Pair,
+    pub(crate) verdict: Verdict,
+    /// Where its diff image was written.
+    pub(crate) picture: Option<PathBuf>,
+}
+
+impl Verdict {
+    pub(crate) fn passed(&self) -> bool {
+        matches!(self, Self::Compared(found) if found.matches)
+    }
+
+    /// One word, which scripts may rely on.
+    pub(crate) fn status(&self) -> &'static str {
+        match self {
+            Self::Compared(found) if found.matches => "match",
+            Self::Compared(found) if found.expected_size != found.actual_size => "resized",
+            Self::Compared(_) => "different",
+            Self::Missing => "missing",
+            Self::Extra => "extra",
+            Self::Unreadable(_) => "unreadable",
+        }
+    }
+}
+
+impl fmt::Display for Verdict {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Compared(found) => found.fmt(f),
+            Self::Missing => f.write_str("there is no actual image"),
+            Self::Extra => f.write_str("there is no expected image"),
+            Self::Unreadable(error) => error.fmt(f),
+        }
+    }
+}
+
+impl Pair {
+    pub(crate) fn name(&self) -> String {
+        shown(&self.name)
+    }
+
+    /// Also gives the diff image, if there is one and `draw` asks for it.
+    pub(super) fn compare(&self, tolerance: &Tolerance, draw: bool) -> (Verdict, Option<Vec<u8>>) {
+        let read_both = || {
+            let (expected, actual) = (read_image(&self.expected)?, read_image(&self.actual)?);
+            let expected = Source { name: &self.expected, bytes: &expected };
+            compare(expected, Source { name: &self.actual, bytes: &actual }, tolerance, draw)
+        };
+        match (self.has_expected, self.has_actual) {
+            (false, _) => (Verdict::Extra, None),
+            (_, false) => (Verdict::Missing, None),
+            _ => match read_both() {
+                Ok((found, picture)) => (Verdict::Compared(found), picture),
+                Err(error) => (Verdict::Unreadable(error), None),
+            },
+        }
+    }
+
+    /// `a.png` gives `a.diff.png` and `a.jpg` gives `a.jpg-diff.png`, so no two names meet.
+    fn picture_name(&self) -> PathBuf {
+        if self.name.extension().is_some_and(|extension| extension == "png") {
+            return self.name.with_extension("diff.png");
+        }
+        let mut name = self.name.clone().into_os_string();
+        name.push("-diff.png");
+        name.into()
+    }
+}
+
+impl Inputs {
+    /// With `first_run`, `expected` need not exist yet.
+    pub(crate) fn find(expected: &Path, actual: &Path, first_run: bool) -> Result<Self> {
+        let folders = fs::metadata(actual).map_err(|cause| Error::reading(actual, &cause))?.is_dir();
+        let has_expected = match fs::metadata(expected) {
+            Ok(metadata) if metadata.is_dir() == folders => true,
+            Ok(_) => {
+                let [file, folder] =
+                    if folders { [expected, actual] } else { [actual, expected] }.map(Path::display);
+                return Err(Error::new(format!("{file} is a file, but {folder} is a folder"))
+                    .with_hint("compare two files or two folders"));
+            }
+            Err(cause) if cause.kind() != std::io::ErrorKind::NotFound => {
+                return Err(Error::reading(expected, &cause));
+            }
+            Err(_) if first_run => false,
+            Err(cause) => {
+                let hint = "check the name, or make it from the actual images with --accept";
+                return Err(Error::reading(expected, &cause).with_hint(hint));
+            }
+        };
+        let real = [expected, actual].map(resolved);
+        let (expected, actual) = (expected.to_owned(), actual.to_owned());
+        if !folders {
+            let name = actual.file_name().unwrap_or_default().into();
+            let pair = Pair {
+                name,
+                expected: expected.clone(),
+                actual: actual.clone(),
+                has_expected,
+                has_actual: true,
+            };
+            return Ok(Self { expected, actual, folders, pairs: vec![pair], others: 0, real });
+        }
+        let old = if has_expected { Tree::read(&expected, &actual)? } else { Tree::default() };
+        let new = Tree::read(&actual, &expected)?;
+        let pair = |name: &PathBuf| Pair {
+            name: name.clone(),
+            expected: expected.join(name),
+            actual: actual.join(name),
+            has_expected: old.images.contains(name),
+            has_actual: new.images.contains(name),
+        };
+        let pairs: Vec<Pair> = old.images.union(&new.images).map(pair).collect();
+        if pairs.is_empty() {
+            return Err(Error::new(format!(
+                "there is no image in {} or {}",
+                expected.display(),
+                actual.display()
+            ))
+            .with_hint("check the names; PNG, JPEG, GIF, WebP and BMP files are compared"));
+        }
+        Ok(Self { expected, actual, folders, pairs, others: old.others + new.others, real })
+    }
+
+    /// Whether both names lead to one file or folder, which cannot but match.
+    pub(crate) fn are_one(&self) -> bool {
+        self.real[0] == self.real[1]
+    }
+
+    /// Fails if writing `output` would replace an input, or add an image to one.
+    pub(crate) fn protect(&self, output: &Path) -> Result<()> {
+        let real = resolved(output);
+        let touches = |input: &PathBuf| real == *input || (real.starts_with(input) && is_image_name(&real));
+        if self.real.iter().any(touches) {
+            return Err(Error::new(format!(
+                "writing {} would change the images being compared",
+                output.display()
+            ))
+            .with_hint("write it somewhere else"));
+        }
+        Ok(())
+    }
+
+    /// Compares every pair. `pictures` is the folder for diff images, or for two files a PNG's name.
+    pub(crate) fn compare(
+        &self,
+        tolerance: &Tolerance,
+        pictures: Option<&Path>,
+        progress: impl Fn() + Sync,
+    ) -> Result<Vec<Finding<'_>>> {
+        let one_file = |path: &Path| {
+            !self.folders && path.extension().is_some_and(|end| end.eq_ignore_ascii_case("png"))
+        };
+        let destination = |pair: &Pair| {
+            pictures.map(|path| if one_file(path) { path.to_owned() } else { path.join(pair.picture_name()) })
+        };
+        self.pairs.iter().filter_map(destination).try_for_each(|path| self.protect(&path))?;
+        let finding = |pair| {
+            let destination = destination(pair);
+            let (verdict, bytes) = Pair::compare(pair, tolerance, destination.is_some());
+            match (&destination, &bytes) {
+                (Some(path), Some(bytes)) => write_with_folders(path, bytes)?,
+                // The diff image of an earlier run would show a failure that is gone.
+                (Some(path), None) if !pictures.is_some_and(one_file) => drop(fs::remove_file(path)),
+                _ => {}
+            }
+            progress();
+            Ok(Finding { pair, verdict, picture: bytes.and(destination) })
+        };
+        self.pairs.par_iter().with_max_len(1).map(finding).collect()
+    }
+}
+
+/// The absolute path with no links or `..`, also for a file that does not exist yet.
+fn resolved(path: &Path) -> PathBuf {
+    let mut real = PathBuf::new();
+    for part in std::path::absolute(path).unwrap_or_else(|_| path.to_owned()).components() {
+        if part == Component::ParentDir {
+            real.pop();
+        } else {
+            real.push(part);
+            real = fs::canonicalize(&real).unwrap_or(real);
+        }
+    }
+    real
+}
