@@ -47,7 +47,8 @@ impl Tree {
             }
             if path.is_dir() {
                 self.add(&path, &prefix.join(name), except, above)?;
-            } else if is_image_name(&path) {
+            } else if is_image_name(&path) && (path.is_file() || !path.exists()) {
+                // A broken link fails as unreadable, but reading a pipe could wait for ever.
                 self.images.insert(prefix.join(name));
             } else {
                 self.others += 1;

@@ -109,10 +109,14 @@ fn field(row: &StringRecord, place: Option<usize>) -> &str {
     })
 }
 
-/// Reads `1234` as spreadsheets of any country show it: `1,234`, `1 234`, `1234.0` or `1.234,00`.
+/// Reads `1234` as spreadsheets of any country show it: `1,234`, `1 234`, `1.234,00` or `1.234E+03`.
 fn whole_number(text: &str) -> Option<u64> {
     if let Ok(number) = text.parse() {
         return Some(number);
+    }
+    if text.contains(['e', 'E']) {
+        let number: f64 = text.replace(',', ".").parse().ok()?;
+        return (number.fract() == 0.0 && (0.0..1e15).contains(&number)).then_some(number as u64);
     }
     let whole = match text.rsplit_once(['.', ',']) {
         Some((whole, "" | "0" | "00")) => whole,
@@ -198,12 +202,21 @@ mod tests {
 
     #[test]
     fn whole_numbers_are_read_as_spreadsheets_show_them() {
-        for text in
-            ["1234", "01234", "1,234", "1.234", "1\u{a0}234", "1'234", "1234.0", "1.234,00", "1,234.00"]
-        {
+        for text in [
+            "1234",
+            "01234",
+            "1.234E+03",
+            "1,234",
+            "1.234",
+            "1\u{a0}234",
+            "1'234",
+            "1234.0",
+            "1.234,00",
+            "1,234.00",
+        ] {
             assert_eq!(whole_number(text), Some(1_234), "{text}");
         }
-        for text in ["", "7.5", "12,34", "-3", "1e3", "seven", "99999999999999999999"] {
+        for text in ["", "7.5", "12,34", "-3", "1e-3", "seven", "99999999999999999999"] {
             assert_eq!(whole_number(text), None, "{text}");
         }
     }
