@@ -12,7 +12,13 @@ use super::{Path, Point, Rect, Segment};
 
 /// A cheap handle to a parsed font. Handles are equal when they come from the same parse.
 #[derive(Clone)]
-pub(crate) struct Font(Arc<Parsed>);
+pub(crate) struct Font(Arc<Parsed>, Visibility);
+
+#[derive(Clone, Copy, PartialEq)]
+enum Visibility {
+    Visible,
+    Hidden,
+}
 
 struct Parsed {
     face: FontArc,
@@ -83,12 +89,29 @@ impl Font {
             ),
             is_cff,
         };
-        Some(Self(Arc::new(Parsed { face, index, units_per_em, metrics, outlines: RwLock::default() })))
+        Some(Self(
+            Arc::new(Parsed { face, index, units_per_em, metrics, outlines: RwLock::default() }),
+            Visibility::Visible,
+        ))
+    }
+
+    /// The same font with no ink, for text that is there only to be searched and copied.
+    pub(crate) fn hidden(&self) -> Self {
+        Self(self.0.clone(), Visibility::Hidden)
+    }
+
+    pub(crate) fn is_hidden(&self) -> bool {
+        self.1 == Visibility::Hidden
     }
 
     /// The file's bytes, and the face's index in them.
     pub(crate) fn data(&self) -> (&[u8], u32) {
         (self.0.face.font_data(), self.0.index)
+    }
+
+    /// The bare CFF outlines in a font file, if it has that kind.
+    pub(crate) fn cff_table(data: &[u8]) -> Option<&[u8]> {
+        ttf_parser::RawFace::parse(data, 0).ok()?.table(ttf_parser::Tag::from_bytes(b"CFF "))
     }
 
     pub(crate) fn metrics(&self) -> &Metrics {
@@ -118,6 +141,9 @@ impl Font {
 
     /// A box around a glyph's ink; `None` for a space.
     pub(crate) fn ink(&self, glyph: u16) -> Option<Rect> {
+        if self.is_hidden() {
+            return None;
+        }
         let outlines = self.0.outlines.read().unwrap_or_else(PoisonError::into_inner);
         let known = outlines.get(&glyph).map(|outline| outline.ink);
         drop(outlines);
@@ -126,7 +152,7 @@ impl Font {
 
     /// Calls `visit` with a glyph's outline.
     pub(crate) fn with_outline<T>(&self, glyph: u16, visit: impl FnOnce(&Path) -> T) -> T {
-        visit(&self.cached(glyph).path)
+        if self.is_hidden() { visit(&Path::default()) } else { visit(&self.cached(glyph).path) }
     }
 
     fn cached(&self, glyph: u16) -> Arc<Outline> {
@@ -168,7 +194,11 @@ impl Font {
 /// Colour bitmap fonts may carry placeholder outlines, which would print as nothing.
 fn has_outlines(face: &ttf_parser::Face) -> bool {
     let tables = face.tables();
-    (tables.glyf.is_some() || tables.cff.is_some()) && tables.sbix.is_none() && tables.cbdt.is_none()
+    let is_whole = tables.cmap.is_some() && tables.hmtx.is_some();
+    is_whole
+        && (tables.glyf.is_some() || tables.cff.is_some())
+        && tables.sbix.is_none()
+        && tables.cbdt.is_none()
 }
 
 /// A font's character map alone, to ask what it holds without keeping the whole file.

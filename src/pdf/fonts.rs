@@ -1,36 +1,61 @@
 //! Embedded fonts: which glyphs are used, what they say, and each font's subset.
+//!
+//! One glyph may stand for different text in different places, as the Greek and the ohm omega do,
+//! but a PDF font gives each code one meaning. So a subset is listed once for each *reading*: PDF
+//! fonts that share its outlines and differ only in their ToUnicode maps.
 
 use pdf_writer::types::{CidFontType, FontFlags, SystemInfo, UnicodeCmap};
 use pdf_writer::{Filter, Name, Rect, Ref, Str};
 use subsetter::GlyphRemapper;
 
 use super::file::{Numbering, Part, after};
+use super::text::each_meaning;
 use crate::deflate::Packer;
 use crate::error::{Error, Result};
 use crate::frame::{Font, TextRun};
 
-/// The font, its descendant, descriptor, ToUnicode map and program.
-const OBJECTS: u64 = 5;
+/// A font and its ToUnicode map.
+const READING_OBJECTS: u64 = 2;
+/// The descendant font, its descriptor and its program, which follow a subset's first reading.
+const SUBSET_OBJECTS: u64 = 3;
+/// Vowelled Arabic needs a few dozen. Past this, a glyph copies as its first meaning.
+const MOST_READINGS: usize = 256;
 const IDENTITY: SystemInfo =
     SystemInfo { registry: Str(b"Adobe"), ordering: Str(b"Identity"), supplement: 0 };
 
 /// The fonts of a document. Their glyph order is fixed before any page is made.
 pub(super) struct Fonts {
     subsets: Vec<Subset>,
-    first: Ref,
+    /// The first object of each PDF font: the readings of each subset in turn.
+    ids: Vec<Ref>,
 }
 
 pub(super) struct Subset {
     font: Font,
     glyphs: GlyphRemapper,
-    /// What each code copies as.
-    meanings: Vec<String>,
+    /// What each code copies as, in each reading.
+    meanings: Vec<Vec<String>>,
+    /// The index of its first reading among the PDF's fonts.
+    pub(super) first: usize,
 }
 
 impl Subset {
-    /// The code that shows `glyph`.
-    pub(super) fn code(&self, glyph: u16) -> u16 {
-        self.glyphs.get(glyph).unwrap_or(0)
+    /// The PDF font and the code that show `glyph` and copy as `meaning`.
+    pub(super) fn code(&self, glyph: u16, meaning: &str) -> (usize, u16) {
+        let code = self.glyphs.get(glyph).unwrap_or(0);
+        let reading = self.meanings[usize::from(code)].iter().position(|known| known == meaning);
+        (self.first + reading.unwrap_or(0), code)
+    }
+
+    fn add(&mut self, glyph: u16, meaning: &str) {
+        let code = usize::from(self.glyphs.remap(glyph));
+        if code == self.meanings.len() {
+            self.meanings.push(Vec::new());
+        }
+        let known = &mut self.meanings[code];
+        if known.len() < MOST_READINGS && !known.iter().any(|known| known == meaning) {
+            known.push(meaning.into());
+        }
     }
 }
 
@@ -39,54 +64,81 @@ impl Fonts {
         let mut subsets: Vec<Subset> = Vec::new();
         for run in runs {
             let index = subsets.iter().position(|subset| subset.font == run.font).unwrap_or_else(|| {
-                let meanings = vec![String::new()];
-                subsets.push(Subset { font: run.font.clone(), glyphs: GlyphRemapper::new(), meanings });
+                let (font, glyphs) = (run.font.clone(), GlyphRemapper::new());
+                subsets.push(Subset { font, glyphs, meanings: vec![Vec::new()], first: 0 });
                 subsets.len() - 1
             });
-            let subset = &mut subsets[index];
-            for glyph in &run.glyphs {
-                if usize::from(subset.glyphs.remap(glyph.id)) == subset.meanings.len() {
-                    subset.meanings.push(run.text[glyph.text.clone()].to_owned());
+            each_meaning(run, |glyph, meaning| {
+                if let Some(meaning) = meaning {
+                    subsets[index].add(glyph.id, meaning);
                 }
-            }
+            });
         }
-        Self { first: numbering.take(OBJECTS * subsets.len() as u64), subsets }
+        let mut ids = Vec::new();
+        for subset in &mut subsets {
+            subset.first = ids.len();
+            ids.push(numbering.take(READING_OBJECTS + SUBSET_OBJECTS));
+            let readings = subset.meanings.iter().map(Vec::len).max().unwrap_or(0);
+            ids.extend((1..readings).map(|_| numbering.take(READING_OBJECTS)));
+        }
+        Self { subsets, ids }
     }
 
     pub(super) fn count(&self) -> usize {
-        self.subsets.len()
+        self.ids.len()
     }
 
     pub(super) fn id(&self, index: usize) -> Ref {
-        after(self.first, OBJECTS * index as u64)
+        self.ids[index]
     }
 
-    /// The index and subset of a font that the document uses.
-    pub(super) fn find(&self, font: &Font) -> (usize, &Subset) {
-        self.subsets
-            .iter()
-            .enumerate()
-            .find(|(_, subset)| subset.font == *font)
-            .expect("every run was scanned")
+    /// The subset of a font that the document uses.
+    pub(super) fn find(&self, font: &Font) -> &Subset {
+        self.subsets.iter().find(|subset| subset.font == *font).expect("every run was scanned")
     }
 
     pub(super) fn write(&self, index: usize, part: &mut Part) -> Result<()> {
-        let Subset { font, glyphs, meanings } = &self.subsets[index];
-        let [id, descendant, descriptor, to_unicode, program] =
-            [0, 1, 2, 3, 4].map(|step| after(self.id(index), step));
+        let subset = &self.subsets[self.subsets.partition_point(|subset| subset.first <= index) - 1];
+        let (id, descendant) = (self.id(index), after(self.id(subset.first), READING_OBJECTS));
+        let (name, reading) = (subset.name(), index - subset.first);
+        (part.next().type0_font(id))
+            .base_font(Name(name.as_bytes()))
+            .encoding_predefined(Name(b"Identity-H"))
+            .descendant_font(descendant)
+            .to_unicode(after(id, 1));
+
+        let mut cmap = UnicodeCmap::<u16>::new(Name(b"Custom"), IDENTITY);
+        for (code, meanings) in subset.meanings.iter().enumerate() {
+            if let Some(meaning) = meanings.get(reading) {
+                cmap.pair_with_multiple(code as u16, meaning.chars());
+            }
+        }
+        part.next().stream(after(id, 1), &Packer::pack_alone(&cmap.finish())).filter(Filter::FlateDecode);
+        if reading == 0 { subset.write(descendant, Name(name.as_bytes()), part) } else { Ok(()) }
+    }
+}
+
+impl Subset {
+    /// Six letters that tell this subset from others, then the font's name.
+    fn name(&self) -> String {
+        let mut hasher = crc32fast::Hasher::new();
+        hasher.update(&(self.font.data().0.len() as u64).to_le_bytes());
+        self.glyphs.remapped_gids().for_each(|glyph| hasher.update(&glyph.to_le_bytes()));
+        let (hash, name) = (hasher.finalize(), &self.font.metrics().postscript_name);
+        let tag = (0..6).map(|place| char::from(b'A' + (hash / 26u32.pow(place) % 26) as u8));
+        tag.chain(['+'])
+            .chain(name.chars().filter(|c| c.is_ascii_alphanumeric() || *c == '-').take(100))
+            .collect()
+    }
+
+    fn write(&self, descendant: Ref, name: Name, part: &mut Part) -> Result<()> {
+        let Self { font, glyphs, .. } = self;
+        let [descriptor, program] = [1, 2].map(|step| after(descendant, step));
         let (metrics, (data, face)) = (font.metrics(), font.data());
         let subset = subsetter::subset(data, face, glyphs).map_err(|cause| {
             Error::new(format!("cannot embed the font {}: {cause}", metrics.postscript_name))
                 .with_hint("give another font with --font")
         })?;
-        let name = subset_name(&metrics.postscript_name, &subset);
-        let name = Name(name.as_bytes());
-
-        (part.next().type0_font(id))
-            .base_font(name)
-            .encoding_predefined(Name(b"Identity-H"))
-            .descendant_font(descendant)
-            .to_unicode(to_unicode);
 
         let mut cid = part.next().cid_font(descendant);
         cid.subtype(if metrics.is_cff { CidFontType::Type0 } else { CidFontType::Type2 });
@@ -114,17 +166,12 @@ impl Fonts {
         };
         drop(described);
 
-        let mut cmap = UnicodeCmap::<u16>::new(Name(b"Custom"), IDENTITY);
-        for (code, meaning) in meanings.iter().enumerate().filter(|(_, meaning)| !meaning.is_empty()) {
-            cmap.pair_with_multiple(code as u16, meaning.chars());
-        }
-        part.next().stream(to_unicode, &Packer::pack_alone(&cmap.finish())).filter(Filter::FlateDecode);
-
-        let packed = Packer::pack_alone(&subset);
+        // Older printers know bare CFF, but not its OpenType wrapper.
+        let packed = Packer::pack_alone(Font::cff_table(&subset).unwrap_or(&subset));
         let mut stream = part.next().stream(program, &packed);
         stream.filter(Filter::FlateDecode);
         if metrics.is_cff {
-            stream.pair(Name(b"Subtype"), Name(b"OpenType"));
+            stream.pair(Name(b"Subtype"), Name(b"CIDFontType0C"));
         } else {
             stream.pair(Name(b"Length1"), subset.len() as i32);
         }
@@ -135,13 +182,4 @@ impl Fonts {
 /// A glyph's advance as the PDF states it, in thousandths of an em.
 pub(super) fn width(font: &Font, glyph: u16) -> f32 {
     (font.advance(glyph) * 1000.0).round()
-}
-
-/// Six letters that tell this subset from others, then the font's name.
-fn subset_name(name: &str, subset: &[u8]) -> String {
-    let hash = crc32fast::hash(subset);
-    let tag = (0..6).map(|place| char::from(b'A' + (hash / 26u32.pow(place) % 26) as u8));
-    tag.chain(['+'])
-        .chain(name.chars().filter(|c| c.is_ascii_alphanumeric() || *c == '-').take(100))
-        .collect()
 }

@@ -4,7 +4,7 @@ use unicode_bidi::{BidiInfo, Direction, Level};
 
 use super::scissors::{Clipping, Look, Scissors};
 use crate::error::{Error, Result};
-use crate::frame::{Color, Document, Frame, Size, Transform};
+use crate::frame::{Color, Document, Frame, Point, Size, Transform};
 use crate::phrase::grouped;
 use crate::text::{Align, Typesetter, is_blank, tidied};
 
@@ -69,7 +69,7 @@ impl Note {
                 Align::Right => spare,
             };
             let place = Transform::translate(margins.width + indent, margins.height + baseline);
-            pages[page].append(row.draw(), place);
+            pages[page].append(row.draw(self.look.usual_size()), place);
         }
         let mut document = Document::of_frames(size, pages);
         document.title = "Ransom note".into();
@@ -169,12 +169,19 @@ impl Row<'_> {
     }
 
     /// Draws the row from x = 0 along y = 0.
-    pub(super) fn draw(mut self) -> Frame {
+    ///
+    /// No viewer can copy words out of scattered, tilted letters. So those are drawn as shapes, and
+    /// the row is set again unseen: upright, in size `em`, each letter stretched over its clipping.
+    pub(super) fn draw(mut self, em: f32) -> Frame {
         let levels: Vec<Level> = self.0.iter().map(|clipping| clipping.piece.level).collect();
         let (mut frame, mut x) = (Frame::new(), 0.0);
         for index in BidiInfo::reorder_visual(&levels) {
-            let clipping = &mut self.0[index];
-            frame.append(std::mem::take(&mut clipping.frame), Transform::translate(x, 0.0));
+            let (clipping, place) = (&mut self.0[index], Transform::translate(x, 0.0));
+            frame.append(std::mem::take(&mut clipping.frame), place);
+            let (line, mut text) = (std::mem::take(&mut clipping.line).hidden(), Frame::new());
+            line.draw(&mut text, Point::ZERO, Align::Left, em, Color::BLACK);
+            let stretch = if line.width(em) > 0.0 { clipping.width / line.width(em) } else { 1.0 };
+            frame.append(text, Transform::scale_xy(stretch, 1.0).then(place));
             x += clipping.width;
         }
         frame

@@ -2,46 +2,66 @@
 
 use std::sync::OnceLock;
 
+use crate::frame::Font;
 use crate::text::{Typeface, Weight};
 
 /// What a font's own design allows.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) enum Kind {
-    Upright,
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Traits {
     /// It leans already, and is not slanted again.
-    Leaning,
-    /// Its capitals and signs are hard to tell apart, so it sets only small letters.
-    Blackletter,
+    pub(super) leans: bool,
+    /// It is heavy already, and thickening would fill it in.
+    pub(super) heavy: bool,
+    /// Whether its drawing of a character can be told from others when it stands alone.
+    pub(super) reads_well: fn(char) -> bool,
 }
 
+impl Traits {
+    /// What a font says of itself.
+    pub(super) fn of(font: &Font) -> Self {
+        let metrics = font.metrics();
+        Self { leans: metrics.italic_angle != 0.0, heavy: metrics.weight >= 600, reads_well: |_| true }
+    }
+}
+
+const HEAVY: Traits = Traits { leans: false, heavy: true, reads_well: |_| true };
+const SCRIPT: Traits = Traits { leans: true, ..HEAVY };
+const ITALIC: Traits = Traits { heavy: false, ..SCRIPT };
+const BLACKLETTER: Traits =
+    Traits { leans: true, heavy: false, reads_well: |c| "abcegimnoprtuw".contains(c) };
+/// Its brackets are all slashes, as on the machine that it copies.
+const TYPEWRITER: Traits = Traits { reads_well: char::is_alphanumeric, ..HEAVY };
+/// Its V is a heart.
+const BUBBLE: Traits = Traits { reads_well: |c| !matches!(c, 'v' | 'V'), ..HEAVY };
+
 macro_rules! font {
-    ($path:literal, $kind:ident) => {
-        (include_bytes!(concat!("../../fonts/", $path)), Kind::$kind)
+    ($path:literal) => {
+        include_bytes!(concat!("../../fonts/", $path))
     };
 }
 
-static FILES: [(&[u8], Kind); 12] = [
-    font!("bebas-neue/BebasNeue-Bold.otf", Upright),
-    font!("blankenburg/Blankenburg_UNZ1A.ttf", Blackletter),
-    font!("cabin-sketch/CabinSketch-Bold.ttf", Upright),
-    font!("cherry-bomb/CherryBomb-Regular.otf", Upright),
-    font!("courier-prime/CourierPrimeBold.otf", Upright),
-    font!("gnu-typewriter/GNUTypewriter.ttf", Upright),
-    font!("kaushan-script/KaushanScript-Regular.otf", Leaning),
-    font!("league-spartan/LeagueSpartan-Black.otf", Upright),
-    font!("lobster/lobster.otf", Leaning),
-    font!("old-standard/OldStandard-Bold.ttf", Upright),
-    font!("old-standard/OldStandard-Italic.ttf", Leaning),
-    font!("roboto-slab/RobotoSlab-Bold.otf", Upright),
+static FILES: [(&[u8], Traits); 12] = [
+    (font!("bebas-neue/BebasNeue-Bold.otf"), HEAVY),
+    (font!("blankenburg/Blankenburg_UNZ1A.ttf"), BLACKLETTER),
+    (font!("cabin-sketch/CabinSketch-Bold.ttf"), HEAVY),
+    (font!("cherry-bomb/CherryBomb-Regular.otf"), BUBBLE),
+    (font!("courier-prime/CourierPrimeBold.otf"), HEAVY),
+    (font!("gnu-typewriter/GNUTypewriter.ttf"), TYPEWRITER),
+    (font!("kaushan-script/KaushanScript-Regular.otf"), SCRIPT),
+    (font!("league-spartan/LeagueSpartan-Black.otf"), HEAVY),
+    (font!("lobster/lobster.otf"), SCRIPT),
+    (font!("old-standard/OldStandard-Bold.ttf"), HEAVY),
+    (font!("old-standard/OldStandard-Italic.ttf"), ITALIC),
+    (font!("roboto-slab/RobotoSlab-Bold.otf"), HEAVY),
 ];
 
 /// The display fonts and the card font.
 pub(super) const COUNT: usize = FILES.len() + 1;
 
-pub(super) fn embedded(index: usize) -> (&'static Typeface, Kind) {
+pub(super) fn embedded(index: usize) -> (&'static Typeface, Traits) {
     static PARSED: [OnceLock<Typeface>; COUNT - 1] = [const { OnceLock::new() }; COUNT - 1];
     match FILES.get(index) {
-        Some(&(data, kind)) => (PARSED[index].get_or_init(|| Typeface::embedded(data)), kind),
-        None => (Weight::Bold.card_face(), Kind::Upright),
+        Some(&(data, traits)) => (PARSED[index].get_or_init(|| Typeface::embedded(data)), traits),
+        None => (Weight::Bold.card_face(), HEAVY),
     }
 }

@@ -20,7 +20,7 @@ impl<'a> Headings<'a> {
     /// Draws a letter or a few words as large as fits `area`, centred, with no ink outside it.
     pub(crate) fn draw(&mut self, frame: &mut Frame, text: &str, area: Rect) -> Result<()> {
         let text = tidied(text, ' ');
-        let row = Row(self.0.cut_line(text.trim())?).draw();
+        let row = Row(self.0.cut_line(text.trim())?).draw(self.0.look.usual_size());
         if let Some(bounds) = row.bounds() {
             let place = area.fit(bounds.size());
             let transform = Transform::translate(-bounds.x, -bounds.y)

@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use unicode_bidi::Level;
 
 use super::chance::{Chance, Recent};
-use super::fonts::{self, Kind};
+use super::fonts::{self, Traits};
 use super::paper::{INKS, STOCKS, Scrap};
 use super::pieces::{Piece, pieces};
 use crate::deck::random::Key;
@@ -42,6 +42,8 @@ impl Look {
 /// A piece as drawn, from x = 0 to `width` with its baseline at y = 0.
 pub(super) struct Clipping<'t> {
     pub(super) piece: Piece<'t>,
+    /// The piece as it was shaped.
+    pub(super) line: Line,
     pub(super) frame: Frame,
     pub(super) width: f32,
     /// How far it reaches above and below the baseline.
@@ -63,7 +65,7 @@ impl Clipping<'_> {
 /// Cuts out one piece after another, keeping neighbours unlike each other.
 pub(super) struct Scissors<'a> {
     typesetter: &'a Typesetter,
-    look: Look,
+    pub(super) look: Look,
     /// What the clippings lie on.
     ground: Color,
     /// Underlines and strikeouts have keys of their own, so that asking for them changes nothing else.
@@ -98,19 +100,19 @@ impl<'a> Scissors<'a> {
         let line = self.typesetter.piece(piece.text, Some(face), Weight::Bold, Level::ltr())?;
         let opening = if self.look.style == Style::Cutout { 2.4 } else { 1.7 };
         let width = line.width(self.look.usual_size()) * opening;
-        Ok(Clipping { piece, frame: Frame::new(), width, ascent: 0.0, descent: 0.0 })
+        Ok(Clipping { piece, line, frame: Frame::new(), width, ascent: 0.0, descent: 0.0 })
     }
 
     /// Cuts the next piece of a line that ends before piece number `last`.
     fn cut<'t>(&mut self, piece: Piece<'t>, last: u64) -> Result<Clipping<'t>> {
         let chance = &mut Chance(self.keys[0].stream(self.count));
         let size = chance.between(self.look.sizes.clone());
-        let (face, kind) = self.pick_font(piece.text, chance).unzip();
+        let (face, traits) = self.pick_font(piece.text, chance).unzip();
         let weight = if chance.one_in(3) { Weight::Regular } else { Weight::Bold };
         let line = self.typesetter.piece(piece.text, face, weight, piece.level)?;
         let (paper, ink) = self.pick_colors(chance);
 
-        let mut frame = letters(&line, size, ink, weight, kind.unwrap_or(Kind::Upright), chance);
+        let mut frame = letters(&line, size, ink, weight, traits, chance);
         let letter = frame.bounds().unwrap_or_default();
         for (wanted, key, y) in [(self.look.underline, 1, 0.09), (self.look.strikeout, 2, -0.31)] {
             let first = self.count / 3 * 3;
@@ -129,6 +131,7 @@ impl<'a> Scissors<'a> {
         let bounds = frame.bounds().unwrap_or_default();
         Ok(Clipping {
             piece,
+            line,
             frame: frame.transformed(Transform::translate(bearing - bounds.x, 0.0)),
             width: bounds.width + 2.0 * bearing,
             ascent: (-bounds.y).max(0.0),
@@ -137,19 +140,14 @@ impl<'a> Scissors<'a> {
     }
 
     /// One of the user's or the embedded fonts that has all of `text`.
-    fn pick_font(&mut self, text: &str, chance: &mut Chance) -> Option<(&'a Typeface, Kind)> {
+    fn pick_font(&mut self, text: &str, chance: &mut Chance) -> Option<(&'a Typeface, Traits)> {
         let typesetter = self.typesetter;
         let font = |index: usize| match index.checked_sub(fonts::COUNT) {
             None => Some(fonts::embedded(index)),
-            Some(index) => typesetter.user_faces().nth(index).map(|face| {
-                (face, if face.font().metrics().italic_angle == 0.0 { Kind::Upright } else { Kind::Leaning })
-            }),
+            Some(index) => typesetter.user_faces().nth(index).map(|face| (face, Traits::of(face.font()))),
         };
         let suits = |index| {
-            font(index).is_some_and(|(face, kind)| {
-                (kind != Kind::Blackletter || text.starts_with(|c: char| c.is_ascii_lowercase()))
-                    && face.inks(text)
-            })
+            font(index).is_some_and(|(face, traits)| text.starts_with(traits.reads_well) && face.inks(text))
         };
         font(self.fonts.pick(fonts::COUNT + typesetter.user_faces().count(), chance, suits)?)
     }
@@ -170,8 +168,8 @@ impl<'a> Scissors<'a> {
         let inked = letters.bounds().unwrap_or_default();
         // A comma or an i still needs a scrap that fingers could hold.
         let least = Rect::new(inked.center().x - 0.13 * size, -0.5 * size, 0.26 * size, 0.5 * size);
-        let held = inked.union(least).inset(-0.075 * size);
-        let (above, below) = (chance.between(0.02..=0.14) * size, chance.between(0.02..=0.12) * size);
+        let held = inked.union(least).inset(-0.06 * size);
+        let (above, below) = (chance.between(0.02..=0.12) * size, chance.between(0.02..=0.1) * size);
         let held = Rect::new(held.x, held.y - above, held.width, held.height + above + below);
 
         let mut frame = Frame::new();
@@ -185,19 +183,26 @@ impl<'a> Scissors<'a> {
 }
 
 /// Draws `line`, thickened if it should be bold and its font is not, and now and then slanted.
-fn letters(line: &Line, size: f32, ink: Color, weight: Weight, kind: Kind, chance: &mut Chance) -> Frame {
+fn letters(
+    line: &Line,
+    size: f32,
+    ink: Color,
+    weight: Weight,
+    traits: Option<Traits>,
+    chance: &mut Chance,
+) -> Frame {
     let mut frame = Frame::new();
-    line.draw(&mut frame, Point::ZERO, Align::Left, size, ink);
+    line.shapes().draw(&mut frame, Point::ZERO, Align::Left, size, ink);
+    let slanted = chance.one_in(4);
     for item in &mut frame.items {
-        if let Content::Text(run) = &mut item.content
-            && weight == Weight::Bold
-            && !line.is_bold()
-        {
-            run.embolden = 0.022 * size;
+        let Content::Text(run) = &mut item.content else { continue };
+        let traits = traits.unwrap_or_else(|| Traits::of(&run.font));
+        if weight == Weight::Bold && !traits.heavy {
+            run.embolden = 0.02 * size;
         }
-    }
-    if chance.one_in(4) && kind == Kind::Upright {
-        frame = frame.transformed(Transform([1.0, 0.0, -0.2, 1.0, 0.0, 0.0]));
+        if slanted && !traits.leans {
+            item.transform = item.transform.then(Transform([1.0, 0.0, -0.2, 1.0, 0.0, 0.0]));
+        }
     }
     frame
 }

@@ -38,9 +38,23 @@ impl Line {
         boxes.reduce(Rect::union).map(|ink| Transform::scale(size).apply_to_rect(ink))
     }
 
-    /// Whether the line is set in a bold font.
-    pub(crate) fn is_bold(&self) -> bool {
-        self.runs.first().is_some_and(|run| run.font.metrics().weight >= 600)
+    /// The line as mere shapes, from which no text can be copied.
+    pub(crate) fn shapes(&self) -> Self {
+        let mut line = self.clone();
+        line.runs.iter_mut().flat_map(|run| &mut run.glyphs).for_each(|glyph| glyph.text = 0..0);
+        line
+    }
+
+    /// The line as mere text, which can be copied but not seen.
+    pub(crate) fn hidden(mut self) -> Self {
+        for run in &mut self.runs {
+            // Some viewers drop a run that has no outline, so a lone space borrows a narrow one.
+            if let ([space], " ", Some(bar)) = (&mut run.glyphs[..], &*run.text, run.font.glyph('|')) {
+                space.id = bar;
+            }
+            run.font = run.font.hidden();
+        }
+        self
     }
 
     /// `size`, or less if the line would then be wider than `width`.

@@ -4,6 +4,8 @@
 //! Those become a [`Line`], or a [`Paragraph`] that can be fitted into a box as a [`Block`].
 
 mod characters;
+#[cfg(test)]
+pub(crate) mod embedding_tests;
 mod file;
 mod line;
 mod paragraph;

@@ -17,7 +17,7 @@ use crate::error::Result;
 use crate::frame::Coverage;
 
 /// Sans-serif families of Linux, macOS and Windows that sit well beside Roboto, best first.
-const FAVOURED: [&str; 20] = [
+const FAVOURED: [&str; 21] = [
     "Noto Sans",
     "Noto Emoji",
     "Segoe UI",
@@ -31,6 +31,7 @@ const FAVOURED: [&str; 20] = [
     "Noto Sans Symbols",
     "Noto Sans Symbols2",
     "Noto Sans Symbols 2",
+    "Symbola",
     "PingFang SC",
     "Hiragino Sans",
     "Apple SD Gothic Neo",

@@ -10,7 +10,7 @@ use super::shelf::Shelf;
 use super::*;
 use crate::frame::{Color, Content, Frame, Rect, Size};
 
-fn folder() -> PathBuf {
+pub(super) fn folder() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fonts")
 }
 
