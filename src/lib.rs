@@ -13,6 +13,8 @@ mod error;
 mod frame;
 pub mod golden;
 mod input;
+mod job;
+mod layout;
 mod list;
 mod output;
 mod pdf;
@@ -25,4 +27,7 @@ pub mod sprite;
 mod text;
 mod workers;
 
+pub use deck::Game;
 pub use error::{Error, Result};
+pub use job::{Card, Cell, Job, JobOptions, Plan, Sheets};
+pub use raster::Dpi;

@@ -1,5 +1,7 @@
 //! How numbers, sizes and choices are worded in messages and on paper.
 
+use crate::error::{Error, Result};
+
 /// `3780` as `3,780`.
 pub(crate) fn grouped(number: u64) -> String {
     let digits = number.to_string();
@@ -28,6 +30,14 @@ pub(crate) fn file_size(bytes: u64) -> String {
     }
 }
 
+/// A time taken, in the unit that suits it.
+pub(crate) fn duration(elapsed: std::time::Duration) -> String {
+    match elapsed.as_secs_f64() {
+        seconds @ ..0.9995 => format!("{:.0} ms", (seconds * 1e3).max(1.0)),
+        seconds => format!("{seconds:.1} s"),
+    }
+}
+
 /// The hint for a name that is not among `choices`: the nearest one, or else all of them.
 pub(crate) fn suggestion<'a>(typed: &str, choices: impl IntoIterator<Item = &'a str>) -> String {
     let choices: Vec<&str> = choices.into_iter().collect();
@@ -41,6 +51,16 @@ pub(crate) fn suggestion<'a>(typed: &str, choices: impl IntoIterator<Item = &'a 
         Some((_, choice)) => format!("did you mean \"{choice}\"?"),
         None => format!("choose from {}", choices.join(", ")),
     }
+}
+
+/// The value of the choice that `typed` names, in any letter case. `what` is the kind of choice.
+pub(crate) fn choose<T: Copy>(what: &str, typed: &str, choices: &[(&str, T)]) -> Result<T> {
+    let name = typed.trim().to_lowercase().replace(['_', ' '], "-");
+    let found = choices.iter().find(|(known, _)| *known == name);
+    found.map(|&(_, value)| value).ok_or_else(|| {
+        Error::new(format!("there is no {what} {}", quoted(typed)))
+            .with_hint(suggestion(&name, choices.iter().map(|(known, _)| *known)))
+    })
 }
 
 /// Users' text in quotes, cut short and with control characters made visible.

@@ -3,7 +3,7 @@
 use std::io::{self, BufWriter, IsTerminal, Write};
 use std::path::Path;
 
-use indicatif::{ProgressBar, ProgressStyle};
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use crate::error::{Error, Result};
 
@@ -62,7 +62,7 @@ impl Console {
         let template =
             format!("{{wide_bar}} {{human_pos}}/{{human_len}} {things}  {{per_sec:0}}  {{eta}} left");
         let style = ProgressStyle::with_template(&template).unwrap_or_else(|_| ProgressStyle::default_bar());
-        ProgressBar::new(total).with_style(style)
+        ProgressBar::new(total).with_style(style).with_finish(ProgressFinish::AndClear)
     }
 }
 

@@ -4,11 +4,17 @@ mod call;
 mod console;
 mod deck;
 mod diff;
+mod faces;
+mod job_args;
 mod odds;
 mod patterns;
+mod plan;
+mod preview;
+mod print;
 mod ransom;
 mod sprite;
 mod verify;
+mod viewer;
 
 use std::process::ExitCode;
 
@@ -43,6 +49,14 @@ struct General {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Write a job as a print-ready PDF
+    Print(print::Args),
+    /// Draw sheets or one card as PNG
+    Preview(preview::Args),
+    /// Count the cards and paper that a job needs
+    Plan(plan::Args),
+    /// List a job's cards as CSV or JSON
+    Faces(faces::Args),
     /// Make, audit and import card files
     Deck(deck::Args),
     /// Set text as a ransom note
@@ -87,6 +101,10 @@ fn run(cli: Cli) -> Result<Outcome> {
     start_threads(cli.general.threads)?;
     stop_cleanly_on_interrupt();
     match cli.command {
+        Command::Print(args) => print::run(args, console),
+        Command::Preview(args) => preview::run(args, console),
+        Command::Plan(args) => plan::run(args, console),
+        Command::Faces(args) => faces::run(args, console),
         Command::Deck(args) => deck::run(args, console),
         Command::Ransom(args) => ransom::run(args, console),
         Command::Sprite(args) => sprite::run(args, console),

@@ -25,6 +25,12 @@ impl Color {
         self.red == self.green && self.green == self.blue
     }
 
+    /// The grey that looks as light.
+    pub(crate) fn to_grey(self) -> Self {
+        let [red, green, blue] = self.channels().map(u32::from);
+        Self::grey(((77 * red + 150 * green + 29 * blue + 128) >> 8) as u8)
+    }
+
     pub(crate) fn channels(self) -> [u8; 3] {
         [self.red, self.green, self.blue]
     }

@@ -119,6 +119,20 @@ impl Frame {
         self
     }
 
+    /// Turns every colour into its grey, so that the frame prints from the black plate alone.
+    pub(crate) fn turn_grey(&mut self) {
+        for item in &mut self.items {
+            match &mut item.content {
+                Content::Fill { color, .. }
+                | Content::Stroke { color, .. }
+                | Content::Text(TextRun { color, .. }) => {
+                    *color = color.to_grey();
+                }
+                Content::Picture(picture) => *picture = Arc::new(picture.to_grey()),
+            }
+        }
+    }
+
     fn push(&mut self, transform: Transform, content: Content) {
         self.items.push(Item { transform, content });
     }
@@ -126,6 +140,16 @@ impl Frame {
     /// A box around all the ink, if there is any.
     pub(crate) fn bounds(&self) -> Option<Rect> {
         self.items.iter().filter_map(Item::bounds).reduce(Rect::union)
+    }
+}
+
+impl Picture {
+    fn to_grey(&self) -> Self {
+        let grey = |&[red, green, blue, alpha]: &[u8; 4]| {
+            let level = Color { red, green, blue }.to_grey().red;
+            [level, level, level, alpha]
+        };
+        Self { rgba: self.rgba.as_chunks().0.iter().flat_map(grey).collect(), jpeg: None, ..*self }
     }
 }
 

@@ -1,0 +1,94 @@
+//! `dauber plan`: what a job will print, before any paper is used.
+
+use serde_json::{Value, json};
+
+use super::Outcome;
+use super::console::Console;
+use super::job_args::JobArgs;
+use crate::error::Result;
+use crate::job::Job;
+use crate::phrase::{counted, grouped};
+
+#[derive(clap::Args)]
+#[command(before_help = "Examples:
+  dauber plan --players 80 --sessions 3 --blackout
+  dauber plan hall.job.toml --json")]
+pub(super) struct Args {
+    #[command(flatten)]
+    job: JobArgs,
+}
+
+pub(super) fn run(args: Args, console: Console) -> Result<Outcome> {
+    let job = args.job.resolve(console)?;
+    console.answer(text(&job), &to_json(&job))?;
+    Ok(Outcome::Done)
+}
+
+pub(super) fn to_json(job: &Job) -> Value {
+    let (mut value, options) = (json!(job.plan()), job.options());
+    value["paper"] = json!(options.paper);
+    value["per_sheet"] = json!(options.per_sheet);
+    value["colors"] = json!(options.colors);
+    value["warnings"] = job.warnings().iter().map(|warning| warning.message()).collect();
+    value
+}
+
+fn text(job: &Job) -> String {
+    let (plan, schedule, options) = (job.plan(), job.schedule(), job.options());
+    let mut rows: Vec<(&str, String)> = Vec::new();
+    let kind = job.deck().game().map_or(String::new(), |game| format!(" of {game}-ball bingo"));
+    rows.push(("Cards", format!("{}{kind}", grouped(plan.cards))));
+    if schedule.is_event {
+        let factors = [
+            (schedule.players, "player"),
+            (schedule.sessions, "session"),
+            (schedule.colors, "game"),
+            (schedule.cards_per_game, "card"),
+        ];
+        rows.push(("Event", factors.map(|(count, noun)| counted(count, noun)).join(" x ")));
+    }
+    if plan.blackout_cards > 0 {
+        rows.push(("Blackout", format!("{} of those cards, between sessions", grouped(plan.blackout_cards))));
+    }
+    rows.push(("Colours", options.colors.as_deref().unwrap_or_default().join(", ")));
+    let (per_sheet, percent) = (options.per_sheet.unwrap_or(1), job.imposition().scale * 100.0);
+    rows.push((
+        "Sheets",
+        format!(
+            "{} of {}, {per_sheet} to a sheet at {percent:.0}% size",
+            grouped(plan.sheets),
+            job.paper().title()
+        ),
+    ));
+    if plan.pages > plan.sheets {
+        rows.push(("Call sheet", counted(plan.pages - plan.sheets, "more page")));
+    }
+    match job.book_shape() {
+        Some((length, 1)) => {
+            rows.push(("Books", format!("{} of {}", grouped(plan.books), counted(length, "page"))))
+        }
+        Some((length, abreast)) => {
+            rows.push((
+                "Books",
+                format!(
+                    "{} of {}, {abreast} side by side to cut apart",
+                    grouped(plan.books),
+                    counted(length, "page")
+                ),
+            ));
+        }
+        None if plan.books > 0 => rows.push((
+            "Books",
+            format!("{}, one for each player (--order books collates them)", grouped(plan.books)),
+        )),
+        None => {}
+    }
+    rows.push(("Reams", format!("{} ({:.2} x 500 sheets)", grouped(plan.reams), plan.pages as f64 / 500.0)));
+    rows.push(("Faces", format!("{} to {}", grouped(plan.first_face), grouped(plan.last_face))));
+    let is_left = plan.next_face <= job.deck().capacity();
+    rows.push((
+        "Next time",
+        if is_left { format!("--start {}", plan.next_face) } else { "no faces are left".into() },
+    ));
+    rows.iter().map(|(name, value)| format!("{name:<11}{value}\n")).collect()
+}

@@ -1,0 +1,170 @@
+//! A job: options checked once, and everything that follows from them.
+
+mod advice;
+mod build;
+mod document;
+mod file;
+mod listing;
+mod options;
+mod order;
+mod schedule;
+mod sheets;
+
+use std::path::Path;
+
+pub use listing::{Card, Cell};
+pub use options::JobOptions;
+pub(crate) use options::Options;
+pub(crate) use schedule::{Schedule, Seat};
+pub use sheets::Sheets;
+pub(crate) use sheets::parse_sheet_range;
+
+use crate::deck::{Deck, FaceNumber, Game};
+use crate::error::Result;
+use crate::frame::{Document, Frame};
+use crate::layout::{CardArt, CardColor, Imposition, Imprint, Mark, Paper};
+use crate::raster::{Background, Dpi, Renderer};
+use order::{Arrangement, Order};
+
+/// A checked job. Any of its faces or sheets can be made alone, in any order, on any thread.
+#[derive(Debug)]
+pub struct Job {
+    /// With every default that decides the cards filled in: the job record.
+    options: Options,
+    deck: Deck,
+    /// Those of the games, then the blackout's.
+    colors: Vec<CardColor>,
+    schedule: Schedule,
+    arrangement: Arrangement,
+    paper: Paper,
+    imposition: Imposition,
+    art: CardArt,
+    /// They follow the sheets of cards.
+    call_pages: Vec<Frame>,
+}
+
+/// What a job will print.
+#[derive(Debug, Clone, PartialEq, Eq, serde::Serialize)]
+#[non_exhaustive]
+pub struct Plan {
+    /// All cards, with the blackout's.
+    pub cards: u64,
+    /// The sheets of cards.
+    pub sheets: u64,
+    /// The sheets of cards, and the caller's pages after them.
+    pub pages: u64,
+    /// The lowest face number.
+    pub first_face: u64,
+    /// The highest face number.
+    pub last_face: u64,
+    /// The face to start from next time, so that no card repeats.
+    pub next_face: u64,
+    /// The single-card specials between sessions.
+    pub blackout_cards: u64,
+    /// One for each player of an event.
+    pub books: u64,
+    /// Packs of 500 sheets to have at hand.
+    pub reams: u64,
+}
+
+impl Job {
+    /// Checks the options, opens the files that they name, and fits all text.
+    pub fn new(options: JobOptions) -> Result<Self> {
+        build::job(options.0)
+    }
+
+    /// Counts the cards and the paper.
+    pub fn plan(&self) -> Plan {
+        let (schedule, pages) = (&self.schedule, self.arrangement.sheets + self.call_pages.len() as u64);
+        Plan {
+            cards: schedule.cards(),
+            sheets: self.arrangement.sheets,
+            pages,
+            first_face: schedule.first_face().0,
+            last_face: schedule.last_face().0,
+            next_face: schedule.last_face().0.next_multiple_of(strip_length(&self.deck)) + 1,
+            blackout_cards: schedule.blackouts,
+            books: if schedule.is_event { schedule.players } else { 0 },
+            reams: pages.div_ceil(500),
+        }
+    }
+
+    /// The job record: TOML from which [`JobOptions::from_toml`] gives the same cards in every
+    /// later release. Files below `folder`, where the record is to be kept, are named from there.
+    pub fn record(&self, folder: impl AsRef<Path>) -> Result<String> {
+        self.options.to_record(folder.as_ref())
+    }
+
+    /// One card as a PNG image.
+    pub fn face_png(&self, face: u64, dpi: Dpi) -> Result<Vec<u8>> {
+        self.check_in_run(FaceNumber(face))?;
+        Renderer::new(&self.card_document(FaceNumber(face), &[])?, dpi, Background::White)?.png(0)
+    }
+
+    /// One card on a page of its own, with `marks` on the cells that they name. A face outside the
+    /// run has the first colour.
+    pub(crate) fn card_document(
+        &self,
+        number: FaceNumber,
+        marks: &[(usize, Mark)],
+    ) -> Result<Document<'static>> {
+        let imprint = match self.schedule.seat(number) {
+            Some(_) => self.imprint(number.0 - self.schedule.first_face().0).0,
+            None => Imprint { color: 0, number, audit: None },
+        };
+        Ok(self.art.single(self.deck.face(number)?, imprint, marks))
+    }
+
+    fn imprint(&self, index: u64) -> (Imprint, Seat) {
+        let seat = self.schedule.seat_of(index);
+        let audit = self.arrangement.audit(&self.schedule, index, seat);
+        (Imprint { color: seat.color, number: self.schedule.face(index), audit }, seat)
+    }
+
+    /// The slot and index of each card on a sheet. All count from 0.
+    fn cards_on(&self, sheet: u64) -> impl Iterator<Item = (u64, u64)> {
+        let slots = if sheet < self.arrangement.sheets { self.schedule.per_sheet } else { 0 };
+        (0..slots).filter_map(move |slot| Some((slot, self.arrangement.card(&self.schedule, sheet, slot)?)))
+    }
+
+    pub(crate) fn options(&self) -> &Options {
+        &self.options
+    }
+
+    pub(crate) fn deck(&self) -> &Deck {
+        &self.deck
+    }
+
+    pub(crate) fn schedule(&self) -> &Schedule {
+        &self.schedule
+    }
+
+    /// What [`Seat::color`] indexes.
+    pub(crate) fn colors(&self) -> &[CardColor] {
+        &self.colors
+    }
+
+    pub(crate) fn paper(&self) -> &Paper {
+        &self.paper
+    }
+
+    pub(crate) fn imposition(&self) -> &Imposition {
+        &self.imposition
+    }
+
+    pub(crate) fn has_stars(&self) -> bool {
+        self.options.stars == Some(true)
+    }
+
+    /// In books order, the pages of a book and how many books lie side by side.
+    pub(crate) fn book_shape(&self) -> Option<(u64, u64)> {
+        let arrangement = &self.arrangement;
+        (arrangement.order == Order::Books)
+            .then(|| (arrangement.book_length, arrangement.books_per_sheet(&self.schedule)))
+    }
+}
+
+/// How many consecutive faces make a set that players keep together.
+fn strip_length(deck: &Deck) -> u64 {
+    if deck.game() == Some(Game::Ball90) { 6 } else { 1 }
+}

@@ -1,0 +1,23 @@
+//! How cards look and where they lie on paper. All measuring and fitting happens here.
+
+mod call_sheet;
+mod card;
+mod cells;
+mod design;
+mod figures;
+mod footer;
+mod geometry;
+mod ground;
+mod imposition;
+mod palette;
+mod paper;
+mod style;
+
+pub(crate) use call_sheet::call_sheet;
+pub(crate) use card::{CardArt, CardStamps, Imprint, Mark};
+pub(crate) use design::{Design, HeadingStyle, split_heading};
+pub(crate) use geometry::Geometry;
+pub(crate) use imposition::{Imposition, SAFE_MARGIN, SheetSetup};
+pub(crate) use palette::{CLASSIC_COLORS, CardColor, parse_colors};
+pub(crate) use paper::{Paper, parse_length, parse_size};
+pub(crate) use style::Style;
