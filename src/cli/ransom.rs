@@ -1,12 +1,270 @@
-//! `dauber ransom`.
+//! `dauber ransom`: text as a ransom note, in a PNG or a PDF.
+
+use std::ops::RangeInclusive;
+use std::path::{Path, PathBuf};
+
+use clap::ValueEnum;
+use serde_json::json;
 
 use super::Outcome;
 use super::console::Console;
+use super::job_args::{home_paper, random_seed};
 use crate::error::{Error, Result};
+use crate::frame::{Document, Size};
+use crate::input::{decode_text, read_file, read_stream};
+use crate::layout::{Paper, parse_length};
+use crate::output::{OutputFile, commit_together};
+use crate::phrase::{counted, file_size, quoted};
+use crate::ransom::{Look, Note, Sheet, Style};
+use crate::raster::{Background, Dpi, Renderer, Scratch};
+use crate::text::{Align, FontFile, Typesetter};
+use crate::{pdf, workers};
+
+const FILE_LIMIT: u64 = 1_000_000;
+/// A picture grows with its text up to this height in points, or as far as 30,000 pixels reach.
+const TALLEST_PICTURE: f32 = 7_200.0;
 
 #[derive(clap::Args)]
-pub(super) struct Args {}
+#[command(before_help = "Examples:
+  dauber ransom \"We have your dauber\" -o note.png
+  dauber ransom \"Bingo night\" --style plain --size 60-80 --transparent -o title.png
+  dauber ransom --file demands.txt --seed 7 -o demands.pdf")]
+pub(super) struct Args {
+    /// The text to set
+    #[arg(required_unless_present = "file", conflicts_with = "file")]
+    text: Option<String>,
+    /// Read the text from a file, or - for standard input
+    #[arg(long, value_name = "FILE")]
+    file: Option<PathBuf>,
+    /// Where to write: FILE.png or FILE.pdf
+    #[arg(short, long, value_name = "FILE", default_value = "ransom.png")]
+    output: PathBuf,
+    #[command(flatten)]
+    letters: Letters,
+    #[command(flatten)]
+    page: Page,
+}
 
-pub(super) fn run(_: Args, _: Console) -> Result<Outcome> {
-    Err(Error::new("this command is not built yet"))
+#[derive(clap::Args)]
+#[command(next_help_heading = "Letters")]
+struct Letters {
+    /// Letters on scraps of paper, or straight on the page
+    #[arg(long, value_enum, ignore_case = true, default_value = "cutout")]
+    style: StyleName,
+    /// The range of sizes in points, or one size
+    #[arg(long, value_name = "MIN-MAX", default_value = "25-35")]
+    size: String,
+    /// Underline one letter in three
+    #[arg(long)]
+    underline: bool,
+    /// Strike out one letter in three
+    #[arg(long)]
+    strikeout: bool,
+    /// Add a font to the mix; may be repeated
+    #[arg(long, value_name = "FILE")]
+    font: Vec<PathBuf>,
+    /// Repeat an earlier note [default: random]
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Page")]
+struct Page {
+    /// The width to wrap within, margins included: 400 (points), 6in, 15cm
+    #[arg(long, value_name = "LENGTH")]
+    width: Option<String>,
+    /// The paper [default: letter or a4 for a PDF; a PNG fits its text]
+    #[arg(long, value_name = "NAME")]
+    paper: Option<String>,
+    /// Where lines start [default: left, or right for right-to-left text]
+    #[arg(long, value_enum, ignore_case = true)]
+    align: Option<AlignName>,
+    /// Leave the background of a PNG clear
+    #[arg(long)]
+    transparent: bool,
+    /// The resolution of a PNG
+    #[arg(long, value_name = "N", default_value_t = Dpi::default().get())]
+    dpi: u32,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum StyleName {
+    Plain,
+    Cutout,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum AlignName {
+    Left,
+    #[value(alias = "centre")]
+    Center,
+    Right,
+}
+
+pub(super) fn run(args: Args, console: Console) -> Result<Outcome> {
+    let (is_picture, dpi) = (is_picture(&args.output)?, Dpi::new(args.page.dpi)?);
+    let look = args.letters.look()?;
+    let sheet = args.page.sheet(is_picture, *look.sizes.end())?;
+    let align = args.page.align.map(|align| match align {
+        AlignName::Left => Align::Left,
+        AlignName::Center => Align::Center,
+        AlignName::Right => Align::Right,
+    });
+    let seed = args.letters.seed.map_or_else(random_seed, Ok)?;
+    let fonts: Vec<FontFile> = args.letters.font.iter().map(FontFile::new).collect();
+    let typesetter = Typesetter::with_fonts(&fonts, &[])?;
+    let note = Note { look, sheet, align, seed };
+    let document = match &args.file {
+        Some(file) => {
+            note.set(&read_text(file)?, &typesetter).map_err(|error| error.within(file.display()))?
+        }
+        None => note.set(args.text.as_deref().unwrap_or_default(), &typesetter)?,
+    };
+
+    let bar = console.progress(document.page_count, "pages");
+    let (files, bytes) = if is_picture {
+        let background = if args.page.transparent { Background::Transparent } else { Background::White };
+        save_pictures(&document, &args.output, dpi, background, &|pages| bar.inc(pages))?
+    } else {
+        (vec![args.output.clone()], pdf::save(&document, &args.output, &|pages| bar.inc(pages))?)
+    };
+    drop(bar);
+
+    let files: Vec<String> = files.iter().map(|file| file.display().to_string()).collect();
+    let system_fonts: Vec<String> =
+        typesetter.system_fonts_used().into_iter().map(|font| font.name).collect();
+    let named = match &files[..] {
+        [first, .., last] => format!("{first} to {last}"),
+        only => only.concat(),
+    };
+    let pages = counted(document.page_count, "page");
+    let mut summary = format!("Wrote {named}: {pages}, {}. --seed {seed} repeats it.", file_size(bytes));
+    if !system_fonts.is_empty() {
+        summary += &format!("\nSystem fonts used: {}", system_fonts.join(", "));
+    }
+    let json = json!({
+        "files": files, "pages": document.page_count, "bytes": bytes, "seed": seed,
+        "width": document.size.width, "height": document.size.height, "system_fonts": system_fonts,
+    });
+    console.summary(summary, &json)?;
+    Ok(Outcome::Done)
+}
+
+fn is_picture(output: &Path) -> Result<bool> {
+    match output.extension().map(|extension| extension.to_ascii_lowercase()) {
+        Some(extension) if extension == "png" || extension == "pdf" => Ok(extension == "png"),
+        _ => Err(Error::new(format!("cannot tell what to write from the name {}", output.display()))
+            .with_hint("end the name with .png or .pdf")),
+    }
+}
+
+fn read_text(file: &Path) -> Result<String> {
+    let bytes = if file == Path::new("-") {
+        read_stream(std::io::stdin().lock(), Path::new("standard input"), FILE_LIMIT, "ransom text")?
+    } else {
+        read_file(file, FILE_LIMIT, "ransom text")?
+    };
+    let text = decode_text(&bytes);
+    if text.contains('\0') || text.starts_with("%PDF") || text.starts_with("{\\rtf") {
+        return Err(
+            Error::new(format!("{} is not plain text", file.display())).with_hint("save it as a .txt file")
+        );
+    }
+    Ok(text)
+}
+
+/// Writes one PNG, or one for each page with its number in the name. Returns the names and their size.
+fn save_pictures(
+    document: &Document,
+    path: &Path,
+    dpi: Dpi,
+    background: Background,
+    progress: &(dyn Fn(u64) + Sync),
+) -> Result<(Vec<PathBuf>, u64)> {
+    let (renderer, count) = (Renderer::new(document, dpi, background)?, document.page_count);
+    let name = |page: u64| {
+        let mut name = path.file_stem().unwrap_or_default().to_owned();
+        name.push(format!("-{page:00$}.png", count.to_string().len()));
+        if count == 1 { path.to_owned() } else { path.with_file_name(name) }
+    };
+    let (mut written, mut bytes) = (Vec::new(), 0);
+    let draw = |scratch: &mut Scratch, index: u64| {
+        let mut file = OutputFile::create(&name(index + 1))?;
+        renderer.load(index, scratch)?;
+        let size = renderer.write_counted(scratch, &mut file).map_err(|cause| file.error(&cause))?;
+        Ok((file.close(), size))
+    };
+    workers::in_order(count, Scratch::default, draw, |(file, size)| {
+        written.push(file);
+        bytes += size;
+        progress(1);
+        Ok(())
+    })?;
+    commit_together(written)?;
+    Ok(((1..=count).map(name).collect(), bytes))
+}
+
+impl Letters {
+    fn look(&self) -> Result<Look> {
+        let style = match self.style {
+            StyleName::Plain => Style::Plain,
+            StyleName::Cutout => Style::Cutout,
+        };
+        let sizes = sizes(&self.size).ok_or_else(|| {
+            Error::new(format!("--size {} is not a size or a range of sizes", quoted(&self.size)))
+                .with_hint("give points from 4 to 500, smaller first: --size 25-35, or --size 40")
+        })?;
+        Ok(Look { style, sizes, underline: self.underline, strikeout: self.strikeout })
+    }
+}
+
+fn sizes(typed: &str) -> Option<RangeInclusive<f32>> {
+    let size = |text: &str| {
+        let number = text.trim().trim_end_matches("pt").trim().parse().ok();
+        number.filter(|size| (4.0..=500.0).contains(size))
+    };
+    let (least, most) = typed.split_once(['-', '–']).or(typed.split_once("..")).unwrap_or((typed, typed));
+    Some(size(least)?..=size(most)?).filter(|sizes| !sizes.is_empty())
+}
+
+impl Page {
+    /// The page for letters of up to `largest` points.
+    fn sheet(&self, is_picture: bool, largest: f32) -> Result<Sheet> {
+        let width = self.width.as_deref().map(length).transpose()?;
+        if let Some(width) = width.filter(|width| !(36.0..=14_400.0).contains(width)) {
+            return Err(Error::new(format!(
+                "--width of {width} points is outside the range of 36 to 14,400"
+            ))
+            .with_hint("a bare number is in points, 72 to the inch: try --width 6in"));
+        }
+        if is_picture && self.paper.is_none() {
+            let tallest = TALLEST_PICTURE.min(30_000.0 * 72.0 / self.dpi as f32);
+            let size = Size::new(width.unwrap_or(18.0 * largest), tallest);
+            let margin = (largest / 2.0).min(size.width / 12.0);
+            let margins = Size::new(margin, margin);
+            return Ok(Sheet { size, margins, trim_width: width.is_none(), trim_height: true });
+        }
+        let paper = self.paper.as_deref().unwrap_or_else(|| home_paper()).parse::<Paper>()?.size;
+        if paper.width.min(paper.height) < 36.0 {
+            return Err(Error::new("the paper is under half an inch on a side").with_hint("check its unit"));
+        }
+        let width = width.unwrap_or(paper.width);
+        if self.paper.is_some() && width > paper.width + 0.01 {
+            return Err(Error::new(format!(
+                "--width of {width:.0} points is more than the paper's {:.0}",
+                paper.width
+            ))
+            .with_hint("leave out --paper to get a page as wide as --width"));
+        }
+        let size = if self.paper.is_some() { paper } else { Size::new(width, paper.height) };
+        let margin = (width.min(size.height) / 12.0).min(54.0);
+        let margins = Size::new(margin + (size.width - width) / 2.0, margin.max(size.height / 22.0));
+        Ok(Sheet { size, margins, trim_width: false, trim_height: false })
+    }
+}
+
+/// Reads `--width`. A bare number is in points, like `--size`.
+fn length(typed: &str) -> Result<f32> {
+    typed.trim().parse().or_else(|_| Ok(parse_length(typed).map_err(|error| error.within("--width"))?.0))
 }

@@ -24,6 +24,9 @@ impl Traits {
     }
 }
 
+/// Characters that turn into each other when slanted.
+pub(super) const STROKES: [char; 5] = ['I', 'l', '|', '/', '\\'];
+
 const HEAVY: Traits = Traits { leans: false, heavy: true, reads_well: |_| true };
 const SCRIPT: Traits = Traits { leans: true, ..HEAVY };
 const ITALIC: Traits = Traits { heavy: false, ..SCRIPT };
@@ -31,6 +34,8 @@ const BLACKLETTER: Traits =
     Traits { leans: true, heavy: false, reads_well: |c| "abcegimnoprtuw".contains(c) };
 /// Its brackets are all slashes, as on the machine that it copies.
 const TYPEWRITER: Traits = Traits { reads_well: char::is_alphanumeric, ..HEAVY };
+/// Its I and l are bare strokes, which lean like a slash.
+const BRUSH: Traits = Traits { reads_well: |c| !STROKES.contains(&c), ..SCRIPT };
 /// Its V is a heart.
 const BUBBLE: Traits = Traits { reads_well: |c| !matches!(c, 'v' | 'V'), ..HEAVY };
 
@@ -47,7 +52,7 @@ static FILES: [(&[u8], Traits); 12] = [
     (font!("cherry-bomb/CherryBomb-Regular.otf"), BUBBLE),
     (font!("courier-prime/CourierPrimeBold.otf"), HEAVY),
     (font!("gnu-typewriter/GNUTypewriter.ttf"), TYPEWRITER),
-    (font!("kaushan-script/KaushanScript-Regular.otf"), SCRIPT),
+    (font!("kaushan-script/KaushanScript-Regular.otf"), BRUSH),
     (font!("league-spartan/LeagueSpartan-Black.otf"), HEAVY),
     (font!("lobster/lobster.otf"), SCRIPT),
     (font!("old-standard/OldStandard-Bold.ttf"), HEAVY),

@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use unicode_bidi::Level;
 
 use super::chance::{Chance, Recent};
-use super::fonts::{self, Traits};
+use super::fonts::{self, STROKES, Traits};
 use super::paper::{INKS, STOCKS, Scrap};
 use super::pieces::{Piece, pieces};
 use crate::deck::random::Key;
@@ -200,7 +200,7 @@ fn letters(
         if weight == Weight::Bold && !traits.heavy {
             run.embolden = 0.02 * size;
         }
-        if slanted && !traits.leans {
+        if slanted && !traits.leans && !run.text.starts_with(STROKES) {
             item.transform = item.transform.then(Transform([1.0, 0.0, -0.2, 1.0, 0.0, 0.0]));
         }
     }

@@ -8,7 +8,9 @@ use proptest::test_runner::RngSeed;
 use super::file::parse_font;
 use super::shelf::Shelf;
 use super::*;
-use crate::frame::{Color, Content, Frame, Rect, Size};
+use crate::frame::{Color, Content, Document, Frame, Rect, Size};
+use crate::golden::Golden;
+use crate::raster::{Background, Dpi, Renderer};
 
 pub(super) fn folder() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fonts")
@@ -191,6 +193,37 @@ fn a_word_is_never_broken_and_text_below_the_floor_does_not_fit() {
     assert!((8.0..10.0).contains(&size) && lines == ["Unbelievable"], "{size} {lines:?}");
     assert_eq!(wrapped("Supercalifragilisticexpialidocious", 50.0, 50.0), None);
     assert_eq!(wrapped(&"many words ".repeat(2_000), 50.0, 50.0), None);
+}
+
+#[test]
+fn entries_in_every_script_match_their_golden() {
+    let entries = [
+        "Cat",
+        "Someone says \"you're on mute\" again",
+        "Bohemian Rhapsody (Remastered 2011)\nQueen",
+        "Donau\u{ad}dampf\u{ad}schiff\u{ad}fahrt",
+        "Việt Nam Ệ Ǻ jjj ǺǺǺ ggg",
+        "שָׁלוֹם עוֹלָם",
+        "שיר (חדש) 12 של Abba",
+        "مرحبا بالعالم لا سلام",
+        "नमस्ते दुनिया हिन्दी किताब",
+        "東京の夜、日本語の歌。",
+        "👍🏽 ❤\u{fe0f} 🐕 🎧",
+        "=1+1 <b> ) Tj",
+    ];
+    let (typesetter, mut frame) = (typesetter(), Frame::new());
+    for (index, entry) in entries.into_iter().enumerate() {
+        let cell = Rect::new((index % 6) as f32 * 70.0, (index / 6) as f32 * 70.0, 70.0, 70.0).inset(2.0);
+        frame.stroke(crate::frame::Path::rect(cell), Color::grey(180), 0.5);
+        let block =
+            typesetter.paragraph(entry, Weight::Regular).unwrap().fit(cell.inset(3.0).size(), 18.0, 6.0);
+        block.unwrap().draw(&mut frame, cell.inset(3.0), Color::BLACK);
+    }
+    let document = Document::of_frames(Size::new(420.0, 140.0), [frame]);
+    let png = Renderer::new(&document, Dpi::default(), Background::White).unwrap().png(0).unwrap();
+    let golden = Golden::new(Path::new(env!("CARGO_MANIFEST_DIR")).join("golden/text"));
+    golden.assert("entries.png", &png);
+    golden.check_no_orphans(["entries.png"]).unwrap();
 }
 
 proptest! {
