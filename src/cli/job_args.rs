@@ -43,6 +43,7 @@ impl JobArgs {
                 &Error::new(message).with_hint("give that run's job record, or the --seed from its cards"),
             );
         }
+        job.list_source().notes.iter().for_each(|note| console.say(note));
         job.warnings().iter().for_each(|warning| console.warn(warning));
         Ok(job)
     }

@@ -29,6 +29,10 @@ pub(super) fn to_json(job: &Job) -> Value {
     value["paper"] = json!(options.paper);
     value["per_sheet"] = json!(options.per_sheet);
     value["colors"] = json!(options.colors);
+    if let Some(entries) = job.deck().entries() {
+        value["entries"] = json!(entries.call_count());
+        value["notes"] = json!(job.list_source().notes);
+    }
     value["warnings"] = job.warnings().iter().map(|warning| warning.message()).collect();
     value
 }
@@ -36,7 +40,16 @@ pub(super) fn to_json(job: &Job) -> Value {
 fn text(job: &Job) -> String {
     let (plan, schedule, options) = (job.plan(), job.schedule(), job.options());
     let mut rows: Vec<(&str, String)> = Vec::new();
-    let kind = job.deck().game().map_or(String::new(), |game| format!(" of {game}-ball bingo"));
+    let kind = match (job.deck().game(), &options.grid) {
+        (Some(game), _) => format!(" of {game}-ball bingo"),
+        (None, grid) => {
+            format!(
+                " of {} from {} entries",
+                grid.as_deref().unwrap_or_default(),
+                grouped(job.deck().call_count().into())
+            )
+        }
+    };
     rows.push(("Cards", format!("{}{kind}", grouped(plan.cards))));
     if schedule.is_event {
         let factors = [

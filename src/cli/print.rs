@@ -158,8 +158,13 @@ fn check_distinct<'a>(
     let whole = |path: &Path| {
         path.canonicalize().or_else(|_| std::path::absolute(path)).unwrap_or_else(|_| path.to_owned())
     };
-    let inputs =
-        [args.job.file.as_deref(), job.options().deck.as_deref(), job.options().logo.as_deref(), record];
+    let inputs = [
+        args.job.file.as_deref(),
+        job.options().deck.as_deref(),
+        job.options().logo.as_deref(),
+        job.list_source().file.as_deref(),
+        record,
+    ];
     let mut taken: std::collections::BTreeSet<PathBuf> = inputs.into_iter().flatten().map(whole).collect();
     for path in outputs {
         if !taken.insert(whole(path)) {

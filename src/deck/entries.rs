@@ -142,6 +142,15 @@ impl EntryDeck {
         })
     }
 
+    /// Gives each entry its picture, once the size that it prints at is known.
+    pub(crate) fn set_pictures(&mut self, pictures: Vec<Arc<Picture>>) {
+        self.entries.iter_mut().zip(pictures).for_each(|(entry, picture)| entry.picture = Some(picture));
+    }
+
+    pub(crate) fn has_pictures(&self) -> bool {
+        self.entries[0].picture.is_some()
+    }
+
     pub(crate) fn columns(&self) -> usize {
         self.grid.columns
     }

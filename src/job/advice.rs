@@ -10,10 +10,16 @@ use crate::phrase::{counted, grouped};
 impl Job {
     /// Things that could waste paper, each with a way out.
     pub fn warnings(&self) -> Vec<Error> {
-        [self.straddling(), self.broken_strips(), self.thin_margin(), self.idle_blackout()]
-            .into_iter()
-            .flatten()
-            .collect()
+        [
+            self.straddling(),
+            self.broken_strips(),
+            self.thin_margin(),
+            self.idle_blackout(),
+            self.repeated_sets(),
+        ]
+        .into_iter()
+        .flatten()
+        .collect()
     }
 
     fn straddling(&self) -> Option<Error> {

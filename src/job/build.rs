@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use sha2::{Digest, Sha256};
 
+use super::entries::{self, ListSource};
 use super::file::RECORD_VERSION;
 use super::options::Options;
 use super::order::{Arrangement, Order};
@@ -18,6 +19,7 @@ use crate::input::read_file;
 use crate::layout::{
     self, CLASSIC_COLORS, CardArt, CardColor, Design, Geometry, Imposition, Paper, SAFE_MARGIN, SheetSetup,
 };
+use crate::list::load_pictures;
 use crate::phrase::{counted, grouped};
 use crate::text::{FontFile, Typesetter};
 
@@ -26,6 +28,8 @@ const MAX_CARDS: u64 = 10_000_000;
 const MAX_SHEETS: u64 = 2_000_000;
 const MAX_SESSIONS: u64 = 10_000;
 const MAX_CARDS_PER_GAME: u64 = 1_000;
+/// Enough for a class or a party.
+const CARDS_FOR_A_LIST: u64 = 30;
 const MAX_TEXT_CHARACTERS: usize = 500;
 
 /// Builds the job, and writes into `options` every default that decides its cards.
@@ -38,7 +42,8 @@ pub(super) fn job(mut options: Options) -> Result<Job> {
     )?;
     options.colors = Some(colors.iter().map(|color| color.name.clone()).collect());
     let (count, cards_per_game) = count(&mut options, colors.len() as u64)?;
-    let deck = deck(&mut options)?;
+    let mut list_source = ListSource::default();
+    let mut deck = deck(&mut options, &mut list_source)?;
     let mut design = design(&mut options, &deck)?;
 
     let (paper, setup) = sheet(&mut options, home)?;
@@ -58,6 +63,14 @@ pub(super) fn job(mut options: Options) -> Result<Job> {
     design.last_audit =
         (arrangement.order == Order::Books).then_some((schedule.players, arrangement.book_length));
 
+    if let (Deck::Entries(entries), [_, ..]) = (&mut deck, &list_source.pictures[..]) {
+        let side = layout::picture_side(card.width / entries.columns() as f32 * imposition.scale);
+        entries.set_pictures(load_pictures(
+            &list_source.pictures,
+            side,
+            design.style == layout::Style::Mono,
+        )?);
+    }
     let typesetter = typesetter(&mut options)?;
     let art = CardArt::new(&deck, &design, &colors, options.stars == Some(true), &imposition, &typesetter)?;
     let call_pages = match options.call_sheet {
@@ -67,7 +80,7 @@ pub(super) fn job(mut options: Options) -> Result<Job> {
     let listed = |fonts: Vec<FontFile>| Some(fonts).filter(|fonts| !fonts.is_empty());
     (options.font_files, options.system_fonts) =
         (listed(typesetter.user_fonts()), listed(typesetter.system_fonts_used()));
-    Ok(Job { options, deck, colors, schedule, arrangement, paper, imposition, art, call_pages })
+    Ok(Job { options, deck, colors, schedule, arrangement, paper, imposition, art, call_pages, list_source })
 }
 
 fn at_least_one(value: u64, name: &str) -> Result<u64> {
@@ -90,6 +103,9 @@ fn at_most(value: u64, limit: u64, name: &str) -> Result<u64> {
 fn count(options: &mut Options, colors: u64) -> Result<(Count, u64)> {
     let named_event = options.players.or(options.sessions).is_some();
     let blackout = options.blackout == Some(true);
+    if options.has_list() && !named_event && !blackout {
+        options.cards.get_or_insert(CARDS_FOR_A_LIST);
+    }
     if let Some(cards) = options.cards.filter(|_| !named_event) {
         if blackout {
             return Err(Error::new("a blackout is played between sessions, and --cards has none")
@@ -118,7 +134,12 @@ fn count(options: &mut Options, colors: u64) -> Result<(Count, u64)> {
     Ok((Count::Event { players, sessions, blackout }, cards_per_game))
 }
 
-fn deck(options: &mut Options) -> Result<Deck> {
+fn deck(options: &mut Options, list_source: &mut ListSource) -> Result<Deck> {
+    let no_seed = || Error::new("the job has no seed").with_hint("give any number as its seed");
+    entries::check_options(options)?;
+    if options.has_list() {
+        return Ok(Deck::Entries(entries::deck(options, options.seed.ok_or_else(no_seed)?, list_source)?));
+    }
     let game = options.game.as_deref().map(str::parse::<Game>).transpose()?;
     let deck = match &options.deck {
         Some(path) => {
@@ -134,11 +155,9 @@ fn deck(options: &mut Options) -> Result<Deck> {
             pin(&mut options.deck_hash, file.fingerprint(), path, "deck")?;
             Deck::File(file)
         }
-        None => {
-            let no_seed = || Error::new("the job has no seed").with_hint("give any number as its seed");
-            Deck::Dealt(Dealer::new(game.unwrap_or(Game::Ball75), options.seed.ok_or_else(no_seed)?))
-        }
+        None => Deck::Dealt(Dealer::new(game.unwrap_or(Game::Ball75), options.seed.ok_or_else(no_seed)?)),
     };
+    entries::check_number_game(options, &deck)?;
     options.game = deck.game().map(|game| game.to_string());
     Ok(deck)
 }
@@ -191,12 +210,13 @@ fn design(options: &mut Options, deck: &Deck) -> Result<Design> {
         style: options.style.as_deref().map(str::parse).transpose()?.unwrap_or_default(),
         title: text(&options.title, "title")?.filter(|title| !title.is_empty()),
         event: text(&options.event, "event line")?.filter(|event| !event.is_empty()),
-        heading: layout::split_heading(
-            text(&options.heading, "heading")?.as_deref().unwrap_or(usual_heading),
-            deck.columns(),
-        )?,
+        heading: match (text(&options.heading, "heading")?, &options.column_headings) {
+            (None, Some(headings)) => headings.clone(),
+            (typed, _) => layout::split_heading(typed.as_deref().unwrap_or(usual_heading), deck.columns())?,
+        },
+        captions: options.captions == Some(true),
         heading_style: options.heading_style.as_deref().map(str::parse).transpose()?.unwrap_or_default(),
-        free: text(&options.free, "free cell's text")?.unwrap_or_else(|| "FREE".into()),
+        free: text(&entries::free_cell(options).1, "free cell's text")?.unwrap_or_else(|| "FREE".into()),
         logo: options.logo.as_deref().map(|path| logo(path, &mut options.logo_hash)).transpose()?,
         series: options.series,
         seed: options.seed.unwrap_or(0),

@@ -58,7 +58,11 @@ impl<'a> Sheets<'a> {
         let job = self.job;
         self.whereabouts().map(move |Whereabouts { face, sheet, slot, color, session, player, .. }| {
             let dealt = job.deck.face(crate::deck::FaceNumber(face))?;
-            let cell = |&call: &u16| if call == 0 { Cell::Blank } else { Cell::Number(call) };
+            let cell = |&call: &u16| match job.deck.entries() {
+                _ if call == 0 => Cell::Blank,
+                Some(entries) => Cell::Text(entries.entry(call).label()),
+                None => Cell::Number(call),
+            };
             let cells =
                 dealt.cells().chunks(dealt.columns()).map(|row| row.iter().map(cell).collect()).collect();
             let star = if job.has_stars() { cell(&dealt.cells()[dealt.star()]) } else { Cell::Blank };

@@ -3,6 +3,7 @@
 mod advice;
 mod build;
 mod document;
+mod entries;
 mod file;
 mod listing;
 mod options;
@@ -41,6 +42,7 @@ pub struct Job {
     art: CardArt,
     /// They follow the sheets of cards.
     call_pages: Vec<Frame>,
+    list_source: entries::ListSource,
 }
 
 /// What a job will print.

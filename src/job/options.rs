@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
+use super::entries::Recorded;
 use crate::deck::Game;
 use crate::text::FontFile;
 
@@ -62,6 +63,40 @@ pub(crate) struct Options {
     #[cfg_attr(feature = "cli", arg(skip))]
     pub(crate) deck_hash: Option<String>,
 
+    /// Cards from a list: text, CSV, TSV, XLSX, ODS, or - for standard input
+    #[cfg_attr(feature = "cli", arg(long, value_name = "FILE", help_heading = "Words and pictures"))]
+    pub(crate) words: Option<PathBuf>,
+    /// Cards from a folder of pictures
+    #[cfg_attr(feature = "cli", arg(long, value_name = "DIR", help_heading = "Words and pictures"))]
+    pub(crate) images: Option<PathBuf>,
+    /// Columns by rows, from 3x3 to 7x7 [default: 5x5]
+    #[cfg_attr(feature = "cli", arg(long, value_name = "CxR", help_heading = "Words and pictures"))]
+    pub(crate) grid: Option<String>,
+    /// The column of the list that cards show: a name, a number, or all
+    #[cfg_attr(feature = "cli", arg(long, value_name = "NAME", help_heading = "Words and pictures"))]
+    pub(crate) column: Option<String>,
+    /// The column that the caller reads, when cards show the answers
+    #[cfg_attr(feature = "cli", arg(long, value_name = "NAME", help_heading = "Words and pictures"))]
+    pub(crate) clues: Option<String>,
+    /// Fill each column of the card from its own column of the list
+    #[cfg_attr(feature = "cli", arg(long, num_args = 0..=1, require_equals = true, default_missing_value = "true", value_name = "BOOL", hide_possible_values = true, help_heading = "Words and pictures"))]
+    pub(crate) per_column: Option<bool>,
+    /// Take each line as one entry, commas and all
+    #[cfg_attr(feature = "cli", arg(long, num_args = 0..=1, require_equals = true, default_missing_value = "true", value_name = "BOOL", hide_possible_values = true, help_heading = "Words and pictures"))]
+    pub(crate) whole_lines: Option<bool>,
+    /// Whether the list's first row names its columns [default: guessed]
+    #[cfg_attr(feature = "cli", arg(long, value_name = "yes|no", value_parser = clap::builder::BoolishValueParser::new(), hide_possible_values = true, help_heading = "Words and pictures"))]
+    pub(crate) header: Option<bool>,
+    /// Put each picture's name under it
+    #[cfg_attr(feature = "cli", arg(long, num_args = 0..=1, require_equals = true, default_missing_value = "true", value_name = "BOOL", hide_possible_values = true, help_heading = "Words and pictures"))]
+    pub(crate) captions: Option<bool>,
+    /// The header of a list per column.
+    #[cfg_attr(feature = "cli", arg(skip))]
+    pub(crate) column_headings: Option<Vec<String>>,
+    /// `words` or `images`, as a record holds them.
+    #[cfg_attr(feature = "cli", arg(skip))]
+    pub(crate) entries: Option<Vec<Recorded>>,
+
     /// legal, letter, a4, a3, a5, tabloid, or a size such as 200x300mm
     #[cfg_attr(feature = "cli", arg(long, value_name = "SIZE", help_heading = "Paper"))]
     pub(crate) paper: Option<String>,
@@ -108,7 +143,7 @@ pub(crate) struct Options {
     /// plain or ransom
     #[cfg_attr(feature = "cli", arg(long, value_name = "STYLE", help_heading = "Look"))]
     pub(crate) heading_style: Option<String>,
-    /// What the free cell says [default: FREE]
+    /// What the free cell says; with a list, also on or off [default: FREE]
     #[cfg_attr(feature = "cli", arg(long, value_name = "TEXT", help_heading = "Look"))]
     pub(crate) free: Option<String>,
     /// The series number in the footer [default: today, as YYYYMMDD]
@@ -136,6 +171,8 @@ pub(super) const REPLACES: &[(&str, &[&str])] = &[
     ("players", &["cards"]),
     ("sessions", &["cards"]),
     ("deck", &["deck-hash", "game"]),
+    ("words", &["entries", "column-headings", "images", "captions", "game"]),
+    ("images", &["entries", "column-headings", "words", "game"]),
     ("logo", &["logo-hash"]),
     ("font", &["font-files"]),
 ];
@@ -145,13 +182,21 @@ impl Options {
     pub(super) fn paths(&mut self) -> impl Iterator<Item = &mut PathBuf> {
         let fonts =
             self.font_files.iter_mut().chain(&mut self.system_fonts).flatten().map(|font| &mut font.path);
-        self.deck.iter_mut().chain(&mut self.logo).chain(self.font.iter_mut().flatten()).chain(fonts)
+        let pictures = self.entries.iter_mut().flatten().filter_map(Recorded::picture);
+        let words = self.words.iter_mut().filter(|path| *path != "-");
+        let lists = words.chain(&mut self.images).chain(pictures);
+        lists.chain(&mut self.deck).chain(&mut self.logo).chain(self.font.iter_mut().flatten()).chain(fonts)
     }
 
     /// Whether this is a few cards for a home printer rather than an event.
     pub(crate) fn is_for_home(&self) -> bool {
         let event = self.players.or(self.sessions).or(self.cards_per_game).is_some() || self.colors.is_some();
-        !event && self.cards.is_some()
+        !event && (self.cards.is_some() || self.has_list())
+    }
+
+    /// Whether the cards hold words or pictures.
+    pub(super) fn has_list(&self) -> bool {
+        self.words.is_some() || self.images.is_some() || self.entries.is_some()
     }
 }
 

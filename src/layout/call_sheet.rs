@@ -1,6 +1,7 @@
 //! The caller's pages: a checklist of every call, and slips to cut out and draw from a bowl.
 
 use super::design::Design;
+use super::entry_calls;
 use super::imposition::{SAFE_MARGIN, SheetSetup};
 use crate::deck::{Deck, Game};
 use crate::error::{Error, Result};
@@ -10,14 +11,14 @@ use crate::text::{Align, Typesetter, Weight};
 /// The pages are designed at this width, and scaled to the paper.
 const WIDTH: f32 = 540.0;
 const HEADER: f32 = 46.0;
-const RULE: Color = Color::grey(150);
+pub(super) const RULE: Color = Color::grey(150);
 
 /// Blank pages of one shape, each with a header.
-struct Stationery<'a> {
-    typesetter: &'a Typesetter,
+pub(super) struct Stationery<'a> {
+    pub(super) typesetter: &'a Typesetter,
     title: &'a str,
     /// Under the header.
-    body: Rect,
+    pub(super) body: Rect,
 }
 
 pub(crate) fn call_sheet(
@@ -35,18 +36,19 @@ pub(crate) fn call_sheet(
     }
     let body = Rect::new(0.0, HEADER, room.width / scale, room.height / scale - HEADER);
     let stationery = Stationery { typesetter, title: design.title.as_deref().unwrap_or("Bingo"), body };
-    let pages = match deck.game() {
-        Some(game) => {
+    let pages = match (deck.game(), deck.entries()) {
+        (Some(game), _) => {
             vec![number_checklist(&stationery, game, design)?, number_slips(&stationery, game, design)?]
         }
-        None => Vec::new(),
+        (_, Some(entries)) => entry_calls::pages(&stationery, entries.entries())?,
+        _ => Vec::new(),
     };
     let place = Transform::scale(scale).then(Transform::translate(room.x, room.y));
     Ok(pages.into_iter().map(|page| page.transformed(place)).collect())
 }
 
 impl Stationery<'_> {
-    fn page(&self, name: &str, advice: &str) -> Result<Frame> {
+    pub(super) fn page(&self, name: &str, advice: &str) -> Result<Frame> {
         let (mut frame, width) = (Frame::new(), self.body.width);
         let (name, title) =
             (self.typesetter.line(name, Weight::Bold)?, self.typesetter.line(self.title, Weight::Bold)?);

@@ -2,6 +2,7 @@
 
 use super::cells;
 use super::design::Design;
+use super::entry_cells;
 use super::figures::{Code, Figures};
 use super::footer::Footer;
 use super::geometry::Geometry;
@@ -42,6 +43,8 @@ pub(crate) struct Kit<T> {
     calls: Vec<T>,
     plate: Option<T>,
     star: Option<T>,
+    /// A star that lies on top, where a picture would hide one behind.
+    badge: Option<T>,
     /// The centre of each cell.
     centres: Vec<Point>,
     /// The middle of the group_face in the free cell.
@@ -108,12 +111,17 @@ impl CardArt {
         };
         let colors = colors.iter().map(colored).collect::<Result<_>>()?;
         let below_centre = if design.free.trim().is_empty() { 0.0 } else { geometry.cell.height * 0.26 };
+        let pictures = deck.entries().is_some_and(|entries| entries.has_pictures());
         let mut kit = Kit {
             colors,
             figures,
-            calls: cells::calls(deck, &geometry, design.style, typesetter)?,
+            calls: match deck.entries() {
+                Some(entries) => entry_cells::draw(entries, &geometry, design, imposition.scale, typesetter)?,
+                None => cells::calls(deck, &geometry, design.style, typesetter)?,
+            },
             plate: cells::plate(deck, &geometry, design.style),
-            star: stars.then(|| cells::star(deck, &geometry, design.style)),
+            star: (stars && !pictures).then(|| cells::star(deck, &geometry, design.style)),
+            badge: (stars && pictures).then(|| entry_cells::badge(&geometry, design.style)),
             centres: (0..deck.columns() * deck.rows())
                 .map(|cell| geometry.cell_area(cell).center())
                 .collect(),
@@ -124,11 +132,7 @@ impl CardArt {
             audit_at: footer.audit_at,
         };
         if design.style == Style::Mono {
-            kit.colors
-                .iter_mut()
-                .map(|colored| &mut colored.ground)
-                .chain(&mut kit.calls)
-                .for_each(Frame::turn_grey);
+            kit.colors.iter_mut().map(|colored| &mut colored.ground).for_each(Frame::turn_grey);
         }
         Ok(Self { kit, geometry })
     }
@@ -146,6 +150,7 @@ impl CardArt {
             calls: kit.calls.iter().map(&mut stamp).collect(),
             plate: kit.plate.as_ref().map(&mut stamp),
             star: kit.star.as_ref().map(&mut stamp),
+            badge: kit.badge.as_ref().map(&mut stamp),
             centres: kit.centres.iter().map(|&centre| centre * scale).collect(),
             free_code_at: kit.free_code_at.map(|at| at * scale),
             code_at: kit.code_at * scale,
@@ -208,6 +213,9 @@ impl CardStamps {
         }
         for (call, centre) in self.filled_cells(face) {
             page.add_detail(self.calls[call - 1], at + centre);
+        }
+        if let Some(badge) = self.badge {
+            page.add_detail(badge, at + self.centres[face.star()]);
         }
         let colored = &self.colors[imprint.color];
         let code = Code::group_face(colored.group, imprint.number.0);

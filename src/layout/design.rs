@@ -20,6 +20,8 @@ pub(crate) struct Design {
     /// One for each column, or none.
     pub(crate) heading: Vec<String>,
     pub(crate) heading_style: HeadingStyle,
+    /// Whether pictures have their names under them.
+    pub(crate) captions: bool,
     /// What the free cell says.
     pub(crate) free: String,
     pub(crate) series: Option<u64>,

@@ -1,7 +1,7 @@
 //! Finding a table's header, and the columns that hold the entries.
 
 use super::playlist;
-use super::table::{Row, Table, used_columns};
+use super::table::{Row, Table, tidy, used_columns};
 use crate::error::{Error, Result};
 use crate::phrase::{counted, quoted, suggestion};
 
@@ -182,7 +182,7 @@ fn is_all(name: &str) -> bool {
 
 /// The column of `row` that holds one of `names`, in any letter case.
 fn find(row: &Row, names: &[&str]) -> Option<usize> {
-    let plain = |name: &str| super::tidy(name).trim_end_matches(':').to_lowercase().replace('_', " ");
+    let plain = |name: &str| tidy(name).trim_end_matches(':').to_lowercase().replace('_', " ");
     let names: Vec<String> = names.iter().map(|name| plain(name)).collect();
     row.cells.iter().find(|cell| names.contains(&plain(&cell.1))).map(|cell| cell.0)
 }

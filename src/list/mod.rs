@@ -14,6 +14,5 @@ mod table;
 mod words;
 
 pub(crate) use columns::Selection;
-pub(crate) use pictures::{PictureFile, list_pictures, load_pictures};
-pub(crate) use table::tidy;
-pub(crate) use words::{WordList, parse_words, read_words};
+pub(crate) use pictures::{PictureFile, list_pictures, load_pictures, open_pictures};
+pub(crate) use words::{is_too_long, parse_words, read_words};

@@ -37,7 +37,7 @@ pub(crate) struct PictureFile {
 
 impl PictureFile {
     /// Hashes the file, and refuses it if its header is over a limit.
-    pub(crate) fn open(path: PathBuf, name: String) -> Result<Self> {
+    fn open(path: PathBuf, name: String) -> Result<Self> {
         let bytes = read_file(&path, MAX_IMAGE_BYTES, "a picture")?;
         let reader = image::ImageReader::new(Cursor::new(&bytes)).with_guessed_format();
         let (width, height) =
@@ -90,8 +90,8 @@ pub(crate) fn list_pictures(folder: &Path, notes: &mut Vec<String>) -> Result<Ve
     }
     found.sort_by_cached_key(|(name, path)| (natural_key(name), path.clone()));
     let names = captions(&found.iter().map(|(name, _)| name.as_str()).collect::<Vec<_>>());
-    let open = |index: usize| PictureFile::open(found[index].1.clone(), names[index].clone());
-    let mut files = in_lanes(found.len(), 4, open)?;
+    let named: Vec<(PathBuf, String)> = found.iter().map(|(_, path)| path.clone()).zip(names).collect();
+    let mut files = open_pictures(&named)?;
 
     let (mut seen, mut repeats, mut file_names) = (HashSet::new(), Vec::new(), found.into_iter());
     files.retain(|file| {
@@ -107,13 +107,22 @@ pub(crate) fn list_pictures(folder: &Path, notes: &mut Vec<String>) -> Result<Ve
     Ok(files)
 }
 
+/// Looks at each file, and gives it the name beside it.
+pub(crate) fn open_pictures(named: &[(PathBuf, String)]) -> Result<Vec<PictureFile>> {
+    if named.len() > MAX_PICTURES {
+        return Err(Error::new(format!("{} pictures are over the limit of {MAX_PICTURES}", named.len()))
+            .with_hint("leave some out"));
+    }
+    in_lanes(named.len(), 4, |index| PictureFile::open(named[index].0.clone(), named[index].1.clone()))
+}
+
 /// Decodes each picture and scales it to at most `side` pixels either way.
-pub(crate) fn load_pictures(files: &[PictureFile], side: u32) -> Result<Vec<Arc<Picture>>> {
+pub(crate) fn load_pictures(files: &[PictureFile], side: u32, grey: bool) -> Result<Vec<Arc<Picture>>> {
     let largest = files.iter().map(|file| file.pixels).max().unwrap_or(0);
     in_lanes(files.len(), (PIXELS_AT_ONCE / largest.max(1)).max(1) as usize, |index| {
         let path = &files[index].path;
         let image = decode_image(&read_file(path, MAX_IMAGE_BYTES, "a picture")?, path, MAX_PIXELS)?;
-        Ok(Arc::new(for_print(image, side)))
+        Ok(Arc::new(for_print(if grey { image.grayscale() } else { image }, side)))
     })
 }
 

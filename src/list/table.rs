@@ -66,7 +66,7 @@ pub(super) fn used_columns(rows: &[Row]) -> Vec<usize> {
 }
 
 /// Text on one line, with single spaces, composed accents and no control characters.
-pub(crate) fn tidy(text: &str) -> String {
+pub(super) fn tidy(text: &str) -> String {
     let is_gap = |c: char| c.is_whitespace() || c.is_control() || c == '\u{feff}';
     let words: Vec<&str> = text.split(is_gap).filter(|word| !word.is_empty()).collect();
     let text = words.join(" ");

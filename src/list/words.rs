@@ -133,7 +133,6 @@ impl WordList {
                 }
             }
         }
-        self.notes.extend(found.free.iter().map(|free| format!("{} names the free cell", quoted(free))));
         self.notes.extend(merged_note(&found.repeats));
         (self.lists, self.free) = (found.lists, found.free);
         Ok(())
@@ -153,11 +152,9 @@ struct Found {
 impl Found {
     fn add(&mut self, entry: Entry, line: u64) -> Result<()> {
         let label = entry.label();
-        if let Some(long) =
-            entry.clue.iter().chain([&label]).find(|text| text.chars().count() > MAX_CHARACTERS)
-        {
+        if is_too_long(&entry) {
             let limit = counted(MAX_CHARACTERS as u64, "character");
-            return Err(Error::new(format!("line {line}: {} is over the limit of {limit}", quoted(long)))
+            return Err(Error::new(format!("line {line}: {} is over the limit of {limit}", quoted(&label)))
                 .with_hint("put each entry on a line of its own"));
         }
         // In alphabet bingo, "A" and "a" are two entries.
@@ -182,6 +179,12 @@ impl Found {
             entries: std::mem::take(&mut self.entries),
         });
     }
+}
+
+/// Whether an entry or its clue is over the limit.
+pub(crate) fn is_too_long(entry: &Entry) -> bool {
+    let length = |text: &Option<String>| text.as_ref().map_or(0, |text| text.chars().count());
+    (entry.text.chars().count() + length(&entry.detail)).max(length(&entry.clue)) > MAX_CHARACTERS
 }
 
 /// The note for entries that came more than once.
@@ -342,7 +345,7 @@ mod tests {
                 ..Selection::default()
             };
             for label in parse("a.csv", &text, &selection).iter().flat_map(labels) {
-                prop_assert!(!label.is_empty() && label == super::super::tidy(&label));
+                prop_assert!(!label.is_empty() && label == super::super::table::tidy(&label));
             }
         }
     }
