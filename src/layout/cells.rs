@@ -16,7 +16,7 @@ pub(super) fn calls(
 ) -> Result<Vec<Frame>> {
     let cell = geometry.cell;
     // A 90-ball cell is wider than it is tall, so its figures can fill more of its height.
-    let size = (cell.width + cell.height) / 2.0 * style.figure_size();
+    let size = (cell.width + 2.0 * cell.height) / 3.0 * style.figure_size();
     let lines = (1..=deck.call_count()).map(|number| typesetter.line(&number.to_string(), style.weight()));
     let lines = lines.collect::<Result<Vec<_>>>()?;
     let size = lines.iter().map(|line| line.size_to_fit(size, cell.width * 0.92)).fold(size, f32::min);

@@ -27,7 +27,7 @@ impl Geometry {
         let (columns, rows) = (deck.columns(), deck.rows());
         let side = 270.0 / columns as f32;
         let (cell, heading_height) = if deck.game() == Some(Game::Ball90) {
-            (Size::new(50.0, 40.0), 24.0)
+            (Size::new(56.0, 40.0), 24.0)
         } else {
             (Size::new(side, side), 36.0)
         };

@@ -105,7 +105,7 @@ impl<'a> Ground<'a> {
         }
         let width = self.geometry.cell.width;
         let largest =
-            (band.height * 1.05).min(if self.deck.game() == Some(Game::Ball90) { 15.0 } else { 25.0 });
+            (band.height * 0.92).min(if self.deck.game() == Some(Game::Ball90) { 15.0 } else { 25.0 });
         let size =
             self.heading.iter().map(|line| line.size_to_fit(largest, width - 6.0)).fold(largest, f32::min);
         // Words have descenders, so they are set smaller than capitals.
@@ -140,7 +140,9 @@ impl<'a> Ground<'a> {
             // Logos are drawn for white paper.
             frame.fill(Path::rounded(plate, GRID_CORNER), Color::WHITE);
             frame.picture(logo.clone(), plate.inset(2.0).fit(shape));
-            room = Rect::new(plate.right() + 6.0, room.y, room.width - width - 6.0, room.height);
+            // Beside a narrow logo the text stays centred on the card.
+            let sides = if width < room.width / 6.0 { 2.0 } else { 1.0 };
+            room = Rect::new(plate.right() + 4.0, room.y, room.width - sides * (width + 4.0), room.height);
         }
         let title_height = if self.event.is_some() { room.height * 0.62 } else { room.height };
         if let Some(title) = &self.title {
@@ -200,7 +202,7 @@ impl<'a> Ground<'a> {
         if self.design.free.trim().is_empty() {
             return Ok(());
         }
-        let area = Rect::new(cell.x + 3.0, cell.y + cell.height * 0.1, cell.width - 6.0, cell.height * 0.56);
+        let area = Rect::new(cell.x + 3.0, cell.y + cell.height * 0.1, cell.width - 6.0, cell.height * 0.52);
         let words = self.typesetter.paragraph(&self.design.free, Weight::Bold)?;
         let block = words.fit(area.size(), cell.height * 0.3, SMALLEST_TITLE);
         block.ok_or_else(|| too_long(&self.design.free))?.draw(frame, area, inks.accent);

@@ -78,7 +78,7 @@ impl Style {
     /// The size of numbers, as a share of the cell.
     pub(super) fn figure_size(self) -> f32 {
         match self {
-            Self::LargePrint => 0.78,
+            Self::LargePrint => 0.73,
             Self::LowInk => 0.55,
             Self::Classic | Self::Mono => 0.59,
         }

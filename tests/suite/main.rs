@@ -2,8 +2,13 @@
 
 mod deck;
 mod diff;
+mod failures;
+mod goldens;
+mod jobs;
 mod lists;
+mod paper;
 mod play;
+mod rendering;
 mod sandbox;
 mod sprite;
 mod text;

@@ -38,6 +38,18 @@ impl Sandbox {
         fs::write(self.path(name), bytes).unwrap();
     }
 
+    /// Saves a small picture with transparent corners.
+    pub fn write_logo(&self, name: &str) {
+        let logo = image::RgbaImage::from_fn(96, 96, |x, y| {
+            match (x.abs_diff(48).pow(2) + y.abs_diff(48).pow(2)).isqrt() {
+                0..20 => image::Rgba([250, 200, 30, 255]),
+                20..46 => image::Rgba([20, 60, 150, 255]),
+                _ => image::Rgba([0; 4]),
+            }
+        });
+        logo.save(self.path(name)).unwrap();
+    }
+
     /// The sorted names in a folder, hidden ones too.
     pub fn list(&self, folder: &str) -> Vec<String> {
         let entries = fs::read_dir(self.path(folder)).unwrap();
