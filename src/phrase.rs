@@ -80,6 +80,15 @@ pub(crate) fn quoted(text: &str) -> String {
     shown + "\""
 }
 
+/// The first few different names, in quotes.
+pub(crate) fn some_of(names: &[String]) -> String {
+    const SHOWN: usize = 5;
+    let mut seen = std::collections::HashSet::new();
+    let mut different = names.iter().filter(|name| seen.insert(*name));
+    let shown: Vec<String> = different.by_ref().take(SHOWN).map(|name| quoted(name)).collect();
+    shown.join(", ") + if different.next().is_some() { " and others" } else { "" }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -73,6 +73,7 @@ pub(super) fn job(mut options: Options) -> Result<Job> {
     }
     let typesetter = typesetter(&mut options)?;
     let art = CardArt::new(&deck, &design, &colors, options.stars == Some(true), &imposition, &typesetter)?;
+    list_source.notes.extend(art.note.clone());
     let call_pages = match options.call_sheet {
         Some(true) => layout::call_sheet(&deck, &design, &setup, &typesetter)?,
         _ => Vec::new(),

@@ -2,7 +2,7 @@
 
 use super::cells;
 use super::design::Design;
-use super::entry_cells;
+use super::entry_cells::{self, EntryCells};
 use super::figures::{Code, Figures};
 use super::footer::Footer;
 use super::geometry::Geometry;
@@ -69,6 +69,8 @@ pub(crate) type CardStamps = Kit<StampId>;
 pub(crate) struct CardArt {
     kit: Kit<Frame>,
     geometry: Geometry,
+    /// What had to give way for the entries to fit.
+    pub(crate) note: Option<String>,
 }
 
 impl CardArt {
@@ -111,14 +113,17 @@ impl CardArt {
         };
         let colors = colors.iter().map(colored).collect::<Result<_>>()?;
         let below_centre = if design.free.trim().is_empty() { 0.0 } else { geometry.cell.height * 0.26 };
+        let EntryCells { frames: calls, note } = match deck.entries() {
+            Some(entries) => entry_cells::draw(entries, &geometry, design, imposition.scale, typesetter)?,
+            None => {
+                EntryCells { frames: cells::calls(deck, &geometry, design.style, typesetter)?, note: None }
+            }
+        };
         let pictures = deck.entries().is_some_and(|entries| entries.has_pictures());
         let mut kit = Kit {
             colors,
             figures,
-            calls: match deck.entries() {
-                Some(entries) => entry_cells::draw(entries, &geometry, design, imposition.scale, typesetter)?,
-                None => cells::calls(deck, &geometry, design.style, typesetter)?,
-            },
+            calls,
             plate: cells::plate(deck, &geometry, design.style),
             star: (stars && !pictures).then(|| cells::star(deck, &geometry, design.style)),
             badge: (stars && pictures).then(|| entry_cells::badge(&geometry, design.style)),
@@ -134,7 +139,7 @@ impl CardArt {
         if design.style == Style::Mono {
             kit.colors.iter_mut().map(|colored| &mut colored.ground).for_each(Frame::turn_grey);
         }
-        Ok(Self { kit, geometry })
+        Ok(Self { kit, geometry, note })
     }
 
     /// Adds the pieces to `stamps`, enlarged by `scale`.

@@ -11,7 +11,7 @@ use super::style::Style;
 use crate::deck::entries::{Entry, EntryDeck};
 use crate::error::{Error, Result};
 use crate::frame::{Color, Frame, Path, Picture, Point, Rect, Size};
-use crate::phrase::quoted;
+use crate::phrase::some_of;
 use crate::text::{Typesetter, Weight};
 
 /// The smallest type on paper, in points.
@@ -25,41 +25,117 @@ pub(crate) fn picture_side(cell: f32) -> u32 {
     ((cell * 300.0 / 72.0).ceil() as u32).clamp(360, 800)
 }
 
-/// A frame for each entry, on a card that will be enlarged by `scale`.
+/// The entries of a deck, ready for their cells.
+pub(super) struct EntryCells {
+    pub(super) frames: Vec<Frame>,
+    /// Names the songs that are shown with their first artist only.
+    pub(super) note: Option<String>,
+}
+
+/// Draws each entry once, for a card that will be enlarged by `scale`.
 pub(super) fn draw(
     deck: &EntryDeck,
     geometry: &Geometry,
     design: &Design,
     scale: f32,
     typesetter: &Typesetter,
-) -> Result<Vec<Frame>> {
-    let side = geometry.cell.width;
+) -> Result<EntryCells> {
+    let (entries, pictures, side) = (deck.entries(), deck.has_pictures(), geometry.cell.width);
     let area = geometry.centred_cell().inset(side * 0.045 + 0.5);
-    let (entries, pictures) = (deck.entries(), deck.has_pictures());
-    let (room, largest) = match (pictures, design.style) {
-        (true, _) => (Size::new(area.width, area.height * 0.42), side * 0.125),
-        (false, Style::LargePrint) => (area.size(), side * 0.6),
-        (false, _) => (area.size(), side * 0.45),
+    let (share, largest) = match (pictures, design.style) {
+        (true, _) => (0.42, side * 0.125),
+        (false, Style::LargePrint) => (1.0, side * 0.6),
+        (false, _) => (1.0, side * 0.45),
     };
-    let smallest = FLOOR / scale;
+    let room = |area: Rect| Size::new(area.width, area.height * share);
+    let fitter = Fitter {
+        typesetter,
+        weight: design.style.weight(),
+        roomy: room(if design.style == Style::LargePrint { area } else { area.inset(side * 0.025) }),
+        tight: room(area),
+        largest: largest.max(FLOOR / scale),
+        comfortable: COMFORTABLE / scale,
+        smallest: FLOOR / scale,
+    };
     let worded = if pictures && !design.captions { &[] } else { entries };
-    let fit = |entry| fit(entry, room, (largest.max(smallest), smallest), design.style.weight(), typesetter);
     // Gathered first, so that the error is that of the earliest entry on any number of threads.
-    let tried: Vec<Result<Option<(Lettering, Fitted)>>> = worded.par_iter().map(fit).collect();
-    let tried = tried.into_iter().collect::<Result<Vec<_>>>()?;
-    let misfits: Vec<&Entry> =
-        worded.iter().zip(&tried).filter(|(_, fitted)| fitted.is_none()).map(|(entry, _)| entry).collect();
-    if !misfits.is_empty() {
-        return Err(too_long(&misfits, pictures));
+    let tried: Vec<_> = worded.par_iter().map(|entry| fitter.fit(entry)).collect();
+    let (mut words, mut misfits, mut abridged) = (Vec::with_capacity(tried.len()), Vec::new(), Vec::new());
+    for (entry, outcome) in worded.iter().zip(tried) {
+        match outcome? {
+            Outcome::Whole(fitted) => words.push(fitted),
+            Outcome::Abridged(fitted) => {
+                words.push(fitted);
+                abridged.push(entry.text.clone());
+            }
+            Outcome::TooLong => misfits.push(entry.label()),
+        }
     }
-    let mut words: Vec<(Lettering, Fitted)> = tried.into_iter().flatten().collect();
-    even_out(&mut words, room, COMFORTABLE / scale, smallest);
+    if !misfits.is_empty() {
+        let shorten = if pictures { "shorten the file's name" } else { "shorten the text" };
+        return Err(Error::new(format!(
+            "{} cannot fit in a cell, even in {FLOOR} pt type",
+            some_of(&misfits)
+        ))
+        .with_hint(format!(
+            "{shorten}, or make the cells larger with a lower --per-sheet or a smaller --grid"
+        )));
+    }
+    even_out(&mut words, fitter.roomy, fitter.comfortable, fitter.smallest);
     let frames = entries.par_iter().enumerate().map(|(index, entry)| {
         let mut frame = Frame::new();
         draw_entry(&mut frame, area, entry.picture.as_ref(), words.get(index).map(|(_, fitted)| fitted));
         frame
     });
-    Ok(frames.collect())
+    let note = (!abridged.is_empty()).then(|| {
+        format!(
+            "cards have room for only the first artist of {}; a lower --per-sheet makes more",
+            some_of(&abridged)
+        )
+    });
+    Ok(EntryCells { frames: frames.collect(), note })
+}
+
+struct Fitter<'a> {
+    typesetter: &'a Typesetter,
+    weight: Weight,
+    /// The room for words with a pleasant margin, and with the least that keeps them off the lines.
+    roomy: Size,
+    tight: Size,
+    largest: f32,
+    comfortable: f32,
+    smallest: f32,
+}
+
+enum Outcome {
+    Whole((Lettering, Fitted)),
+    Abridged((Lettering, Fitted)),
+    TooLong,
+}
+
+impl Fitter<'_> {
+    /// A long entry gives up its margin, then its size, then its bold, and a song its further artists.
+    fn fit(&self, entry: &Entry) -> Result<Outcome> {
+        let attempt = |artist: Option<&str>| -> Result<_> {
+            for weight in [self.weight, Weight::Regular] {
+                let lettering = Lettering::new(&entry.text, artist, weight, self.typesetter)?;
+                let roomy = lettering.fit(self.roomy, self.largest, self.comfortable.min(self.largest));
+                let tight = || lettering.fit(self.tight, self.comfortable.min(self.largest), self.smallest);
+                if let Some(fitted) = roomy.or_else(tight) {
+                    return Ok(Some((lettering, fitted)));
+                }
+            }
+            Ok(None)
+        };
+        let artists = entry.detail.as_deref();
+        Ok(match (attempt(artists)?, artists.and_then(|artists| artists.split_once(", "))) {
+            (Some(whole), _) => Outcome::Whole(whole),
+            (None, Some((first, _))) => {
+                attempt(Some(&format!("{first}…")))?.map_or(Outcome::TooLong, Outcome::Abridged)
+            }
+            (None, None) => Outcome::TooLong,
+        })
+    }
 }
 
 /// The star of a picture, in the corner of its cell.
@@ -91,33 +167,4 @@ pub(super) fn draw_entry(
     if let Some(picture) = picture {
         frame.picture(picture.clone(), area.fit(Size::new(picture.width as f32, picture.height as f32)));
     }
-}
-
-/// The entry at its largest. A song that cannot fit loses its further artists, then its version.
-fn fit(
-    entry: &Entry,
-    room: Size,
-    (largest, smallest): (f32, f32),
-    weight: Weight,
-    typesetter: &Typesetter,
-) -> Result<Option<(Lettering, Fitted)>> {
-    let attempt = |text: &str, artist: Option<&str>| {
-        let lettering = Lettering::new(text, artist, weight, typesetter)?;
-        Ok(lettering.fit(room, largest, smallest).map(|fitted| (lettering, fitted)))
-    };
-    attempt(&entry.text, entry.detail.as_deref())
-}
-
-fn too_long(misfits: &[&Entry], captions: bool) -> Error {
-    const NAMED: usize = 5;
-    let mut names: Vec<String> = misfits.iter().take(NAMED).map(|entry| quoted(&entry.label())).collect();
-    names.extend((misfits.len() > NAMED).then(|| format!("and {} more", misfits.len() - NAMED)));
-    let shorten = match (captions, misfits.len()) {
-        (true, _) => "give the files shorter names",
-        (false, 1) => "shorten it",
-        (false, _) => "shorten them",
-    };
-    Error::new(format!("{} cannot fit in a cell, even in {FLOOR} pt type", names.join(", "))).with_hint(
-        format!("{shorten}, or make the cells larger with a lower --per-sheet or a smaller --grid"),
-    )
 }

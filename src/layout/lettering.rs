@@ -6,8 +6,8 @@ use crate::error::Result;
 use crate::frame::{Color, Frame, Rect, Size};
 use crate::text::{Block, Paragraph, Typesetter, Weight};
 
-/// The size of the second text, as a share of the first's, and of the first's smallest.
-const SECOND_SIZE: f32 = 0.84;
+/// The size of the second text, as a share of the first's.
+const SECOND_SIZE: f32 = 5.0 / 6.0;
 /// The space between the two, in ems of the second.
 const GAP: f32 = 0.55;
 

@@ -12,12 +12,12 @@ use sha2::{Digest, Sha256};
 
 use super::scale::{MAX_SIDE, for_print};
 use super::table::tidy;
-use super::words::{merged_note, some_of};
+use super::words::merged_note;
 use crate::decode::{MAX_IMAGE_BYTES, decode_image};
 use crate::error::{Error, Result};
 use crate::frame::Picture;
 use crate::input::read_file;
-use crate::phrase::{counted, grouped};
+use crate::phrase::{counted, grouped, some_of};
 
 const MAX_PICTURES: usize = 500;
 const MAX_PIXELS: u64 = 120_000_000;

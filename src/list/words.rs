@@ -11,7 +11,7 @@ use super::{archive, playlist, spreadsheet};
 use crate::deck::entries::{Entry, EntryList};
 use crate::error::{Error, Result};
 use crate::input::{decode_text, read_file, read_stream};
-use crate::phrase::{counted, quoted};
+use crate::phrase::{counted, quoted, some_of};
 
 const MAX_LIST_BYTES: u64 = 16_000_000;
 /// Far more than a cell can show, and enough for any clue.
@@ -191,15 +191,6 @@ pub(crate) fn is_too_long(entry: &Entry) -> bool {
 pub(super) fn merged_note(repeats: &[String]) -> Option<String> {
     let count = counted(repeats.len() as u64, "duplicate");
     (!repeats.is_empty()).then(|| format!("merged {count}: {}", some_of(repeats)))
-}
-
-/// The first few different names, in quotes.
-pub(super) fn some_of(names: &[String]) -> String {
-    const SHOWN: usize = 5;
-    let mut seen = FxHashSet::default();
-    let mut different = names.iter().filter(|name| seen.insert(*name));
-    let shown: Vec<String> = different.by_ref().take(SHOWN).map(|name| quoted(name)).collect();
-    shown.join(", ") + if different.next().is_some() { " and others" } else { "" }
 }
 
 #[cfg(test)]
