@@ -1,6 +1,7 @@
 //! Wrapping clippings into lines, and lines into pages.
 
 use unicode_bidi::{BidiInfo, Direction, Level};
+use unicode_normalization::UnicodeNormalization;
 
 use super::scissors::{Clipping, Look, Scissors};
 use crate::error::{Error, Result};
@@ -47,7 +48,8 @@ struct Placed<'t> {
 impl Note {
     /// Sets `text`, in which each line end starts a new line.
     pub(crate) fn set(&self, text: &str, typesetter: &Typesetter) -> Result<Document<'static>> {
-        let text = tidied(text, '\n');
+        // An accent saved as a character of its own must not change the note.
+        let text: String = tidied(text, '\n').nfc().collect();
         check_length(&text)?;
         let Sheet { mut size, margins, trim_width, trim_height } = self.sheet;
         let room = Size::new(size.width - 2.0 * margins.width, size.height - 2.0 * margins.height);

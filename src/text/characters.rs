@@ -7,15 +7,17 @@ use unicode_normalization::UnicodeNormalization;
 use unicode_script::{Script, UnicodeScript};
 
 pub(super) const SOFT_HYPHEN: char = '\u{ad}';
+/// The one space that the shaper cannot make from the plain one.
+const OGHAM_SPACE: char = '\u{1680}';
 
 /// `text` with tabs as spaces, line ends as `line_end`, and no other control characters.
 pub(crate) fn tidied(text: &str, line_end: char) -> Cow<'_, str> {
     let is_line_end = |c| matches!(c, '\n'..='\r' | '\u{85}' | '\u{2028}' | '\u{2029}');
-    if !text.contains(|c: char| c.is_control() || is_line_end(c)) {
+    if !text.contains(|c: char| c.is_control() || is_line_end(c) || c == OGHAM_SPACE) {
         return text.into();
     }
     let tidy = |character: char| match character {
-        '\t' => Some(' '),
+        '\t' | OGHAM_SPACE => Some(' '),
         _ if is_line_end(character) => Some(line_end),
         _ if character.is_control() => None,
         _ => Some(character),

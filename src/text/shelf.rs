@@ -130,7 +130,13 @@ impl Shelf {
     /// Gives a font to each grapheme that has none, where the shelf holds one.
     ///
     /// All the letters of one script share a font if they can, and punctuation follows the letters.
-    pub(super) fn fill<'a>(&'a self, graphemes: &mut [(&str, Option<&'a Typeface>)], weight: Weight) {
+    /// `lacks` hears of each grapheme that the shelf has no font for, and may end the search.
+    pub(super) fn fill<'a>(
+        &'a self,
+        graphemes: &mut [(&str, Option<&'a Typeface>)],
+        weight: Weight,
+        lacks: impl Fn(&str) -> Result<()>,
+    ) -> Result<()> {
         let has_kana = graphemes.iter().any(|(text, _)| writing_of(text, false) == Some(Script::Hiragana));
         let mut scripts: Vec<Script> = Vec::new();
         for (text, _) in graphemes.iter().filter(|(_, face)| face.is_none()) {
@@ -146,6 +152,9 @@ impl Shelf {
             chosen.extend(shared);
             for grapheme in graphemes.iter_mut().filter(|grapheme| is_wanted(grapheme)) {
                 grapheme.1 = shared.or_else(|| self.find(&[grapheme.0], Some(script), weight));
+                if grapheme.1.is_none() {
+                    lacks(grapheme.0)?;
+                }
             }
         }
         for (text, face) in
@@ -153,7 +162,11 @@ impl Shelf {
         {
             let beside = chosen.iter().copied().find(|face| face.covers(text));
             *face = beside.or_else(|| self.find(&[text], None, weight));
+            if face.is_none() {
+                lacks(text)?;
+            }
         }
+        Ok(())
     }
 
     /// The best font that has all of `graphemes`.

@@ -138,6 +138,17 @@ fn unseen_characters_change_nothing() {
 }
 
 #[test]
+fn every_kind_of_space_can_be_set_in_any_font() {
+    let hebrew = system_of(&[]).adding(&[FontFile::new(folder().join("hebrew.ttf"))], &[]).unwrap();
+    for space in ('\0'..='\u{3000}').filter(|character| character.is_whitespace()) {
+        for typesetter in [&system_of(&[]), &hebrew] {
+            let width = |text: &str| typesetter.line(text, Weight::Regular).unwrap().advance;
+            assert!(width(&format!("1{space}1")) > width("11"), "{space:?}");
+        }
+    }
+}
+
+#[test]
 fn pinned_fonts_repeat_a_choice_with_no_search() {
     let (first, text) = (typesetter(), "שלום, 東京の夜。 ❤");
     let expected = runs(&first, text);

@@ -168,10 +168,12 @@ impl Typesetter {
         };
         let is_short = |picks: &[(&str, Option<&Typeface>)]| picks.iter().any(|(_, face)| face.is_none());
         if is_short(&picks) {
-            self.pinned.fill(&mut picks, weight);
+            self.pinned.fill(&mut picks, weight, |_| Ok(()))?;
         }
         if is_short(&picks) {
-            self.system.get_or_init(Shelf::system).fill(&mut picks, weight);
+            self.system
+                .get_or_init(Shelf::system)
+                .fill(&mut picks, weight, |grapheme| Err(missing(grapheme, text)))?;
         }
 
         let mut graphemes: Vec<Grapheme> = Vec::with_capacity(picks.len());

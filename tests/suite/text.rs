@@ -62,7 +62,7 @@ fn a_file_or_a_pipe_gives_the_same_note_as_typed_text() {
     sandbox.ok("ransom --file saved.txt --seed 1 -o saved.png");
     let mut command = sandbox.command("ransom --file - --seed 1 -q -o piped.png");
     let mut piped = command.stdin(Stdio::piped()).spawn().unwrap();
-    piped.stdin.take().unwrap().write_all("café\nnoir\n".as_bytes()).unwrap();
+    piped.stdin.take().unwrap().write_all("cafe\u{301}\nnoir\n".as_bytes()).unwrap();
     assert!(piped.wait().unwrap().success());
     assert!(["saved.png", "piped.png"].iter().all(|name| sandbox.read(name) == sandbox.read("typed.png")));
 }
