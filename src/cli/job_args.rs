@@ -2,6 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
+use chrono::Datelike;
+
 use super::console::Console;
 use crate::error::{Error, Result};
 use crate::job::{Job, JobOptions, Options};
@@ -77,8 +79,10 @@ fn lacks_seed(options: &Options) -> bool {
 fn build(mut options: Options) -> Result<Job> {
     // A record without a series was printed without one.
     if options.series.is_none() && options.version.is_none() {
-        let today = jiff::Zoned::now();
-        options.series = format!("{:04}{:02}{:02}", today.year(), today.month(), today.day()).parse().ok();
+        let today = chrono::Local::now();
+        options.series = u64::try_from(today.year())
+            .ok()
+            .map(|year| year * 10_000 + u64::from(today.month() * 100 + today.day()));
     }
     if options.paper.is_none() && options.is_for_home() {
         options.paper = Some(home_paper().into());

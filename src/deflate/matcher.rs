@@ -33,10 +33,14 @@ impl Packer {
         packed.clear();
         let mut out = BitWriter::after(std::mem::take(packed));
         out.put_all(self.0.opening());
-        tokenize(bytes, |token| match token {
-            Token::Literal(byte) => out.put(self.0.literal(byte)),
-            Token::Match { length, distance } => out.put(self.0.copy(length, distance)),
-        });
+        tokenize(
+            bytes,
+            #[inline(always)]
+            |token| match token {
+                Token::Literal(byte) => out.put(self.0.literal(byte)),
+                Token::Match { length, distance } => out.put(self.0.copy(length, distance)),
+            },
+        );
         out.put(self.0.end());
         *packed = out.finish();
         packed.extend(simd_adler32::adler32(&bytes).to_be_bytes());

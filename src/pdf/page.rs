@@ -21,23 +21,45 @@ fn hundredths(points: f32) -> i32 {
     (points * 100.0 + 0.5f32.copysign(points)) as i32
 }
 
-/// Operators, followed by a line end.
-fn fragment(write: impl FnOnce(&mut Stream)) -> Box<[u8]> {
-    let mut stream = Stream::with_settings_and_capacity(COMPACT, 48);
-    write(&mut stream);
-    [stream.finish().trim_ascii_end(), b"\n"].concat().into()
+/// Bytes that are appended often. They are stored in whole blocks, which copy without a call.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub(super) struct Fragment {
+    blocks: Box<[[u8; 16]]>,
+    length: usize,
+}
+
+impl Fragment {
+    fn new(mut bytes: Vec<u8>) -> Self {
+        let length = bytes.len();
+        bytes.resize(length.next_multiple_of(16), 0);
+        Self { blocks: bytes.as_chunks().0.into(), length }
+    }
+
+    /// Operators, and then `end`.
+    fn operators(end: u8, write: impl FnOnce(&mut Stream)) -> Self {
+        let mut stream = Stream::with_settings_and_capacity(COMPACT, 48);
+        write(&mut stream);
+        Self::new([stream.finish().trim_ascii_end(), &[end]].concat())
+    }
+
+    #[inline(always)]
+    fn append_to(&self, bytes: &mut Vec<u8>) {
+        let end = bytes.len() + self.length;
+        self.blocks.iter().for_each(|block| bytes.extend_from_slice(block));
+        bytes.truncate(end);
+    }
 }
 
 /// How a page draws a stamp.
 pub(super) enum Stamp {
     /// The operator that invokes its Form XObject.
-    Form(Box<[u8]>),
+    Form(Fragment),
     Label(Label),
 }
 
 impl Stamp {
     pub(super) fn form(name: &str) -> Self {
-        Self::Form(fragment(|stream| _ = stream.x_object(Name(name.as_bytes()))))
+        Self::Form(Fragment::operators(b'\n', |stream| _ = stream.x_object(Name(name.as_bytes()))))
     }
 }
 
@@ -45,10 +67,10 @@ impl Stamp {
 pub(super) struct Label {
     /// Labels with equal ids have the same `style`.
     style_id: usize,
-    style: Box<[u8]>,
+    style: Fragment,
     offset: Point,
     /// The inside of a PDF string.
-    string: Box<[u8]>,
+    string: Fragment,
     advance: i32,
 }
 
@@ -57,7 +79,7 @@ impl Label {
         frame: &Frame,
         fonts: &Fonts,
         cmyk: bool,
-        styles: &mut FxHashMap<Box<[u8]>, usize>,
+        styles: &mut FxHashMap<Fragment, usize>,
     ) -> Option<Self> {
         let [item] = &frame.items[..] else { return None };
         let (Content::Text(run), Transform([scale, 0.0, 0.0, down, ..])) = (&item.content, item.transform)
@@ -65,7 +87,8 @@ impl Label {
             return None;
         };
         let (codes, advance) = text::plain_codes(run, fonts).filter(|_| scale == down && scale > 0.0)?;
-        let style = fragment(|stream| text::set_style(stream, run, run.size * scale, fonts, cmyk));
+        let style =
+            Fragment::operators(b'\n', |stream| text::set_style(stream, run, run.size * scale, fonts, cmyk));
         let known = styles.len();
         // pdf-writer would give these bytes in hex, at twice the length.
         let escaped = codes.into_iter().flat_map(|byte| match byte {
@@ -77,7 +100,7 @@ impl Label {
             style_id: *styles.entry(style.clone()).or_insert(known),
             style,
             offset: item.transform.apply(run.glyphs[0].at),
-            string: escaped.flatten().collect(),
+            string: Fragment::new(escaped.flatten().collect()),
             advance: hundredths(advance * scale),
         })
     }
@@ -87,8 +110,8 @@ impl Label {
 #[derive(Default)]
 pub(super) struct PageWriter {
     bytes: Vec<u8>,
-    form_moves: FxHashMap<Spot, Box<[u8]>>,
-    text_moves: FxHashMap<Spot, Box<[u8]>>,
+    form_moves: FxHashMap<Spot, Fragment>,
+    text_moves: FxHashMap<Spot, Fragment>,
 }
 
 /// An unfinished string in an open text object.
@@ -108,19 +131,24 @@ impl PageWriter {
         let points = |value: i32| value as f32 / 100.0;
         let (mut origin, mut style_id, mut open) = ((0, 0), usize::MAX, None::<OpenString>);
         bytes.clear();
-        bytes.extend(b"q\n");
+        bytes.extend_from_slice(b"q\n");
         for placed in page.backdrop.iter().chain(&page.details) {
             match &resources.stamps[placed.stamp.index()] {
                 Stamp::Form(invoke) => {
                     if open.take().is_some() {
-                        bytes.extend(b")Tj\nET\n");
+                        bytes.extend_from_slice(b")Tj\nET\n");
                     }
                     let to = spot(placed.at);
                     let (x, y) = (to.0 - origin.0, to.1 - origin.1);
-                    bytes.extend_from_slice(form_moves.entry((x, y)).or_insert_with(|| {
-                        fragment(|stream| _ = stream.transform([1.0, 0.0, 0.0, 1.0, points(x), points(y)]))
-                    }));
-                    bytes.extend_from_slice(invoke);
+                    form_moves
+                        .entry((x, y))
+                        .or_insert_with(|| {
+                            Fragment::operators(b'\n', |stream| {
+                                _ = stream.transform([1.0, 0.0, 0.0, 1.0, points(x), points(y)])
+                            })
+                        })
+                        .append_to(bytes);
+                    invoke.append_to(bytes);
                     origin = to;
                 }
                 Stamp::Label(label) => {
@@ -133,28 +161,32 @@ impl PageWriter {
                         _ => {
                             let from = open.as_ref().map_or(origin, |open| open.start);
                             if open.is_some() {
-                                bytes.extend(b")Tj\n")
+                                bytes.extend_from_slice(b")Tj\n")
                             } else {
-                                bytes.extend(b"BT\n")
+                                bytes.extend_from_slice(b"BT\n")
                             }
                             if !same_style {
-                                bytes.extend_from_slice(&label.style);
+                                label.style.append_to(bytes);
                                 style_id = label.style_id;
                             }
                             let (x, y) = (to.0 - from.0, to.1 - from.1);
-                            bytes.extend_from_slice(text_moves.entry((x, y)).or_insert_with(|| {
-                                let step = fragment(|stream| _ = stream.next_line(points(x), points(y)));
-                                [step.trim_ascii_end(), b"("].concat().into()
-                            }));
+                            text_moves
+                                .entry((x, y))
+                                .or_insert_with(|| {
+                                    Fragment::operators(b'(', |stream| {
+                                        _ = stream.next_line(points(x), points(y))
+                                    })
+                                })
+                                .append_to(bytes);
                             open = Some(OpenString { start: to, pen: to.0 + label.advance });
                         }
                     }
-                    bytes.extend_from_slice(&label.string);
+                    label.string.append_to(bytes);
                 }
             }
         }
         if open.is_some() {
-            bytes.extend(b")Tj\nET\n");
+            bytes.extend_from_slice(b")Tj\nET\n");
         }
         bytes.push(b'Q');
         bytes

@@ -8,7 +8,7 @@ use crate::frame::{Placed, Rect, StampId, Transform};
 use crate::simd::Simd;
 
 /// A box of whole pixels. The right and bottom edges are outside it.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub(super) struct PxRect {
     pub(super) left: i32,
     pub(super) top: i32,

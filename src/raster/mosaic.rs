@@ -12,7 +12,7 @@ use super::layers::{PxRect, Spot, Stack};
 use super::patch::{Change, IndexMap, Palette, Patch};
 use super::scanlines::{PackedRows, Scanlines};
 use super::truecolor::rgb;
-use super::{Renderer, WHITE};
+use super::{Pixel, Renderer, WHITE};
 
 /// Bytes of patches kept by all threads together.
 const PATCH_BUDGET: usize = 12 << 20;
@@ -136,6 +136,8 @@ struct Patches {
     list: Vec<Patch>,
     /// Keyed by what lies beneath and the stamps on it; `None` for too many colours.
     known: FxHashMap<Box<[i32]>, Option<usize>>,
+    /// The one colour under a box of a backdrop and the row above it, if there is only one.
+    flat: FxHashMap<(i32, PxRect), Option<Pixel>>,
     key: Vec<i32>,
     bytes: usize,
 }
@@ -148,8 +150,10 @@ impl Patches {
         area: PxRect,
         spots: impl Iterator<Item = Spot> + Clone,
     ) -> Option<usize> {
-        let flat =
-            (area.top > 0).then(|| backdrop.flat_color(PxRect { top: area.top - 1, ..area })).flatten();
+        let flat = *self.flat.entry((backdrop.serial, area)).or_insert_with(|| {
+            self.bytes += 64;
+            (area.top > 0).then(|| backdrop.flat_color(PxRect { top: area.top - 1, ..area })).flatten()
+        });
         self.key.clear();
         self.key.extend([area.width() as i32, area.height() as i32]);
         self.key.extend(flat.map_or([backdrop.serial, area.left, area.top], |color| [color as i32, -1, -1]));

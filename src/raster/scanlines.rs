@@ -84,8 +84,13 @@ impl Cursor {
     #[inline(always)]
     fn change(&mut self, table: &Table, columns: Range<usize>, step: u8, put: &mut impl FnMut(Bits)) {
         let (start, length) = (columns.start, columns.end - columns.start);
-        table.run(0, start - self.x, put);
-        table.run(step, length, put);
+        let gap = start - self.x;
+        if length == 1 && gap <= SHORT_RUN {
+            put(table.zeros[gap].then(table.code.literal(step)));
+        } else {
+            table.run(0, gap, put);
+            table.run(step, length, put);
+        }
         let sum = u64::from(step) * length as u64;
         self.sum += sum;
         self.moment += sum * (2 * start + length - 1) as u64 / 2;
