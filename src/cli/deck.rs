@@ -8,6 +8,7 @@ use serde_json::json;
 
 use super::Outcome;
 use super::console::Console;
+use super::job_args::random_seed;
 use crate::deck::audit::Audit;
 use crate::deck::import::{Imported, MAX_IMPORT_BYTES, Repairs};
 use crate::deck::write::NewDeck;
@@ -133,13 +134,6 @@ fn new(args: New, console: Console) -> Result<()> {
             "bytes": saved.bytes, "fingerprint": saved.fingerprint,
         }),
     )
-}
-
-fn random_seed() -> Result<u64> {
-    // Short enough to copy by hand, and exact in any reader of JSON.
-    getrandom::u64().map(|bits| bits % 1_000_000_000_000).map_err(|cause| {
-        Error::new(format!("cannot draw a random seed: {cause}")).with_hint("give one with --seed")
-    })
 }
 
 fn import(args: Import, console: Console) -> Result<()> {

@@ -111,3 +111,25 @@ impl CardFile {
             .map_err(|cause| Error::reading(&self.path, &cause))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use rayon::prelude::*;
+
+    use super::*;
+    use crate::deck::Dealer;
+    use crate::deck::write::NewDeck;
+
+    #[test]
+    fn faces_read_in_any_order_from_any_thread_are_the_ones_written() {
+        let folder = tempfile::tempdir().unwrap();
+        let (path, count) = (folder.path().join("a.deck"), 2 * BLOCK * KEPT + 5);
+        NewDeck { game: Game::Ball80, seed: 1, count, balanced: false }.write(&path, drop).unwrap();
+        let (file, dealer) = (CardFile::open(&path).unwrap(), Dealer::new(Game::Ball80, 1));
+        (0..5_000u64).into_par_iter().for_each(|index| {
+            let number = FaceNumber(count - index * 7_919 % count);
+            assert_eq!(file.face(number), Ok(dealer.face(number)));
+        });
+        assert!(file.face(FaceNumber(0)).is_err() && file.face(FaceNumber(count + 1)).is_err());
+    }
+}

@@ -5,6 +5,8 @@
 //! reorders that series and renames the numbers within each column, and neither can make two
 //! different tickets equal. So the one test holds for every seed.
 
+use std::cell::Cell;
+
 use super::random::{Key, Permutation, Stream};
 use super::{Face, Game};
 
@@ -40,7 +42,7 @@ impl Strips {
 
     /// The ticket `index`, counted from 0. `layout` chooses the rows that its numbers stand in.
     pub(super) fn ticket(&self, index: u64, layout: &mut Stream) -> Face {
-        let strip = Strip::new(&self.series, self.order.at((index / STRIP as u64).into()) as u64);
+        let strip = self.strip(self.order.at((index / STRIP as u64).into()) as u64);
         let ticket = (index % STRIP as u64) as usize;
         let counts = std::array::from_fn(|column| strip.places(ticket, column).len());
         let mut face = Face::blank(COLUMNS, 3);
@@ -56,9 +58,24 @@ impl Strips {
         }
         face
     }
+
+    /// A strip's tickets are mostly asked for in a row, so each thread keeps its last strip. The
+    /// series is the same for every seed.
+    fn strip(&self, index: u64) -> Strip {
+        thread_local!(static LAST: Cell<Option<(u64, Strip)>> = const { Cell::new(None) });
+        if let Some((last, strip)) = LAST.get()
+            && last == index
+        {
+            return strip;
+        }
+        let strip = Strip::new(&self.series, index);
+        LAST.set(Some((index, strip)));
+        strip
+    }
 }
 
 /// A strip of the fixed series: each column shuffled, then cut into six.
+#[derive(Clone, Copy)]
 struct Strip {
     shuffled: [[u8; 11]; COLUMNS],
     /// Where each ticket's part of each column starts, in four bits a column.
@@ -154,6 +171,15 @@ mod tests {
         });
         sums.sort_unstable();
         assert!(sums.is_sorted_by(|a, b| a < b));
+    }
+
+    #[test]
+    fn a_ticket_is_the_same_whatever_was_dealt_before_it() {
+        let (dealer, other) = (Dealer::new(Game::Ball90, 1), Dealer::new(Game::Ball90, 2));
+        for (face, number) in tickets(1, 30).into_iter().zip(1..) {
+            other.face(FaceNumber(number));
+            assert_eq!(dealer.face(FaceNumber(number)), face);
+        }
     }
 
     #[test]

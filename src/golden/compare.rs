@@ -45,7 +45,7 @@ impl fmt::Display for Comparison {
             (counted(self.pixels, "pixel"), if self.pixels == 1 { "differs" } else { "differ" });
         write!(
             f,
-            "{pixels} {verb} by up to {} of 255, within {x},{y},{width},{height}",
+            "{pixels} {verb} by up to {} of 255, within {width} x {height} at {x},{y}",
             self.largest_levels()
         )
     }

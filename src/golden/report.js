@@ -120,7 +120,7 @@ function drag(view, event) {
   const onScrollBar = event.target === view && pastImage;
   if (event.buttons !== 1 || onScrollBar) return;
   if (document.body.dataset.mode === "slider") {
-    const { left, width } = all(".canvas", view)[0].getBoundingClientRect();
+    const { left, width } = view.getBoundingClientRect();
     split.value = String(((event.clientX - left) / width) * 100);
     drawSplit();
   } else if (event.pointerType === "mouse") {

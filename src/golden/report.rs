@@ -17,7 +17,7 @@ use crate::output::OutputFile;
 use crate::phrase::{counted, file_size, grouped};
 
 /// Images stop at this size, so that a browser can still open the page. Every failure is listed.
-const IMAGE_BUDGET: usize = 100_000_000;
+const IMAGE_BUDGET: usize = 50_000_000;
 
 /// Writes the report. It reads the images again, a few at a time, so it must precede accepting.
 pub(crate) fn write(

@@ -273,3 +273,40 @@ fn the_same_numbers_in_another_order_are_a_duplicate() {
     let ran = sandbox.run("deck info old.deck");
     assert_eq!((ran.status, ran.stdout.contains(words)), (1, true));
 }
+
+#[test]
+fn a_file_holds_the_faces_of_its_seed_and_they_come_back_through_csv() {
+    for game in [75, 90, 80, 30] {
+        let (sandbox, file) = with_deck(&format!("--game {game} --cards 300"));
+        let listed = sandbox.ok(&format!("faces --game {game} --cards 300 --seed 1 --stars")).stdout;
+        assert_eq!(sandbox.ok("faces --deck a.deck --cards 300 --stars").stdout, listed);
+        sandbox.write("b.csv", listed);
+        sandbox.ok("deck import b.csv");
+        assert_eq!(records(&sandbox.read("b.deck")), records(&file));
+    }
+}
+
+#[test]
+fn tickets_that_are_out_of_step_with_their_strips_are_reported() {
+    let sandbox = Sandbox::new();
+    sandbox.write("b.csv", sandbox.ok("faces --game 90 --cards 12 --seed 1 --start 4").stdout);
+    assert!(sandbox.ok("deck import b.csv").stderr.contains("2 broken strips"));
+    assert_eq!(sandbox.run("deck info b.deck").status, 1);
+}
+
+#[test]
+fn a_run_may_end_on_the_last_face_but_not_past_it() {
+    let (sandbox, _) = with_deck("--cards 300");
+    assert_eq!(sandbox.json("print --deck a.deck --cards 12 --start 289 -o a.pdf")["last_face"], 300);
+    sandbox.refused("print --deck a.deck --cards 12 --start 290 -o b.pdf", "289");
+}
+
+#[test]
+fn a_damaged_face_stops_only_the_runs_that_need_it() {
+    let (sandbox, mut file) = with_deck("--cards 300");
+    file[128 + 199 * 30] ^= 1;
+    sandbox.write("a.deck", file);
+    sandbox.refused("print --deck a.deck --cards 200 -o a.pdf", "face 200 is damaged");
+    assert_eq!(sandbox.list(""), ["a.deck"]);
+    sandbox.ok("print --deck a.deck --cards 199 -o a.pdf");
+}

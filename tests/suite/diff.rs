@@ -200,7 +200,7 @@ fn the_library_leaves_the_images_of_a_failure_until_it_passes() {
     let sandbox = trees();
     let dotted = png(10, &[(3, 4, 250)]);
     let error = golden(&sandbox).check("same.png", &dotted).unwrap_err();
-    assert!(error.message().ends_with("1 pixel differs by up to 5 of 255, within 3,4,1,1"));
+    assert!(error.message().ends_with("1 pixel differs by up to 5 of 255, within 1 x 1 at 3,4"));
     assert_eq!(sandbox.list("failures"), ["same.actual.png", "same.diff.png", "same.expected.png"]);
     assert_eq!(sandbox.read("failures/same.actual.png"), dotted);
     golden(&sandbox).threshold(5).assert("same.png", &dotted);

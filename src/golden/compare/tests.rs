@@ -141,7 +141,7 @@ fn an_interlaced_deep_png_is_read_at_full_depth() {
     assert!(exact(&deep(9), &interlaced).matches);
     assert_eq!(
         exact(&deep(8), &interlaced).to_string(),
-        "1 pixel differs by up to 0.004 of 255, within 0,0,1,1"
+        "1 pixel differs by up to 0.004 of 255, within 1 x 1 at 0,0"
     );
 }
 
