@@ -1,12 +1,99 @@
-//! `dauber patterns`.
+//! `dauber patterns`: the winning patterns, in the terminal or as a poster.
+
+use std::path::PathBuf;
+
+use serde_json::{Value, json};
 
 use super::Outcome;
+use super::call::hall_args::{PatternArgs, open_hall, printable, save_drawing};
 use super::console::Console;
-use crate::error::{Error, Result};
+use super::job_args::{JobArgs, home_paper};
+use crate::error::Result;
+use crate::layout::Paper;
+use crate::phrase::counted;
+use crate::play::{Board, Pattern, Rule, poster};
+
+const TERMINAL_WIDTH: usize = 80;
+const PER_PDF_PAGE: usize = 20;
 
 #[derive(clap::Args)]
-pub(super) struct Args {}
+#[command(before_help = "Examples:
+  dauber patterns
+  dauber patterns --pattern kite
+  dauber patterns --pattern line,corners,coverall --title Tonight -o poster.pdf")]
+pub(super) struct Args {
+    #[command(flatten)]
+    pattern: PatternArgs,
+    /// Write a poster
+    #[arg(short, long, alias = "poster", value_name = "FILE.pdf|png")]
+    output: Option<PathBuf>,
+    /// Resolution of a PNG poster
+    #[arg(long, value_name = "N", default_value_t = 150)]
+    dpi: u32,
+    #[command(flatten)]
+    job: JobArgs,
+}
 
-pub(super) fn run(_: Args, _: Console) -> Result<Outcome> {
-    Err(Error::new("this command is not built yet"))
+pub(super) fn run(args: Args, console: Console) -> Result<Outcome> {
+    let mut hall = open_hall(&args.job, console)?;
+    let chosen = args.pattern.chosen(&mut hall)?;
+    let board = hall.catalogue.board;
+    let patterns = if chosen.is_empty() { hall.catalogue.patterns() } else { &chosen };
+    let json = patterns.iter().map(|pattern| as_json(pattern, board)).collect();
+    if let Some(path) = &args.output {
+        let given = args.job.given()?;
+        let mut paper: Paper = given.paper.as_deref().unwrap_or(home_paper()).parse()?;
+        if let Some(landscape) = given.landscape {
+            paper = paper.oriented(landscape);
+        }
+        let is_pdf = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("pdf"));
+        let title = given.title.as_deref().unwrap_or("Winning patterns");
+        let document =
+            poster(title, patterns, board, paper.size, if is_pdf { PER_PDF_PAGE } else { usize::MAX })?;
+        save_drawing(&document, path, args.dpi)?;
+        let (count, pages) =
+            (counted(patterns.len() as u64, "pattern"), counted(document.page_count, "page"));
+        console.summary(format!("Wrote {}: {count} on {pages}", path.display()), &json)?;
+    } else {
+        let across = TERMINAL_WIDTH / (2 * board.columns + 3);
+        let shown = if chosen.is_empty() { across } else { 24 };
+        let text: String = patterns.iter().map(|pattern| draw(pattern, board, shown, across)).collect();
+        console.answer(printable(&text), &json)?;
+    }
+    Ok(Outcome::Done)
+}
+
+/// A pattern's name, and up to `shown` of the ways to win it, `across` to a row.
+fn draw(pattern: &Pattern, board: Board, shown: usize, across: usize) -> String {
+    let heading =
+        [pattern.name.as_str(), &pattern.about].join(if pattern.about.is_empty() { "" } else { ": " });
+    let Rule::Shape(shape) = &pattern.rule else { return format!("{heading}\n  ★\n\n") };
+    let examples = shape.examples(shown);
+    let more = if shape.examples(shown + 1).len() > shown { " (some of the ways)" } else { "" };
+    let mut text = format!("{heading}{more}\n");
+    for masks in examples.chunks(across) {
+        for row in 0..board.rows {
+            let pictures: Vec<String> =
+                masks.iter().map(|&mask| draw_row(board, mask, row, ["●", "·"]).join(" ")).collect();
+            text += &format!("  {}\n", pictures.join("    "));
+        }
+        text.push('\n');
+    }
+    text
+}
+
+fn draw_row(board: Board, mask: u64, row: usize, [marked, open]: [&'static str; 2]) -> Vec<&'static str> {
+    (0..board.columns).map(|column| if mask & board.cell(column, row) == 0 { open } else { marked }).collect()
+}
+
+/// The alternatives are rows of text, as in a pattern file.
+fn as_json(pattern: &Pattern, board: Board) -> Value {
+    let rows = |&mask: &u64| {
+        Value::from_iter((0..board.rows).map(|row| draw_row(board, mask, row, ["X", "."]).concat()))
+    };
+    let (need, masks) = match &pattern.rule {
+        Rule::Shape(shape) => (Some(shape.need()), shape.masks()),
+        Rule::Stars => (None, &[][..]),
+    };
+    json!({ "name": pattern.name, "about": pattern.about, "need": need, "masks": Value::from_iter(masks.iter().map(rows)) })
 }

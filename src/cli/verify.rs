@@ -1,12 +1,178 @@
-//! `dauber verify`.
+//! `dauber verify`: checking a claim against the calls.
+
+use std::io;
+use std::path::{Path, PathBuf};
+
+use serde_json::{Value, json};
+use unicode_segmentation::UnicodeSegmentation;
 
 use super::Outcome;
+use super::call::hall_args::{PatternArgs, open_hall, printable, save_drawing};
 use super::console::Console;
+use super::job_args::JobArgs;
 use crate::error::{Error, Result};
+use crate::input::{decode_text, read_file, read_stream};
+use crate::layout::Mark;
+use crate::play::{Cage, CardNumber, Known, MarkedCard, Report, Verdict, cells};
+
+const MAX_CALLS_BYTES: u64 = 1_000_000;
+/// The characters that a card may take across a terminal.
+const CARD_WIDTH: usize = 100;
 
 #[derive(clap::Args)]
-pub(super) struct Args {}
+#[command(before_help = "Examples:
+  dauber verify bingo.job.toml --face 2_004 --called 'B7, i22 35'
+  dauber verify --seed 4815162342 --face 4 --called-file calls.txt --pattern corners
 
-pub(super) fn run(_: Args, _: Console) -> Result<Outcome> {
-    Err(Error::new("this command is not built yet"))
+The status is 0 for a win, and 1 for not yet.")]
+pub(super) struct Args {
+    /// The card's number, as it is printed: 2_004 or 4
+    #[arg(long, value_name = "N")]
+    face: String,
+    /// The calls, in order; may be repeated
+    #[arg(long, value_name = "CALLS", required_unless_present = "called_file")]
+    called: Vec<String>,
+    /// A file of the calls, or - for standard input
+    #[arg(long, value_name = "FILE", conflicts_with = "called")]
+    called_file: Option<PathBuf>,
+    #[command(flatten)]
+    pattern: PatternArgs,
+    /// Also draw the marked card
+    #[arg(short, long, value_name = "FILE.png|pdf")]
+    output: Option<PathBuf>,
+    #[command(flatten)]
+    job: JobArgs,
+}
+
+pub(super) fn run(args: Args, console: Console) -> Result<Outcome> {
+    let number: CardNumber = args.face.parse()?;
+    let mut hall = open_hall(&args.job, console)?;
+    if hall.known == Known::Game {
+        return Err(Error::new("nothing says which cards were printed").with_hint(
+            "give the job record (NAME.job.toml), the --deck, or the --seed from a card's footer",
+        ));
+    }
+    let seat = hall.job.schedule().seat(number.face);
+    let blackout = seat.is_some_and(|seat| hall.job.schedule().is_blackout(seat.color));
+    let pattern = args.pattern.one(&mut hall, blackout)?;
+    let calls = without_repeats(read_calls(&args, &hall.cage)?, &hall.cage, console);
+    let report = Report::new(&hall, number, &pattern, &calls, None)?;
+    if let Some(path) = &args.output {
+        for card in report.cards.iter().filter(|card| card.number == number.face) {
+            save_drawing(&hall.job.card_document(card.number, &marks(card))?, path, 150)?;
+        }
+    }
+    let mut json = json!({ "face": number.face.0, "in_run": seat.is_some(), "pattern": pattern.name, "calls": calls.len() });
+    add_verdict(&mut json, &report, &hall.cage);
+    console.answer(printable(&describe(&report, &hall.cage)), &json)?;
+    report.flags.iter().for_each(|flag| console.warn(flag));
+    Ok(if report.is_win() { Outcome::Done } else { Outcome::No })
+}
+
+fn read_calls(args: &Args, cage: &Cage) -> Result<Vec<u16>> {
+    let Some(path) = &args.called_file else {
+        let parts: Result<Vec<_>> = args.called.iter().map(|text| cage.parse(text)).collect();
+        return Ok(parts.map_err(|error| error.within("--called"))?.concat());
+    };
+    let (name, what) = (if path == "-" { Path::new("standard input") } else { path }, "a list of calls");
+    let bytes = match path == "-" {
+        true => read_stream(io::stdin().lock(), name, MAX_CALLS_BYTES, what)?,
+        false => read_file(path, MAX_CALLS_BYTES, what)?,
+    };
+    cage.parse(&decode_text(&bytes)).map_err(|error| error.within(name.display()))
+}
+
+fn without_repeats(mut calls: Vec<u16>, cage: &Cage, console: Console) -> Vec<u16> {
+    let mut times = vec![0u32; usize::from(cage.count()) + 1];
+    calls.retain(|&call| {
+        let times = &mut times[usize::from(call)];
+        *times += 1;
+        if *times == 2 {
+            let message =
+                format!("{} is among the calls more than once, and counts once", cage.mention(call));
+            console.warn(&Error::new(message).with_hint("check that it does not stand for another call"));
+        }
+        *times == 1
+    });
+    calls
+}
+
+/// The mark on a cell, if it has one.
+fn mark(card: &MarkedCard, cell: usize) -> Option<Mark> {
+    let kinds = [(card.winning, Mark::Winning), (card.marked, Mark::Called), (card.missing, Mark::Missing)];
+    kinds.into_iter().find(|(mask, _)| mask >> cell & 1 == 1).map(|(_, mark)| mark)
+}
+
+fn marks(card: &MarkedCard) -> Vec<(usize, Mark)> {
+    cells(card.marked | card.missing).filter_map(|cell| Some((cell, mark(card, cell)?))).collect()
+}
+
+/// The marked cards and the verdict, for a terminal.
+pub(super) fn describe(report: &Report, cage: &Cage) -> String {
+    let cards: String = report.cards.iter().map(|card| draw(card, cage) + "\n").collect();
+    let key = if report.is_win() { "[ ] wins   ( ) called" } else { "( ) called   > < missing" };
+    format!("{cards}{key}\n\n{}\n{}\n", report.headline, report.details.join("\n"))
+}
+
+fn draw(card: &MarkedCard, cage: &Cage) -> String {
+    let (calls, columns) = (card.face.cells(), card.face.columns());
+    let content = |cell: usize| {
+        let text = match calls[cell] {
+            0 if card.marked >> cell & 1 == 1 => "FREE".into(),
+            0 => return "·".into(),
+            call => shortened(&cage.text(call), CARD_WIDTH / columns - 4),
+        };
+        let star = if card.star == Some(cell) { "*" } else { "" };
+        match mark(card, cell) {
+            Some(Mark::Winning) => format!("[{text}{star}]"),
+            Some(Mark::Called) => format!("({text}{star})"),
+            Some(Mark::Missing) => format!(">{text}{star}<"),
+            None => format!(" {text}{star} "),
+        }
+    };
+    let texts: Vec<String> = cage.letters().iter().cloned().chain((0..calls.len()).map(content)).collect();
+    let width = texts.iter().map(|text| text.chars().count()).max().unwrap_or(0).max(5);
+    let row = |row: &[String]| row.iter().map(|text| format!("{text:^width$}")).collect::<Vec<_>>().join(" ");
+    let rows: String = texts.chunks(columns).map(|cells| row(cells).trim_end().to_owned() + "\n").collect();
+    format!("Card {}\n{rows}", card.label)
+}
+
+fn shortened(text: &str, most: usize) -> String {
+    let text = text.replace('\n', " ");
+    match text.graphemes(true).nth(most) {
+        Some(_) => text.graphemes(true).take(most - 1).chain(["…"]).collect(),
+        None => text,
+    }
+}
+
+/// A call as `faces` gives it: a number, a string, or null for a free cell.
+pub(super) fn call_json(cage: &Cage, call: u16) -> Value {
+    match cage {
+        _ if call == 0 => Value::Null,
+        Cage::Balls { .. } => call.into(),
+        Cage::Slips { .. } => cage.text(call).into(),
+    }
+}
+
+fn add_verdict(json: &mut Value, report: &Report, cage: &Cage) {
+    let list = |calls: &[u16]| Value::from_iter(calls.iter().map(|&call| call_json(cage, call)));
+    let (won, missing, waiting_for) = match &report.verdict {
+        Verdict::Won { turn, call, late_by, .. } => (Some((*turn, *call, *late_by)), &[][..], &[][..]),
+        Verdict::NotYet { missing, waiting_for } => (None, &missing[..], &waiting_for[..]),
+    };
+    let card = |card: &MarkedCard| {
+        let cell =
+            |(cell, &call)| json!({ "call": call_json(cage, call), "marked": card.marked >> cell & 1 == 1 });
+        let cells: Vec<Value> = (0usize..).zip(card.face.cells()).map(cell).collect();
+        json!({ "face": card.number.0, "cells": Value::from_iter(cells.chunks(card.face.columns())) })
+    };
+    json["win"] = report.is_win().into();
+    json["late"] = report.is_late().into();
+    json["late_by"] = won.map(|(_, _, late_by)| late_by).into();
+    json["complete_on_call"] = won.map(|(turn, ..)| turn).into();
+    json["winning_call"] = won.map(|(_, call, _)| call_json(cage, call)).into();
+    json["missing"] = list(missing);
+    json["waiting_for"] = list(waiting_for);
+    json["flags"] = report.flags.iter().map(Error::message).collect();
+    json["cards"] = report.cards.iter().map(card).collect();
 }

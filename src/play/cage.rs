@@ -4,6 +4,7 @@ use rustc_hash::FxHashMap;
 use unicode_normalization::UnicodeNormalization;
 
 use crate::deck::Game;
+use crate::deck::entries::Entry;
 use crate::error::{Error, Result};
 use crate::phrase::quoted;
 
@@ -12,20 +13,13 @@ const BAND_NAMES: [&str; 4] = ["red", "yellow", "blue", "silver"];
 /// The most words or comma-separated parts that one entry is looked for in.
 const MAX_PARTS: usize = 24;
 
-/// A word or picture, as it is called.
-#[derive(Debug, Clone)]
-pub(crate) struct Slip {
-    pub(crate) text: String,
-    pub(crate) clue: Option<String>,
-}
-
 /// The balls of a number game or the slips of a list. Calls count from 1.
 #[derive(Debug, Clone)]
 pub(crate) enum Cage {
     /// `letters` head the columns, if the cards have any.
     Balls { game: Game, letters: Vec<String> },
     /// `index` finds calls by their loosened text.
-    Slips { slips: Vec<Slip>, index: FxHashMap<String, Vec<u16>> },
+    Slips { slips: Vec<Entry>, index: FxHashMap<String, Vec<u16>> },
 }
 
 impl Cage {
@@ -36,10 +30,14 @@ impl Cage {
         Self::Balls { game, letters: if lettered { heading.to_vec() } else { Vec::new() } }
     }
 
-    pub(crate) fn of_slips(slips: Vec<Slip>) -> Self {
+    pub(crate) fn of_slips(slips: Vec<Entry>) -> Self {
         let mut index: FxHashMap<String, Vec<u16>> = FxHashMap::default();
         for (slip, call) in slips.iter().zip(1..=u16::MAX) {
-            index.entry(loosened(&slip.text)).or_default().push(call);
+            index.entry(loosened(&slip.label())).or_default().push(call);
+            if slip.detail.is_some() {
+                // A song goes by its title alone, too.
+                index.entry(loosened(&slip.text)).or_default().push(call);
+            }
         }
         Self::Slips { slips, index }
     }
@@ -68,7 +66,7 @@ impl Cage {
     pub(crate) fn text(&self, call: u16) -> String {
         match self {
             Self::Balls { .. } => call.to_string(),
-            Self::Slips { slips, .. } => slips[usize::from(call) - 1].text.clone(),
+            Self::Slips { slips, .. } => slips[usize::from(call) - 1].label(),
         }
     }
 
@@ -86,9 +84,10 @@ impl Cage {
         }
     }
 
-    pub(crate) fn clue(&self, call: u16) -> Option<&str> {
+    /// The word or picture behind a call, if there is such a call.
+    pub(crate) fn entry(&self, call: u16) -> Option<&Entry> {
         let Self::Slips { slips, .. } = self else { return None };
-        slips[usize::from(call) - 1].clue.as_deref()
+        slips.get(usize::from(call).checked_sub(1)?)
     }
 
     /// The calls in `text`, in order and with any repeats.
@@ -270,7 +269,7 @@ mod tests {
             "US",
             "us",
         ];
-        Cage::of_slips(texts.map(|text| Slip { text: text.into(), clue: None }).to_vec())
+        Cage::of_slips(texts.map(|text| Entry { text: text.into(), ..Entry::default() }).to_vec())
     }
 
     #[test]
@@ -307,6 +306,18 @@ mod tests {
         assert_eq!(read("cafe,hello,goodbye, don't, 7, #2"), [5, 4, 6, 7, 2]);
         assert_eq!(read("cafe ice 7"), [5, 1, 7]);
         assert_eq!(read("red, blue\nred\n\"blue\",,\nUS\nus"), [8, 9, 10, 11, 12]);
+    }
+
+    #[test]
+    fn a_song_needs_its_artist_only_when_its_title_is_shared() {
+        let song = |(text, artist): (&str, &str)| Entry {
+            text: text.into(),
+            detail: Some(artist.into()),
+            ..Entry::default()
+        };
+        let cage = Cage::of_slips([("One", "A"), ("One", "B"), ("Two", "A")].map(song).to_vec());
+        assert_eq!(cage.parse(&format!("two, {}", cage.text(2))), Ok(vec![3, 2]));
+        assert!(cage.parse("One").unwrap_err().message().contains("several entries"));
     }
 
     #[test]

@@ -102,15 +102,16 @@ pub(crate) fn judge(hand: &Hand, rule: &Rule, called: &Called) -> Verdict {
     Verdict::NotYet { missing: sorted(nearest.unwrap_or(0)), waiting_for: sorted(goal.winning_cells(marks)) }
 }
 
-/// How many hands have won, and how many are one call from it.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, serde::Serialize)]
+/// How many hands there are, how many have won, and how many are one call from it.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, serde::Serialize)]
 pub(crate) struct Standing {
+    pub(crate) hands: usize,
     pub(crate) won: usize,
     pub(crate) one_away: usize,
 }
 
 pub(crate) fn standing(hands: &[Hand], rule: &Rule, called: &Called) -> Standing {
-    let (goal, mut standing) = (rule.goal(), Standing::default());
+    let (goal, mut standing) = (rule.goal(), Standing { hands: hands.len(), won: 0, one_away: 0 });
     for Hand(face) in hands {
         let marks = blanks(face) | called.marks(face);
         if goal.is_won(marks) {
@@ -127,7 +128,7 @@ pub(super) mod tests {
     use proptest::prelude::*;
 
     use super::super::catalogue::Catalogue;
-    use super::super::pattern::Board;
+    use super::super::pattern::tests::board_of;
     use super::*;
 
     /// A face of the first of `calls`, with the cells of `blank` left empty.
@@ -163,7 +164,7 @@ pub(super) mod tests {
             let (columns, rows, blank) =
                 [(5, 5, 1 << 12), (5, 5, 0), (4, 4, 0), (3, 4, 0), (7, 7, 1 << 24), (9, 3, ticket)][kind];
             let face = face(columns, rows, blank, &dealt);
-            let catalogue = Catalogue::new(Board { by_rows: columns == 9, ..Board::of(&face) }, false);
+            let catalogue = Catalogue::new(board_of(&face), false);
             let rule = &catalogue.patterns()[pick % catalogue.patterns().len()].rule;
             let (shape, calls) = (rule.goal(), &order[..count]);
             let wins_with = |more: &[u16]| naively_won(&face, &shape, &[calls, more].concat());
@@ -176,7 +177,7 @@ pub(super) mod tests {
                     let shown: Vec<u16> = cells(won).map(|cell| face.cells()[cell]).collect();
                     prop_assert!(naively_won(&face, &shape, &shown));
                     prop_assert!(shown.iter().all(|call| *call == 0 || calls[..turn].contains(call)));
-                    prop_assert_eq!(standing, Standing { won: 1, one_away: 0 });
+                    prop_assert_eq!(standing, Standing { hands: 1, won: 1, one_away: 0 });
                 }
                 Verdict::NotYet { missing, waiting_for } => {
                     prop_assert_eq!(first, None);
@@ -184,7 +185,7 @@ pub(super) mod tests {
                     prop_assert_eq!(&waiting_for, &singles);
                     prop_assert_eq!(missing.len() == 1, !singles.is_empty());
                     prop_assert!(wins_with(&missing) && !wins_with(&missing[1..]));
-                    prop_assert_eq!(standing, Standing { won: 0, one_away: singles.len().min(1) });
+                    prop_assert_eq!(standing, Standing { hands: 1, won: 0, one_away: singles.len().min(1) });
                 }
             }
         }

@@ -1,13 +1,35 @@
 //! Game night: patterns, judging claims, calling, and the odds.
 
 mod cage;
+mod caller;
 mod catalogue;
 mod claim;
 mod exact;
+mod hall;
 mod log;
+mod odds;
 mod pattern;
 mod pattern_file;
+mod poster;
+mod report;
+#[cfg(feature = "caller")]
+mod server;
 mod simulate;
+#[cfg(feature = "caller")]
+mod view;
+
+pub(crate) use cage::Cage;
+pub(crate) use caller::{Action, Caller};
+pub(crate) use claim::Verdict;
+pub(crate) use hall::{Hall, Known, Sitting};
+pub(crate) use log::set_aside;
+pub(crate) use odds::{Odds, Played};
+pub(crate) use pattern::{Board, Pattern, Rule, cells};
+pub(crate) use pattern_file::read_patterns;
+pub(crate) use poster::poster;
+pub(crate) use report::{CardNumber, MarkedCard, Report};
+#[cfg(feature = "caller")]
+pub(crate) use server::Screen;
 
 /// The settings of a property test that takes the same `cases` on every run.
 #[cfg(test)]

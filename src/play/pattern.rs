@@ -14,11 +14,6 @@ pub(crate) struct Board {
 }
 
 impl Board {
-    /// The board of a game in which every face has the same free cells as this one.
-    pub(crate) fn of(face: &Face) -> Self {
-        Self { columns: face.columns(), rows: face.rows(), free: blanks(face), by_rows: false }
-    }
-
     pub(crate) fn cell(self, column: usize, row: usize) -> u64 {
         1 << (row * self.columns + column)
     }
@@ -185,6 +180,13 @@ pub(super) mod tests {
 
     pub(in crate::play) const CLASSIC: Board = Board { columns: 5, rows: 5, free: 1 << 12, by_rows: false };
     pub(in crate::play) const TICKET: Board = Board { columns: 9, rows: 3, free: 0, by_rows: true };
+
+    pub(in crate::play) fn board_of(face: &Face) -> Board {
+        match face.columns() {
+            9 => TICKET,
+            columns => Board { columns, rows: face.rows(), free: blanks(face), by_rows: false },
+        }
+    }
 
     #[test]
     fn a_corner_turns_through_the_corners_that_its_board_allows() {

@@ -191,8 +191,7 @@ mod tests {
     use super::super::catalogue::tests::shape;
     use super::super::claim::{Called, Verdict, judge};
     use super::super::exact::Exact;
-    use super::super::pattern::Board;
-    use super::super::pattern::tests::CLASSIC;
+    use super::super::pattern::tests::{CLASSIC, board_of};
     use super::*;
     use crate::deck::{Dealer, Face, FaceNumber, Game};
 
@@ -208,7 +207,7 @@ mod tests {
     fn the_indexed_game_ends_as_the_verifier_says() {
         for game in Game::ALL {
             let faces = faces(&Dealer::new(game, 3), 0, 24);
-            let board = Board { by_rows: game == Game::Ball90, ..Board::of(&faces[0]) };
+            let board = board_of(&faces[0]);
             for (pattern, index) in Catalogue::new(board, true).patterns().iter().zip(0..) {
                 let hands = match pattern.rule {
                     Rule::Stars => faces.chunks(3).map(Hand::of_stars).collect(),

@@ -54,11 +54,3 @@ export function words(text) {
   // Characters per line, for a block about as tall as it is wide.
   return styled(span, { across: Math.max(4, Math.min(longest, 16), Math.sqrt(text.length * 4)) });
 }
-
-/**
- * @param {number} call
- * @param {string} text
- */
-export function picture(call, text) {
-  return Object.assign(make("img", "picture"), { src: `picture/${call}`, alt: text });
-}

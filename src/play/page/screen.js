@@ -1,6 +1,6 @@
 // Drawing the game: the current call, the recent ones, the flashboard and the pattern.
 
-import { find, make, part, picture, styled, words } from "./dom.js";
+import { find, make, part, styled, words } from "./dom.js";
 
 /** @import { Pattern, Setup, State } from "./api.js" */
 
@@ -26,8 +26,9 @@ function ball(setup, call) {
  * @param {number} call
  */
 export function entry(setup, call) {
-  const { text, picture: pictured } = setup.calls[call - 1];
-  return pictured ? picture(call, text) : words(text);
+  const { text, picture } = setup.calls[call - 1];
+  const src = `picture/${setup.run}/${call}`;
+  return picture ? Object.assign(make("img", "picture"), { src, alt: text }) : words(text);
 }
 
 /**
@@ -36,9 +37,9 @@ export function entry(setup, call) {
  * @param {boolean} secret
  */
 function placard(setup, call, secret) {
-  const { text, clue, picture: pictured } = setup.calls[call - 1];
+  const { text, clue, picture } = setup.calls[call - 1];
   const shown = make("div", "placard", clue === null ? entry(setup, call) : words(clue));
-  if (clue === null ? pictured : !secret) {
+  if (clue === null ? picture : !secret) {
     shown.append(Object.assign(make("span", "caption", text), { dir: "auto" }));
   }
   return shown;

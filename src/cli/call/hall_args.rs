@@ -1,0 +1,132 @@
+//! What the game night commands share: finding the cards, the pattern and the game from their flags.
+
+use std::path::{Path, PathBuf};
+
+use crate::cli::console::Console;
+use crate::cli::job_args::JobArgs;
+use crate::deck::CardFile;
+use crate::error::{Error, Result};
+use crate::frame::Document;
+use crate::job::Options;
+use crate::pdf;
+use crate::play::{Hall, Known, Pattern, read_patterns};
+use crate::raster::{Background, Dpi, Renderer};
+
+/// The cards of a job that gives no count.
+const CLASSIC_RUN: u64 = 3_780;
+
+/// The hall of a job. Without a seed or card file its faces are stand-ins, and it says so.
+pub(in crate::cli) fn open_hall(args: &JobArgs, console: Console) -> Result<Hall> {
+    if args.file.is_some() && args.flags.colors.is_some() {
+        console.warn(
+            &Error::new("--colors replaces the job's colours, which changes the cards of every game")
+                .with_hint("to choose one of its games, use --game-color"),
+        );
+    }
+    let mut options = args.given()?;
+    let counted = options.cards.or(options.players).or(options.sessions).is_some();
+    let known = match (options.seed, &options.deck) {
+        (None, None) => Known::Game,
+        _ if counted || args.file.is_some() => Known::Run,
+        _ => Known::Faces,
+    };
+    if known == Known::Game {
+        options.seed = Some(0);
+    } else if !counted {
+        fit_to_card_file(&mut options)?;
+    }
+    Hall::new(JobArgs { file: None, flags: options }.resolve_printed()?, known)
+}
+
+/// A card file that is too small for the classic run is played whole.
+fn fit_to_card_file(options: &mut Options) -> Result<()> {
+    if let Some(path) = &options.deck {
+        let faces =
+            CardFile::open(path)?.count().saturating_sub(options.start.unwrap_or(1).saturating_sub(1));
+        options.cards = Some(faces).filter(|faces| (1..CLASSIC_RUN).contains(faces));
+    }
+    Ok(())
+}
+
+#[derive(clap::Args)]
+pub(in crate::cli) struct PatternArgs {
+    /// What wins, by name or file; see dauber patterns [default: line]
+    #[arg(long, value_name = "NAME")]
+    pub(in crate::cli) pattern: Option<String>,
+    /// A text file of your own patterns
+    #[arg(long, value_name = "FILE")]
+    pattern_file: Option<PathBuf>,
+}
+
+impl PatternArgs {
+    /// Adds the user's patterns to the hall's, and gives those that were named, with commas between,
+    /// or else those of the file.
+    pub(in crate::cli) fn chosen(&self, hall: &mut Hall) -> Result<Vec<Pattern>> {
+        let catalogue = &mut hall.catalogue;
+        let mut chosen = Vec::new();
+        if let Some(path) = &self.pattern_file {
+            chosen = read_patterns(path, catalogue.board)?;
+            catalogue.add(chosen.clone());
+        }
+        let Some(typed) = &self.pattern else { return Ok(chosen) };
+        if let Ok(pattern) = catalogue.find(typed) {
+            return Ok(vec![pattern.clone()]);
+        }
+        if Path::new(typed).is_file() || typed.contains(['.', '/', '\\']) {
+            chosen = read_patterns(Path::new(typed), catalogue.board)?;
+            catalogue.add(chosen.clone());
+            return Ok(chosen);
+        }
+        typed.split(',').map(|name| catalogue.find(name).cloned()).collect()
+    }
+
+    /// The one pattern to play for. Of a file's, it is the first.
+    pub(in crate::cli) fn one(&self, hall: &mut Hall, blackout: bool) -> Result<Pattern> {
+        let mut chosen = self.chosen(hall)?.into_iter();
+        if chosen.len() > 1 && self.pattern.as_ref().is_some_and(|typed| !Path::new(typed).is_file()) {
+            return Err(Error::new("a game is played for one pattern at a time").with_hint("name just one"));
+        }
+        chosen.next().map_or_else(|| hall.usual_pattern(blackout).cloned(), Ok)
+    }
+}
+
+#[derive(clap::Args)]
+pub(in crate::cli) struct GameArgs {
+    /// Which session's game [default: the first]
+    #[arg(long, value_name = "N")]
+    pub(in crate::cli) session: Option<u64>,
+    /// Which colour's game [default: the first]
+    #[arg(long, value_name = "COLOR", alias = "game-colour")]
+    pub(in crate::cli) game_color: Option<String>,
+    /// Seconds from call to call
+    #[arg(long, value_name = "SECONDS", default_value = "10", value_parser = parse_pace)]
+    pub(in crate::cli) pace: f64,
+}
+
+impl GameArgs {
+    /// The chosen game's place in the programme.
+    pub(in crate::cli) fn find(&self, hall: &Hall) -> Result<usize> {
+        hall.find_game(self.session, self.game_color.as_deref())
+    }
+}
+
+fn parse_pace(text: &str) -> Result<f64, &'static str> {
+    let seconds = text.trim().trim_end_matches('s').replace(',', ".").parse().ok();
+    seconds.filter(|seconds| (1.0..=600.0).contains(seconds)).ok_or("give from 1 to 600 seconds")
+}
+
+/// Writes a PDF or a one-page PNG, as the name of `path` says.
+pub(in crate::cli) fn save_drawing(document: &Document, path: &Path, dpi: u32) -> Result<()> {
+    let dpi = Dpi::new(dpi)?;
+    match path.extension().unwrap_or_default().to_string_lossy().to_lowercase().as_str() {
+        "pdf" => pdf::save(document, path, &|_| ()).map(drop),
+        "png" => Renderer::new(document, dpi, Background::White)?.save(0, path).map(drop),
+        _ => Err(Error::new(format!("{} is named as neither a PDF nor a PNG", path.display()))
+            .with_hint("end the name in .pdf or .png")),
+    }
+}
+
+/// Users' text for standard output, where a control character could steer the terminal.
+pub(in crate::cli) fn printable(text: &str) -> String {
+    text.replace(|character: char| character.is_control() && character != '\n', " ")
+}
