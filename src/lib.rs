@@ -1,4 +1,25 @@
-//! A print engine for game cards.
+//! A print engine for game cards: unique bingo cards as vector PDF and PNG, in milliseconds.
+//!
+//! [`JobOptions`] say what to print, a [`Job`] is those options checked, and [`Sheets`] are a range
+//! of its sheets to write. The same options always give the same bytes.
+//!
+//! ```
+//! use dauber::{Dpi, Job, JobOptions};
+//!
+//! let job = Job::new(JobOptions::new(7).players(4).sessions(2).stars(true).title("Spring Fair"))?;
+//! assert_eq!(job.plan().sheets, 24);
+//!
+//! let mut pdf = Vec::new();
+//! job.sheets(..)?.write_pdf(&mut pdf)?;
+//! let png = job.sheet_png(1, Dpi::new(72)?)?;
+//! assert!(pdf.starts_with(b"%PDF") && png.starts_with(b"\x89PNG"));
+//! # Ok::<(), dauber::Error>(())
+//! ```
+//!
+//! [`sprite`] finds the cards in a sprite sheet, and [`golden`] compares images in tests.
+//!
+//! The default features `cli` and `caller` build the `dauber` command. A library user can turn
+//! them off.
 
 #![warn(missing_docs)]
 #![allow(dead_code, unused_imports)]
@@ -13,6 +34,9 @@ mod error;
 mod frame;
 pub mod golden;
 mod input;
+#[cfg(feature = "internals")]
+#[doc(hidden)]
+pub mod internals;
 mod job;
 mod layout;
 mod list;

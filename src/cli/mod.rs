@@ -6,6 +6,7 @@ mod deck;
 mod diff;
 mod faces;
 mod job_args;
+mod manual;
 mod odds;
 mod patterns;
 mod plan;
@@ -25,7 +26,11 @@ use console::Console;
 
 /// Print-ready bingo and game cards, in milliseconds.
 #[derive(Parser)]
-#[command(name = "dauber", version)]
+#[command(name = "dauber", version, args_override_self = true)]
+#[command(before_help = "Examples:
+  dauber print -o bingo.pdf                  3,780 cards on 630 Legal sheets
+  dauber print --words list.txt              30 word cards for a class
+  dauber verify bingo.job.toml --face 4 --called B7,I22,N35,G50,O61")]
 struct Cli {
     #[command(subcommand)]
     command: Command,
@@ -48,6 +53,7 @@ struct General {
 }
 
 #[derive(Subcommand)]
+#[command(defer = true)]
 enum Command {
     /// Write a job as a print-ready PDF
     Print(print::Args),
@@ -73,6 +79,10 @@ enum Command {
     Call(call::Args),
     /// Work out how long a game takes and how often it ties
     Odds(odds::Args),
+    /// Write tab completions for a shell
+    Completions(manual::CompletionsArgs),
+    /// Write the man page
+    Man,
 }
 
 /// How a command that ran to its end came out.
@@ -113,6 +123,8 @@ fn run(cli: Cli) -> Result<Outcome> {
         Command::Verify(args) => verify::run(args, console),
         Command::Call(args) => call::run(args, console),
         Command::Odds(args) => odds::run(args, console),
+        Command::Completions(args) => manual::completions(&args, console),
+        Command::Man => manual::man_page(console),
     }
 }
 

@@ -7,6 +7,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use super::Job;
 use crate::error::{Error, Result};
+use crate::frame::Document;
 use crate::output::OutputFolder;
 use crate::phrase::{counted, grouped, quoted};
 use crate::raster::{Background, Dpi, Renderer, Scratch};
@@ -50,7 +51,7 @@ impl Job {
 
     /// One sheet, counted from 1, as a PNG image.
     pub fn sheet_png(&self, sheet: u64, dpi: Dpi) -> Result<Vec<u8>> {
-        Renderer::new(&self.document(self.sheets(sheet..=sheet)?.pages), dpi, Background::White)?.png(0)
+        Renderer::new(&self.sheets(sheet..=sheet)?.document(), dpi, Background::White)?.png(0)
     }
 }
 
@@ -63,7 +64,7 @@ impl<'a> Sheets<'a> {
 
     /// Writes a PDF file that appears whole or not at all, and returns its size in bytes.
     pub fn save_pdf(&self, path: impl AsRef<Path>) -> Result<u64> {
-        pdf::save(&self.job.document(self.pages.clone()), path.as_ref(), self.progress)
+        pdf::save(&self.document(), path.as_ref(), self.progress)
     }
 
     /// Streams a PDF to `out`, and returns its size in bytes.
@@ -73,13 +74,13 @@ impl<'a> Sheets<'a> {
 
     /// As [`Sheets::write_pdf`], with the name that errors give to `out`.
     pub(crate) fn write_pdf_named(&self, out: &mut (dyn Write + Send), name: &Path) -> Result<u64> {
-        pdf::write(&self.job.document(self.pages.clone()), out, name, self.progress)
+        pdf::write(&self.document(), out, name, self.progress)
     }
 
     /// Writes `sheet-0001.png` and so on into `folder`, all of them or none, and returns their
     /// size in bytes.
     pub fn save_pngs(&self, folder: impl AsRef<Path>, dpi: Dpi) -> Result<u64> {
-        let document = self.job.document(self.pages.clone());
+        let document = self.document();
         let renderer = Renderer::new(&document, dpi, Background::White)?;
         let (folder, bytes) = (OutputFolder::create(folder.as_ref())?, AtomicU64::new(0));
         // Enough digits for the whole job, so that the names sort.
@@ -100,7 +101,11 @@ impl<'a> Sheets<'a> {
 
     /// Writes the first of the sheets as one PNG file, and returns its size in bytes.
     pub(crate) fn save_png(&self, path: &Path, dpi: Dpi) -> Result<u64> {
-        Renderer::new(&self.job.document(self.pages.clone()), dpi, Background::White)?.save(0, path)
+        Renderer::new(&self.document(), dpi, Background::White)?.save(0, path)
+    }
+
+    pub(crate) fn document(&self) -> Document<'a> {
+        self.job.document(self.pages.clone())
     }
 
     pub(crate) fn count(&self) -> u64 {

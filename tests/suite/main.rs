@@ -12,3 +12,4 @@ mod rendering;
 mod sandbox;
 mod sprite;
 mod text;
+mod docs;

@@ -1,0 +1,62 @@
+//! Each stage of the classic run, timed alone: `cargo bench --features internals`.
+
+use std::io::{Write, sink};
+
+use criterion::{Criterion, criterion_group, criterion_main};
+use dauber::internals::stages::{self, Round};
+use dauber::{Game, Job, JobOptions};
+
+fn classic() -> JobOptions {
+    JobOptions::new(1).series(20_270_314).stars(true)
+}
+
+fn time(criterion: &mut Criterion, name: &str, mut round: Round) {
+    criterion.bench_function(name, |bencher| bencher.iter(&mut round));
+}
+
+/// The operators of the first page, taken back out of a real PDF.
+fn page_content(job: &Job) -> Vec<u8> {
+    let mut pdf = Vec::new();
+    job.sheets(1..=1).unwrap().write_pdf(&mut pdf).unwrap();
+    hayro::hayro_syntax::Pdf::new(pdf).unwrap().pages()[0].page_stream().unwrap().to_vec()
+}
+
+fn faces_and_layout(criterion: &mut Criterion) {
+    time(criterion, "job/check and fit", Box::new(|| drop(Job::new(classic()))));
+    for game in [Game::Ball75, Game::Ball90, Game::Ball80, Game::Ball30] {
+        time(criterion, &format!("deal/3780 {game}-ball faces"), stages::deal(&Job::new(classic().game(game)).unwrap()));
+    }
+    let job = Job::new(classic()).unwrap();
+    time(criterion, "layout/630 sheets", stages::lay_out(&job.sheets(..).unwrap()));
+}
+
+fn pdf(criterion: &mut Criterion) {
+    let job = Job::new(classic()).unwrap();
+    let one_thread = rayon::ThreadPoolBuilder::new().num_threads(1).build().unwrap();
+    for sheets in [1, 630] {
+        let write = || _ = one_thread.install(|| job.sheets(..=sheets).unwrap().write_pdf(sink()).unwrap());
+        time(criterion, &format!("pdf/{sheets} sheets on one thread"), Box::new(write));
+    }
+    let content = page_content(&job);
+    time(criterion, "pdf/compress a page", stages::pack(&content));
+    let mut zlib = flate2::write::ZlibEncoder::new(sink(), flate2::Compression::fast());
+    let with_zlib = || _ = zlib.write_all(&content).and_then(|()| zlib.reset(sink())).unwrap();
+    time(criterion, "pdf/compress a page with zlib-rs", Box::new(with_zlib));
+}
+
+fn pixels(criterion: &mut Criterion) {
+    let job = Job::new(classic()).unwrap();
+    time(criterion, "png/first sheet", stages::encode_pngs(&job.sheets(..=1).unwrap(), false));
+    time(criterion, "png/first sheet in true colour", stages::encode_pngs(&job.sheets(..=1).unwrap(), true));
+    time(criterion, "png/630 sheets on one thread", stages::encode_pngs(&job.sheets(..).unwrap(), false));
+    for (name, round) in stages::kernels() {
+        time(criterion, &format!("kernel/{name}"), round);
+    }
+}
+
+criterion_group! {
+    name = benches;
+    config = Criterion::default().sample_size(10);
+    targets = faces_and_layout, pdf, pixels
+}
+criterion_main!(benches);

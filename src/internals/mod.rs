@@ -1,0 +1,3 @@
+//! Entry points for the benchmarks and fuzz targets. They may change in any release.
+
+pub mod stages;

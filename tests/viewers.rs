@@ -1,0 +1,125 @@
+//! Every kind of PDF in other people's programs: qpdf, poppler, MuPDF, Ghostscript and pdfium.
+//!
+//! `.ci/run` installs them and runs `cargo test --test viewers`.
+
+#[allow(dead_code)]
+#[path = "suite/sandbox.rs"]
+mod sandbox;
+
+use std::process::Command;
+
+use sandbox::{Ran, Sandbox};
+
+/// Runs another program, which must succeed with no warning, and returns its output.
+#[track_caller]
+fn tool(sandbox: &Sandbox, line: &str) -> String {
+    let words: Vec<&str> = line.split_whitespace().collect();
+    let ran = Ran::from(Command::new(words[0]).args(&words[1..]).current_dir(sandbox.path(".")));
+    // Debian builds MuPDF without colour management, and it says so for any file.
+    let complaints = ran.stderr.lines().filter(|line| !line.contains("ICC support is not available"));
+    assert!(ran.status == 0 && complaints.count() == 0, "{line}: {ran:?}");
+    ran.stdout
+}
+
+fn with_inputs() -> Sandbox {
+    let sandbox = Sandbox::new();
+    sandbox.write_logo("logo.png");
+    for index in 0..9u32 {
+        let noise = |x: u32, y: u32| image::Rgb([x + index * 20, y, (x * y) % 23 + 90].map(|level| level as u8));
+        sandbox.write(&format!("photos/{index}.jpg"), "");
+        image::RgbImage::from_fn(300, 200, noise).save(sandbox.path(&format!("photos/{index}.jpg"))).unwrap();
+    }
+    std::fs::copy(sandbox.path("logo.png"), sandbox.path("photos/logo.png")).unwrap();
+    for font in ["hebrew", "arabic", "cjk"] {
+        std::fs::copy(format!("tests/fonts/{font}.ttf"), sandbox.path(&format!("{font}.ttf"))).unwrap();
+    }
+    sandbox.write("words.txt", "=1+1\n<b>\n) Tj\nשלום\nسلام\nefficient office\nA rather long entry that must wrap\ncafé\nnine\n");
+    sandbox
+}
+
+#[test]
+fn every_kind_of_pdf_is_sound_and_renders_without_a_warning() {
+    let sandbox = with_inputs();
+    let commands = [
+        "print --stars",
+        "print --cards 8000 --per-sheet 1 --sheets 3000-4100",
+        "print --game 90 --players 3 --sessions 2 --order books --blackout --call-sheet --style low-ink",
+        "print --game 80 --cards 9 --cmyk --bleed 3mm --crop-marks --logo logo.png --title 'Fête ) Tj' --event Tonight",
+        "print --game 30 --cards 9 --style mono --heading-style ransom --logo logo.png --paper a5 --landscape",
+        "print --words words.txt --grid 3x3 --cards 4 --font hebrew.ttf --font arabic.ttf --call-sheet",
+        "print --images photos --grid 3x3 --cards 4 --call-sheet",
+        "print --images photos --grid 3x3 --cards 4 --cmyk",
+        "ransom 'The quick brown fox jumps over the lazy dog' --style cutout --underline",
+        "ransom 'Pack my box with five dozen jugs' --style plain",
+        "patterns",
+        "sprite print photos --bleed 2mm --crop-marks",
+    ];
+    for (index, command) in commands.into_iter().enumerate() {
+        let pdf = format!("{index}.pdf");
+        sandbox.ok(&format!("{command} -o {pdf}"));
+        tool(&sandbox, &format!("qpdf --check {pdf}"));
+        let pages: u32 = tool(&sandbox, &format!("qpdf --show-npages {pdf}")).trim().parse().unwrap();
+        for page in [1, pages] {
+            tool(&sandbox, &format!("pdftoppm -r 30 -f {page} -l {page} {pdf} poppler"));
+            tool(&sandbox, &format!("mutool draw -q -r 30 -o mupdf.png {pdf} {page}"));
+            let range = format!("-dFirstPage={page} -dLastPage={page}");
+            assert_eq!(tool(&sandbox, &format!("gs -q -dPDFSTOPONWARNING {range} -sDEVICE=png16m -r30 -o gs.png {pdf}")), "");
+            tool(&sandbox, &format!("pypdfium2 render {pdf} -o . --pages {page} --scale 0.4"));
+        }
+    }
+}
+
+#[test]
+fn every_number_of_the_classic_run_reads_back_from_its_own_cell() {
+    let sandbox = Sandbox::new();
+    sandbox.ok("print --stars");
+    let cards = sandbox.json("faces bingo.job.toml");
+    let mut read = vec![[const { String::new() }; 25]; 3780];
+    for (sheet, page) in tool(&sandbox, "pdftotext -bbox bingo.pdf -").split("<page ").skip(1).enumerate() {
+        for word in page.lines().filter(|line| line.contains("<word ")) {
+            let edges: Vec<f32> = word.split('"').filter_map(|part| part.parse().ok()).collect();
+            let (x, y) = ((edges[0] + edges[2]) / 2.0 - 18.0, (edges[1] + edges[3]) / 2.0 - 18.0);
+            let (slot, column, row) = ((x / 288.0) as usize * 3 + (y / 324.0) as usize, (x % 288.0 - 9.0) / 54.0, (y % 324.0 - 36.0) / 54.0);
+            if (0.0..5.0).contains(&row) {
+                read[sheet * 6 + slot][row as usize * 5 + column as usize] += word.split(['<', '>']).nth(2).unwrap();
+            }
+        }
+    }
+    for (index, cells) in read.iter().enumerate() {
+        let listed = |cell: usize| match cards[index]["cells"][cell / 5][cell % 5].as_u64() {
+            Some(number) => number.to_string(),
+            None => format!("FREE{}_{:03}", index / 6 % 6 + 1, index + 1),
+        };
+        assert_eq!(*cells, std::array::from_fn(listed), "face {}", index + 1);
+    }
+}
+
+#[test]
+fn users_text_copies_out_as_it_was_written() {
+    let sandbox = with_inputs();
+    sandbox.ok("print --words words.txt --grid 3x3 --free off --cards 1 --font hebrew.ttf --font arabic.ttf --title 'Fête (2027)'");
+    let text = tool(&sandbox, "pdftotext bingo.pdf -");
+    for words in ["=1+1", "<b>", ") Tj", "שלום", "سلام", "efficient", "café", "Fête (2027)"] {
+        assert!(text.contains(words), "{words} is not in {text}");
+    }
+}
+
+/// The share of the first sheet that each of cyan, magenta, yellow and black covers.
+fn inks(sandbox: &Sandbox, flags: &str) -> Vec<f32> {
+    sandbox.ok(&format!("print --seed 1 --stars --cards 6 --paper legal --force {flags}"));
+    let line = tool(sandbox, "gs -q -r150 -sDEVICE=ink_cov -o - bingo.pdf");
+    line.split_whitespace().take(4).map(|share| share.parse().unwrap()).collect()
+}
+
+#[test]
+fn low_ink_uses_under_a_quarter_of_the_ink_and_mono_only_black() {
+    let sandbox = with_inputs();
+    for color in ["red", "orange", "green", "blue", "purple", "brown"] {
+        let total = |style| inks(&sandbox, &format!("--colors {color} --style {style}")).iter().sum::<f32>();
+        let share = total("low-ink") / total("classic");
+        println!("{color}: {share:.3}");
+        assert!(share < 0.25, "{color}: {share}");
+    }
+    let mono = inks(&sandbox, "--style mono --logo logo.png --heading-style ransom");
+    assert!(mono[..3] == [0.0; 3] && mono[3] > 0.0, "{mono:?}");
+}
