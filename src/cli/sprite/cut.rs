@@ -1,0 +1,149 @@
+//! `dauber sprite slice` and `pack`: a sheet's cards as files, or as an atlas.
+
+use std::io::{BufWriter, Write};
+use std::path::{Path, PathBuf};
+
+use rayon::prelude::*;
+use serde_json::json;
+
+use super::{SheetArgs, check_output, cut_out, is_same, named_after};
+use crate::cli::Outcome;
+use crate::cli::console::Console;
+use crate::error::{Error, Result};
+use crate::output::{OutputFile, OutputFolder, commit_together};
+use crate::phrase::counted;
+use crate::sprite::atlas::{self, Atlas, Entry, Spacing};
+use crate::sprite::{Card, Cell};
+
+#[derive(clap::Args)]
+#[command(before_help = "Examples:
+  dauber sprite slice cards.png -o cards
+  dauber sprite slice cards.png --rank-names A,2,3,4,5,6,7,8,9,10,J,Q,K --suit-names C,D,H,S")]
+pub(super) struct SliceArgs {
+    /// A PNG, GIF, JPEG, BMP or WebP picture of cards
+    sheet: PathBuf,
+    /// The folder to write to [default: the sheet's name, with -cards]
+    #[arg(short, long, value_name = "DIR")]
+    output: Option<PathBuf>,
+    /// Clear the sheet's background from round corners
+    #[arg(long)]
+    transparent: bool,
+    #[command(flatten)]
+    grid: SheetArgs,
+}
+
+/// Every card of a sheet, in the place that it has there.
+fn entries(path: &Path, grid: &SheetArgs, transparent: bool, console: Console) -> Result<Vec<Entry>> {
+    let opened = grid.open(path, console)?;
+    let entry = |cell: &Cell| {
+        let (name, place) = (opened.naming.name(cell) + ".png", [cell.column, cell.row]);
+        Some(Entry { name, card: cut_out(&opened.sheet, cell, transparent)?, place })
+    };
+    Ok(opened.cards(path)?.par_iter().filter_map(entry).collect())
+}
+
+fn write_png(card: &Card, out: impl Write) -> std::io::Result<()> {
+    let mut out = BufWriter::new(out);
+    card.write_png(&mut out)?;
+    out.flush()
+}
+
+pub(super) fn slice(args: SliceArgs, console: Console) -> Result<Outcome> {
+    let entries = entries(&args.sheet, &args.grid, args.transparent, console)?;
+    let path = args.output.unwrap_or_else(|| named_after(&args.sheet, "-cards"));
+    entries.iter().try_for_each(|entry| check_output(&path.join(&entry.name), "png", &args.sheet))?;
+    let folder = OutputFolder::create(&path)?;
+    entries.par_iter().try_for_each(|entry| folder.add(&entry.name, |file| write_png(&entry.card, file)))?;
+    folder.commit()?;
+
+    let Card { width, height, .. } = entries[0].card;
+    let cards = counted(entries.len() as u64, "card");
+    let files: Vec<&str> = entries.iter().map(|entry| entry.name.as_str()).collect();
+    let json = json!({
+        "cards": entries.len(), "width": width, "height": height, "folder": path.to_string_lossy(), "files": files,
+    });
+    console.summary(format!("Wrote {cards} of {width} x {height} pixels to {}.", path.display()), &json)?;
+    Ok(Outcome::Done)
+}
+
+#[derive(clap::Args)]
+#[command(before_help = "Examples:
+  dauber sprite pack cards.png -o atlas.png
+  dauber sprite pack cards/ -o atlas.png --padding 2 --extrude 1")]
+pub(super) struct PackArgs {
+    /// A picture of cards, or a folder with a picture of each
+    #[arg(value_name = "SHEET|DIR")]
+    input: PathBuf,
+    /// The atlas; its JSON goes beside it [default: the input's name, with -atlas.png]
+    #[arg(short, long, value_name = "FILE.png")]
+    output: Option<PathBuf>,
+    /// Transparent pixels between the cards and around them
+    #[arg(long, value_name = "PX", default_value_t = 0, value_parser = clap::value_parser!(u32).range(..=256))]
+    padding: u32,
+    /// Repeat each card's edge this far outwards
+    #[arg(long, value_name = "PX", default_value_t = 0, value_parser = clap::value_parser!(u32).range(..=256))]
+    extrude: u32,
+    /// Cards in each row of the atlas [default: as in the sheet]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
+    columns: Option<u32>,
+    /// Clear the sheet's background from round corners
+    #[arg(long)]
+    transparent: bool,
+    #[command(flatten)]
+    grid: SheetArgs,
+}
+
+impl PackArgs {
+    fn folder_entries(&self, output: &Path) -> Result<Vec<Entry>> {
+        let beside = output.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+        if is_same(beside, &self.input) {
+            return Err(Error::new(format!("{} would lie among the cards that it is made from", output.display()))
+                .with_hint("write it to another folder with -o"));
+        }
+        let (grid, names) = (&self.grid, self.grid.names()?);
+        if grid.ranks.or(grid.suits).is_some() || grid.suits_in.is_some() || self.transparent {
+            return Err(Error::new("--ranks, --suits, --suits-in and --transparent are for a sheet, not a folder")
+                .with_hint("shape the atlas with --columns"));
+        }
+        if names.ranks.is_empty() != names.suits.is_empty() {
+            return Err(Error::new("a folder is put in order by both --rank-names and --suit-names")
+                .with_hint("give both, or neither"));
+        }
+        atlas::read_folder(&self.input, &names)
+    }
+}
+
+pub(super) fn pack(args: PackArgs, console: Console) -> Result<Outcome> {
+    let path = args.output.clone().unwrap_or_else(|| named_after(&args.input, "-atlas.png"));
+    let json_path = path.with_extension("json");
+    check_output(&path, "png", &args.input)?;
+    check_output(&json_path, "json", &args.input)?;
+    let mut entries = match args.input.is_dir() {
+        true => args.folder_entries(&path)?,
+        false => entries(&args.input, &args.grid, args.transparent, console)?,
+    };
+    if let Some(columns) = args.columns {
+        atlas::reflow(&mut entries, columns);
+    }
+    let atlas = Atlas::pack(&entries, Spacing { padding: args.padding, extrude: args.extrude })?;
+    if let Some(Entry { name, card, .. }) = entries.iter().find(|entry| [entry.card.width, entry.card.height] != atlas.cell) {
+        let [width, height] = atlas.cell;
+        let message = format!("the cards differ in size: {name} is {} x {}, in a cell of {width} x {height}", card.width, card.height);
+        console.warn(&Error::new(message).with_hint("load the atlas by its JSON, which has each card's own size"));
+    }
+
+    let mut image = OutputFile::create(&path)?;
+    write_png(&atlas.image, &mut image).map_err(|cause| image.error(&cause))?;
+    let frames = atlas.json(&path.file_name().unwrap_or_default().to_string_lossy());
+    commit_together(vec![image.close(), OutputFile::holding(&json_path, format!("{frames:#}\n").as_bytes())?])?;
+
+    let (Card { width, height, .. }, [columns, rows]) = (atlas.image, atlas.counts);
+    let cards = counted(entries.len() as u64, "card");
+    let json = json!({
+        "cards": entries.len(), "columns": columns, "rows": rows, "width": width, "height": height,
+        "image": path.to_string_lossy(), "data": json_path.to_string_lossy(),
+    });
+    let text = format!("Wrote {cards} to {} ({width} x {height} pixels) and {}.", path.display(), json_path.display());
+    console.summary(text, &json)?;
+    Ok(Outcome::Done)
+}

@@ -1,0 +1,175 @@
+//! `dauber sprite`: its subcommands, and opening a sheet for them.
+
+mod check;
+mod cut;
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use image::RgbaImage;
+
+use super::Outcome;
+use super::console::Console;
+use crate::error::{Error, Result};
+use crate::phrase::counted;
+use crate::sprite::counts::{Counts, Found};
+use crate::sprite::grid::Grid;
+use crate::sprite::names::{self, Names, Naming};
+use crate::sprite::{self, Card, Cell, MAX_LINES, Sheet};
+
+#[derive(clap::Args)]
+#[command(before_help = "Examples:
+  dauber sprite check cards.png --overlay grid.png
+  dauber sprite slice cards.png -o cards
+  dauber sprite print cards.png --back back.png")]
+pub(super) struct Args {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(clap::Subcommand)]
+enum Command {
+    /// Find a sheet's grid, and say whether whole-pixel slicing is exact
+    Check(check::CheckArgs),
+    /// Write one PNG for each card
+    Slice(cut::SliceArgs),
+    /// Rebuild a sheet, or a folder of cards, as an exact atlas with JSON
+    Pack(cut::PackArgs),
+    /// Name the card under a point
+    Hit(check::HitArgs),
+}
+
+pub(super) fn run(args: Args, console: Console) -> Result<Outcome> {
+    match args.command {
+        Command::Check(args) => check::check(args, console),
+        Command::Slice(args) => cut::slice(args, console),
+        Command::Pack(args) => cut::pack(args, console),
+        Command::Hit(args) => check::hit(args, console),
+    }
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum SuitsIn {
+    Rows,
+    Columns,
+}
+
+/// What every subcommand may be told about its sheet.
+#[derive(clap::Args)]
+#[command(next_help_heading = "Grid and names")]
+struct SheetArgs {
+    /// Cards in each suit [default: found from the pixels]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=MAX_LINES as i64))]
+    ranks: Option<u16>,
+    /// Number of suits [default: found from the pixels]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=MAX_LINES as i64))]
+    suits: Option<u16>,
+    /// The ranks in the sheet's order, such as A,2,3,4,5,6,7,8,9,10,J,Q,K
+    #[arg(long, value_name = "LIST")]
+    rank_names: Option<String>,
+    /// The suits in the sheet's order, such as clubs,diamonds,hearts,spades
+    #[arg(long, value_name = "LIST")]
+    suit_names: Option<String>,
+    /// Which way the suits run [default: whichever fits the counts or names]
+    #[arg(long, value_name = "WAY", ignore_case = true)]
+    suits_in: Option<SuitsIn>,
+    /// Divide the picture evenly by the counts, without looking at it
+    #[arg(long, requires = "ranks", requires = "suits")]
+    even: bool,
+}
+
+/// A sheet with its grid and its names.
+struct Opened {
+    sheet: Sheet,
+    naming: Naming,
+    /// The grid with the spare lines that the counts left out.
+    whole: Grid,
+    measured: bool,
+}
+
+impl SheetArgs {
+    fn names(&self) -> Result<Names> {
+        let parse = |list: &Option<String>, flag: &str| {
+            list.as_deref().map_or(Ok(Vec::new()), names::parse).map_err(|error| error.within(flag))
+        };
+        Ok(Names { ranks: parse(&self.rank_names, "--rank-names")?, suits: parse(&self.suit_names, "--suit-names")? })
+    }
+
+    /// An error here means that no grid fits.
+    fn find(&self, image: &RgbaImage, path: &Path) -> Result<Found> {
+        let counts = Counts {
+            ranks: self.ranks.map(usize::from),
+            suits: self.suits.map(usize::from),
+            rank_axis: self.suits_in.map(|way| usize::from(matches!(way, SuitsIn::Columns))),
+            even: self.even,
+        };
+        counts.apply(image).map_err(|error| error.within(path.display()))
+    }
+
+    fn open(&self, path: &Path, console: Console) -> Result<Opened> {
+        let (names, image) = (self.names()?, sprite::read(path)?);
+        let found = self.find(&image, path)?;
+        Opened::new(image, found, &names, path, console)
+    }
+}
+
+impl Opened {
+    fn new(image: RgbaImage, found: Found, names: &Names, path: &Path, console: Console) -> Result<Self> {
+        let naming = names.over(&found.grid, found.rank_axis).map_err(|error| error.within(path.display()))?;
+        for warning in found.warnings {
+            console.warn(&warning.within(path.display()));
+        }
+        let opened = Self { sheet: Sheet::new(image, found.grid), naming, whole: found.whole, measured: found.measured };
+        let spare: Vec<&Cell> = opened.filled().filter(|cell| opened.naming.is_spare(cell)).collect();
+        if let Some(first) = spare.first() {
+            let (cards, name) = (counted(spare.len() as u64, "card"), opened.naming.name(first));
+            console.say(format!("Beyond the names: {cards}, named by place, such as {name}."));
+        }
+        Ok(opened)
+    }
+
+    fn filled(&self) -> impl Iterator<Item = &Cell> {
+        self.sheet.cells().iter().filter(|cell| !cell.empty)
+    }
+
+    /// The cells that hold a card, of which there must be some.
+    fn cards(&self, path: &Path) -> Result<Vec<Cell>> {
+        Some(self.filled().copied().collect::<Vec<_>>()).filter(|cells| !cells.is_empty()).ok_or_else(|| {
+            Error::new(format!("{}: every cell is empty", path.display())).with_hint("check that it is the right file")
+        })
+    }
+}
+
+/// The card in a cell, without the sheet's background at its corners if `clear`.
+fn cut_out(sheet: &Sheet, cell: &Cell, clear: bool) -> Option<Card> {
+    let mut card = sheet.card(cell.column, cell.row)?;
+    if let Some(background) = sheet.grid().background.filter(|_| clear) {
+        card.clear_corners(background);
+    }
+    Some(card)
+}
+
+/// A name in the current folder for what is made from `input`: `cards-atlas.png` for `cards.gif`.
+fn named_after(input: &Path, ending: &str) -> PathBuf {
+    let whole = fs::canonicalize(input).ok().filter(|_| input.file_stem().is_none());
+    let mut name = whole.as_deref().unwrap_or(input).file_stem().unwrap_or_default().to_owned();
+    name.push(ending);
+    name.into()
+}
+
+fn is_same(a: &Path, b: &Path) -> bool {
+    matches!((fs::canonicalize(a), fs::canonicalize(b)), (Ok(a), Ok(b)) if a == b)
+}
+
+/// Refuses an output that would replace `input`, or whose name promises another format.
+fn check_output(output: &Path, extension: &str, input: &Path) -> Result<()> {
+    if is_same(output, input) {
+        return Err(Error::new(format!("{} is the input, which is never changed", output.display()))
+            .with_hint("give the output another name"));
+    }
+    if output.extension().is_some_and(|given| !given.eq_ignore_ascii_case(extension)) {
+        return Err(Error::new(format!("{} would be a {} file", output.display(), extension.to_uppercase()))
+            .with_hint(format!("give it a name that ends in .{extension}")));
+    }
+    Ok(())
+}

@@ -1,0 +1,149 @@
+//! Packing cards onto an exact grid, with the JSON that game engines read.
+
+use std::collections::HashSet;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use serde_json::{Map, Value, json};
+
+use super::names::{Names, joined};
+use super::{Card, MAX_LINES, MAX_PIXELS, check_size, read};
+use crate::error::{Error, Result};
+use crate::phrase::grouped;
+
+/// A card, the file name that it goes by, and its column and row in the atlas.
+pub(crate) struct Entry {
+    pub(crate) name: String,
+    pub(crate) card: Card,
+    pub(crate) place: [u32; 2],
+}
+
+/// The room around each card, in pixels.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Spacing {
+    /// Transparent, between cards and around the atlas.
+    pub(crate) padding: u32,
+    /// Copies of each card's outermost pixels, so that filtering a texture finds nothing else.
+    pub(crate) extrude: u32,
+}
+
+pub(crate) struct Atlas {
+    pub(crate) image: Card,
+    /// The size of the largest card.
+    pub(crate) cell: [u32; 2],
+    pub(crate) counts: [u32; 2],
+    frames: Map<String, Value>,
+}
+
+impl Atlas {
+    pub(crate) fn pack(entries: &[Entry], Spacing { padding, extrude }: Spacing) -> Result<Self> {
+        let most = |value: &dyn Fn(&Entry) -> u32| entries.iter().map(value).max().unwrap_or(0);
+        let cell = [most(&|entry| entry.card.width), most(&|entry| entry.card.height)];
+        let counts = [0, 1].map(|axis| most(&|entry| entry.place[axis] + 1));
+        let pitch = cell.map(|side| side + 2 * extrude + padding);
+        let [width, height] = [0, 1].map(|axis| u64::from(pitch[axis]) * u64::from(counts[axis]) + u64::from(padding));
+        check_size(width, height).map_err(|error| error.within("the atlas"))?;
+
+        let mut image = Card { width: width as u32, height: height as u32, rgba: vec![0; (width * height * 4) as usize] };
+        let mut frames = Map::new();
+        for Entry { name, card, place } in entries {
+            let [left, top] = [0, 1].map(|axis| padding + place[axis] * pitch[axis]);
+            let on_card = |at: u32| i64::from(at) - i64::from(extrude);
+            for y in 0..card.height + 2 * extrude {
+                for x in 0..card.width + 2 * extrude {
+                    image.set(left + x, top + y, card.nearest(on_card(x), on_card(y)));
+                }
+            }
+            let (w, h) = (card.width, card.height);
+            let frame = json!({
+                "frame": { "x": left + extrude, "y": top + extrude, "w": w, "h": h },
+                "rotated": false,
+                "trimmed": false,
+                "spriteSourceSize": { "x": 0, "y": 0, "w": w, "h": h },
+                "sourceSize": { "w": w, "h": h },
+            });
+            frames.insert(name.clone(), frame);
+        }
+        Ok(Self { image, cell, counts, frames })
+    }
+
+    /// TexturePacker's "JSON (Hash)", for an atlas that engines will find at `image`.
+    pub(crate) fn json(&self, image: &str) -> Value {
+        let size = json!({ "w": self.image.width, "h": self.image.height });
+        let meta =
+            json!({ "app": "dauber", "version": "1.0", "image": image, "format": "RGBA8888", "size": size, "scale": "1" });
+        json!({ "frames": self.frames, "meta": meta })
+    }
+}
+
+/// Gives the entries places in order, `columns` to a row.
+pub(crate) fn reflow(entries: &mut [Entry], columns: u32) {
+    for (entry, index) in entries.iter_mut().zip(0..) {
+        entry.place = [index % columns, index / columns];
+    }
+}
+
+/// The pictures in a folder. Those that `names` describe come first, a suit to a row; the rest
+/// follow in the order of their file names.
+pub(crate) fn read_folder(folder: &Path, names: &Names) -> Result<Vec<Entry>> {
+    let mut files = pictures_in(folder)?;
+    let order: Vec<String> =
+        names.suits.iter().flat_map(|suit| names.ranks.iter().map(move |rank| joined(rank, suit).to_lowercase())).collect();
+    let stem = |path: &PathBuf| path.file_stem().unwrap_or_default().to_string_lossy().to_lowercase();
+    let stems: HashSet<String> = files.iter().map(stem).collect();
+    if let Some(missing) = order.iter().find(|name| !stems.contains(*name)) {
+        return Err(Error::new(format!("{} has no picture named {missing}", folder.display()))
+            .with_hint("name the files RANK-SUIT, or leave out the names"));
+    }
+    files.sort_by_cached_key(|path| {
+        let stem = stem(path);
+        (order.iter().position(|name| *name == stem).unwrap_or(usize::MAX), with_long_numbers(&stem), path.clone())
+    });
+
+    let (mut entries, mut pixels) = (Vec::new(), 0);
+    for path in &files {
+        let card = Card::from_image(read(path)?);
+        pixels += u64::from(card.width) * u64::from(card.height);
+        if pixels > MAX_PIXELS {
+            let message = format!("the pictures in {} are over the limit of {} pixels", folder.display(), grouped(MAX_PIXELS));
+            return Err(Error::new(message).with_hint("use smaller cards, or fewer at a time"));
+        }
+        entries.push(Entry { name: path.file_name().unwrap_or_default().to_string_lossy().into(), card, place: [0; 2] });
+    }
+    let columns = match entries.len() {
+        _ if !order.is_empty() => names.ranks.len(),
+        52..=65 => 13,
+        count => (count - 1).isqrt() + 1,
+    };
+    reflow(&mut entries, columns as u32);
+    Ok(entries)
+}
+
+fn pictures_in(folder: &Path) -> Result<Vec<PathBuf>> {
+    let failed = |cause| Error::reading(folder, &cause);
+    let mut files = Vec::new();
+    for entry in fs::read_dir(folder).map_err(failed)? {
+        let path = entry.map_err(failed)?.path();
+        let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
+        let hidden = path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."));
+        if ["png", "gif", "jpg", "jpeg", "bmp", "webp"].contains(&extension.as_str()) && !hidden && !path.is_dir() {
+            files.push(path);
+        }
+        if files.len() > MAX_LINES * MAX_LINES {
+            let message = format!("{} is over the limit of {} pictures", folder.display(), grouped(files.len() as u64 - 1));
+            return Err(Error::new(message).with_hint("pack fewer at a time"));
+        }
+    }
+    if files.is_empty() {
+        return Err(Error::new(format!("{} holds no PNG, GIF, JPEG, BMP or WebP file", folder.display()))
+            .with_hint("name the folder that has the cards directly in it"));
+    }
+    Ok(files)
+}
+
+/// A name with its numbers padded, so that 2 sorts before 10.
+fn with_long_numbers(name: &str) -> Vec<u8> {
+    let runs = name.as_bytes().chunk_by(|a, b| a.is_ascii_digit() == b.is_ascii_digit());
+    let zeros = |run: &[u8]| if run[0].is_ascii_digit() { 20usize.saturating_sub(run.len()) } else { 0 };
+    runs.flat_map(|run| std::iter::repeat_n(b'0', zeros(run)).chain(run.iter().copied())).collect()
+}

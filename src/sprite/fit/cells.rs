@@ -1,0 +1,138 @@
+//! Which cells of a rough grid hold cards, and whether more cards lie beyond it.
+
+use image::RgbaImage;
+
+use super::MAX_LINES;
+use super::comb::Comb;
+use super::view::{View, distance, median, spread};
+
+/// A cell's x range and y range.
+type Area = [(f64, f64); 2];
+
+/// The picture, with the background that shows around the grid where its seams come out.
+pub(super) fn view_around(image: &RgbaImage, combs: [Comb; 2]) -> View<'_> {
+    let mut points = Vec::new();
+    for axis in 0..2 {
+        let (comb, other) = (combs[axis], combs[1 - axis]);
+        let outside = |comb: Comb| {
+            let clear = comb.gutter().max(0.0) / 2.0 + 2.0;
+            [comb.start - clear, comb.end() + clear - 1.0]
+        };
+        for along in comb.seams().map(|(end, start)| (end + start) / 2.0).chain(outside(comb)) {
+            for across in outside(other) {
+                points.push(if axis == 0 { [along, across] } else { [across, along] }.map(|at| at.floor() as i64));
+            }
+        }
+    }
+    // Without a margin, the points move in to the gutters or the notches between round corners.
+    let inside = |&[x, y]: &[i64; 2]| (0..image.width().into()).contains(&x) && (0..image.height().into()).contains(&y);
+    if points.iter().any(inside) {
+        points.retain(inside);
+    }
+    View::new(image, &points)
+}
+
+/// Positions across the middle of a card, clear of its round corners.
+pub(super) fn lanes((start, end): (f64, f64), most: usize) -> impl Iterator<Item = i64> + Clone {
+    spread(start + (end - start) * 0.2, end - (end - start) * 0.2, most)
+}
+
+fn area(combs: [Comb; 2], column: usize, row: usize) -> Area {
+    [combs[0].span(column), combs[1].span(row)]
+}
+
+fn inner_ink(view: &View, area: Area) -> f64 {
+    view.ink_share(area.map(|(start, end)| {
+        let inset = (end - start) * 0.04 + 2.0;
+        (start + inset, end - inset)
+    }))
+}
+
+/// Whether the picture changes at `at` on most lanes, and not as part of a long slope.
+fn is_edge(view: &View, axis: usize, at: i64, lanes: &[i64]) -> bool {
+    let step = |at: i64, lane: i64| distance(view.at(axis, at - 1, lane), view.at(axis, at, lane));
+    let sharp = |&&lane: &&i64| {
+        let here = step(at, lane);
+        here >= 8 && here / 2 >= [-7, -4, 4, 7].into_iter().map(|by| step(at + by, lane)).fold(255, u8::min)
+    };
+    lanes.iter().filter(sharp).count() * 10 >= lanes.len() * 7
+}
+
+/// Whether there is an edge on each side of the area, within `reach`. The picture's own counts.
+fn is_outlined(view: &View, area: Area, reach: [i64; 2]) -> bool {
+    (0..2).all(|axis| {
+        let lanes: Vec<i64> = lanes(area[1 - axis], 15).collect();
+        [area[axis].0, area[axis].1].map(|side| side.round() as i64).into_iter().all(|side| {
+            let (mut near, length) = (side - reach[axis]..=side + reach[axis], view.length(axis).into());
+            near.any(|at| at == 0 || at == length || is_edge(view, axis, at, &lanes))
+        })
+    })
+}
+
+/// Whether each cell holds a card, row by row.
+pub(super) fn filled(view: &View, combs: [Comb; 2]) -> Vec<bool> {
+    let areas = (0..combs[1].count).flat_map(|row| (0..combs[0].count).map(move |column| area(combs, column, row)));
+    let inks: Vec<f64> = areas.clone().map(|area| inner_ink(view, area)).collect();
+    // Cards that differ from the background all over cannot be confused with a stray mark.
+    let solid = median(inks.iter().copied().filter(|&ink| ink > 0.0)) > 0.8;
+    let apart = combs.iter().all(|comb| comb.count == 1 || comb.gutter() > comb.reach() as f64);
+    let holds_card = |(area, ink): (Area, f64)| {
+        let outlined = || is_outlined(view, area, combs.map(|comb| comb.reach()));
+        ink > if solid { 0.25 } else { 0.002 } || ((apart || ink > 0.01) && outlined())
+    };
+    areas.zip(inks).map(holds_card).collect()
+}
+
+/// Whether the grid is mostly cards, each with four sides. Edges that only line up in their sums,
+/// as those of a building do, fail here.
+pub(super) fn are_cards(view: &View, combs: [Comb; 2]) -> bool {
+    let (filled, columns) = (filled(view, combs), combs[0].count);
+    let cards = (0..filled.len()).filter(|&index| filled[index]).map(|index| area(combs, index % columns, index / columns));
+    let outlined = cards.clone().filter(|&area| is_outlined(view, area, combs.map(|comb| comb.reach()))).count();
+    outlined >= 2 && outlined * 3 >= cards.count() * 2 && outlined * 3 >= filled.len()
+}
+
+/// Adds the lines with too few cards to have shown in the edges, such as a row of two jokers.
+pub(super) fn grow(view: &View, combs: &mut [Comb; 2]) {
+    for axis in [1, 0, 1] {
+        for forwards in [true, false] {
+            while let Some(grown) = with_another_line(view, *combs, axis, forwards) {
+                combs[axis] = grown;
+            }
+        }
+    }
+}
+
+fn with_another_line(view: &View, combs: [Comb; 2], axis: usize, forwards: bool) -> Option<Comb> {
+    let (comb, reach) = (combs[axis], combs[axis].reach());
+    // A single line has no pitch yet, so every gutter is tried.
+    let gutters = if comb.count == 1 { 0..=(comb.size * 0.6) as i64 } else { 0..=0 };
+    let mut grown = gutters.step_by(reach as usize / 2).map(|gutter| {
+        let pitch = comb.pitch + gutter as f64;
+        Comb { start: if forwards { comb.start } else { comb.start - pitch }, pitch, count: comb.count + 1, ..comb }
+    });
+    grown.find(|&grown| {
+        let (mut combs, line) = (combs, if forwards { comb.count } else { 0 });
+        combs[axis] = grown;
+        let holds_card = |other: usize| {
+            let area = if axis == 0 { area(combs, line, other) } else { area(combs, other, line) };
+            is_outlined(view, area, combs.map(|comb| comb.reach())) && inner_ink(view, area) > 0.002
+        };
+        grown.count <= MAX_LINES
+            && grown.start >= -reach as f64
+            && grown.end() <= f64::from(view.length(axis)) + reach as f64
+            && (0..combs[1 - axis].count).any(holds_card)
+    })
+}
+
+/// The combs without their empty outer lines, unless there is no card at all.
+pub(super) fn trimmed(view: &View, mut combs: [Comb; 2]) -> Option<[Comb; 2]> {
+    let (filled, columns) = (filled(view, combs), combs[0].count);
+    for (axis, comb) in combs.iter_mut().enumerate() {
+        let cards = (0..filled.len()).filter(|&index| filled[index]);
+        let lines = cards.map(|index| [index % columns, index / columns][axis]);
+        let (first, last) = (lines.clone().min()?, lines.max()?);
+        *comb = Comb { start: comb.span(first).0, count: last - first + 1, ..*comb };
+    }
+    Some(combs)
+}

@@ -1,0 +1,92 @@
+//! Long straight edges, summed along each axis. Cards have them; pips, noise and photos have few.
+
+use image::RgbaImage;
+
+use super::view::{Tone, premultiplied};
+
+/// A smaller step between neighbouring pixels is noise.
+const FAINT: i16 = 7;
+
+/// A step of this size counts in full, so that a pale outline weighs as much as a black one.
+const CLEAR: i16 = 32;
+
+/// What the edges say about one axis. The words here are those of the x axis.
+pub(super) struct Edges {
+    /// For each gap between two columns of pixels, the length of the upright edges in it.
+    pub(super) upright: Vec<f64>,
+    /// For each column of pixels, how many level edges cross it. None cross a gutter.
+    pub(super) crossing: Vec<f64>,
+}
+
+/// An edge being followed: it goes on while its step keeps the same sign.
+#[derive(Clone, Copy, Default)]
+struct Run {
+    sign: i16,
+    length: u32,
+    weight: u32,
+}
+
+impl Run {
+    /// Takes the next step, and returns the run that it ends, if that was at least `shortest`.
+    fn follow(&mut self, step: i16, shortest: u32) -> Option<Self> {
+        let sign = if step.abs() < FAINT { 0 } else { step.signum() };
+        let ended = (sign != self.sign).then(|| std::mem::replace(self, Self { sign, length: 0, weight: 0 }));
+        if sign != 0 {
+            self.length += 1;
+            self.weight += step.abs().min(CLEAR) as u32;
+        }
+        ended.filter(|run| run.length >= shortest)
+    }
+}
+
+/// The largest change in any channel, with its sign.
+fn step(from: Tone, to: Tone) -> i16 {
+    if from == to {
+        return 0;
+    }
+    let changes = [0, 1, 2, 3].map(|channel| i16::from(to[channel]) - i16::from(from[channel]));
+    changes.into_iter().fold(0, |most, change| if change.abs() > most.abs() { change } else { most })
+}
+
+/// The edges of the x axis and of the y axis, from one pass over the picture.
+pub(super) fn find(image: &RgbaImage) -> [Edges; 2] {
+    let (width, height) = (image.width() as usize, image.height() as usize);
+    let shortest = (width.min(height) as u32 / 40).clamp(6, 24);
+    let mut edges =
+        [width, height].map(|length| Edges { upright: vec![0.0; length + 1], crossing: vec![0.0; length + 1] });
+    let mut record = |axis: usize, at: usize, end: usize, run: Option<Run>| {
+        let Some(run) = run else { return };
+        edges[axis].upright[at] += f64::from(run.weight) / f64::from(CLEAR);
+        // Only the changes are noted here; they are summed below.
+        let weight = f64::from(run.weight / run.length);
+        edges[1 - axis].crossing[end - run.length as usize] += weight;
+        edges[1 - axis].crossing[end] -= weight;
+    };
+    let mut uprights = vec![Run::default(); width];
+    let (mut above, mut row): (Vec<Tone>, Vec<Tone>) = Default::default();
+    for (y, pixels) in image.rows().enumerate() {
+        row.clear();
+        row.extend(pixels.map(|pixel| premultiplied(pixel.0)));
+        for x in 1..width {
+            record(0, x, y, uprights[x].follow(step(row[x - 1], row[x]), shortest));
+        }
+        let mut level = Run::default();
+        for (x, (&from, &to)) in above.iter().zip(&row).enumerate() {
+            record(1, y, x, level.follow(step(from, to), shortest));
+        }
+        record(1, y, width, level.follow(0, shortest));
+        std::mem::swap(&mut above, &mut row);
+    }
+    for (x, run) in uprights.iter_mut().enumerate() {
+        record(0, x, height, run.follow(0, shortest));
+    }
+    for Edges { crossing, .. } in &mut edges {
+        crossing.pop();
+        let mut sum = 0.0;
+        for value in crossing {
+            sum += *value;
+            *value = sum;
+        }
+    }
+    edges
+}
