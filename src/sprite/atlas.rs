@@ -41,10 +41,12 @@ impl Atlas {
         let cell = [most(&|entry| entry.card.width), most(&|entry| entry.card.height)];
         let counts = [0, 1].map(|axis| most(&|entry| entry.place[axis] + 1));
         let pitch = cell.map(|side| side + 2 * extrude + padding);
-        let [width, height] = [0, 1].map(|axis| u64::from(pitch[axis]) * u64::from(counts[axis]) + u64::from(padding));
+        let [width, height] =
+            [0, 1].map(|axis| u64::from(pitch[axis]) * u64::from(counts[axis]) + u64::from(padding));
         check_size(width, height).map_err(|error| error.within("the atlas"))?;
 
-        let mut image = Card { width: width as u32, height: height as u32, rgba: vec![0; (width * height * 4) as usize] };
+        let mut image =
+            Card { width: width as u32, height: height as u32, rgba: vec![0; (width * height * 4) as usize] };
         let mut frames = Map::new();
         for Entry { name, card, place } in entries {
             let [left, top] = [0, 1].map(|axis| padding + place[axis] * pitch[axis]);
@@ -70,8 +72,7 @@ impl Atlas {
     /// TexturePacker's "JSON (Hash)", for an atlas that engines will find at `image`.
     pub(crate) fn json(&self, image: &str) -> Value {
         let size = json!({ "w": self.image.width, "h": self.image.height });
-        let meta =
-            json!({ "app": "dauber", "version": "1.0", "image": image, "format": "RGBA8888", "size": size, "scale": "1" });
+        let meta = json!({ "app": "dauber", "version": "1.0", "image": image, "format": "RGBA8888", "size": size, "scale": "1" });
         json!({ "frames": self.frames, "meta": meta })
     }
 }
@@ -87,8 +88,11 @@ pub(crate) fn reflow(entries: &mut [Entry], columns: u32) {
 /// follow in the order of their file names.
 pub(crate) fn read_folder(folder: &Path, names: &Names) -> Result<Vec<Entry>> {
     let mut files = pictures_in(folder)?;
-    let order: Vec<String> =
-        names.suits.iter().flat_map(|suit| names.ranks.iter().map(move |rank| joined(rank, suit).to_lowercase())).collect();
+    let order: Vec<String> = names
+        .suits
+        .iter()
+        .flat_map(|suit| names.ranks.iter().map(move |rank| joined(rank, suit).to_lowercase()))
+        .collect();
     let stem = |path: &PathBuf| path.file_stem().unwrap_or_default().to_string_lossy().to_lowercase();
     let stems: HashSet<String> = files.iter().map(stem).collect();
     if let Some(missing) = order.iter().find(|name| !stems.contains(*name)) {
@@ -97,7 +101,11 @@ pub(crate) fn read_folder(folder: &Path, names: &Names) -> Result<Vec<Entry>> {
     }
     files.sort_by_cached_key(|path| {
         let stem = stem(path);
-        (order.iter().position(|name| *name == stem).unwrap_or(usize::MAX), with_long_numbers(&stem), path.clone())
+        (
+            order.iter().position(|name| *name == stem).unwrap_or(usize::MAX),
+            with_long_numbers(&stem),
+            path.clone(),
+        )
     });
 
     let (mut entries, mut pixels) = (Vec::new(), 0);
@@ -105,10 +113,18 @@ pub(crate) fn read_folder(folder: &Path, names: &Names) -> Result<Vec<Entry>> {
         let card = Card::from_image(read(path)?);
         pixels += u64::from(card.width) * u64::from(card.height);
         if pixels > MAX_PIXELS {
-            let message = format!("the pictures in {} are over the limit of {} pixels", folder.display(), grouped(MAX_PIXELS));
+            let message = format!(
+                "the pictures in {} are over the limit of {} pixels",
+                folder.display(),
+                grouped(MAX_PIXELS)
+            );
             return Err(Error::new(message).with_hint("use smaller cards, or fewer at a time"));
         }
-        entries.push(Entry { name: path.file_name().unwrap_or_default().to_string_lossy().into(), card, place: [0; 2] });
+        entries.push(Entry {
+            name: path.file_name().unwrap_or_default().to_string_lossy().into(),
+            card,
+            place: [0; 2],
+        });
     }
     let columns = match entries.len() {
         _ if !order.is_empty() => names.ranks.len(),
@@ -126,11 +142,18 @@ fn pictures_in(folder: &Path) -> Result<Vec<PathBuf>> {
         let path = entry.map_err(failed)?.path();
         let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
         let hidden = path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."));
-        if ["png", "gif", "jpg", "jpeg", "bmp", "webp"].contains(&extension.as_str()) && !hidden && !path.is_dir() {
+        if ["png", "gif", "jpg", "jpeg", "bmp", "webp"].contains(&extension.as_str())
+            && !hidden
+            && !path.is_dir()
+        {
             files.push(path);
         }
         if files.len() > MAX_LINES * MAX_LINES {
-            let message = format!("{} is over the limit of {} pictures", folder.display(), grouped(files.len() as u64 - 1));
+            let message = format!(
+                "{} is over the limit of {} pictures",
+                folder.display(),
+                grouped(files.len() as u64 - 1)
+            );
             return Err(Error::new(message).with_hint("pack fewer at a time"));
         }
     }

@@ -42,7 +42,10 @@ impl Card {
 
     /// The pixel nearest to a point that may lie off the card.
     pub(super) fn nearest(&self, x: i64, y: i64) -> [u8; 4] {
-        self.pixel(x.clamp(0, i64::from(self.width) - 1) as u32, y.clamp(0, i64::from(self.height) - 1) as u32)
+        self.pixel(
+            x.clamp(0, i64::from(self.width) - 1) as u32,
+            y.clamp(0, i64::from(self.height) - 1) as u32,
+        )
     }
 
     /// Makes the sheet's `background` transparent where it shows at the card's round corners, and
@@ -51,7 +54,9 @@ impl Card {
         let side = self.width.min(self.height) / 6;
         for (right, bottom) in [(false, false), (true, false), (false, true), (true, true)] {
             let (width, height) = (self.width, self.height);
-            let place = |x: u32, y: u32| (if right { width - 1 - x } else { x }, if bottom { height - 1 - y } else { y });
+            let place = |x: u32, y: u32| {
+                (if right { width - 1 - x } else { x }, if bottom { height - 1 - y } else { y })
+            };
             let original = |card: &Self, x: u32, y: u32| {
                 let (x, y) = place(x, y);
                 card.pixel(x, y)
@@ -63,7 +68,8 @@ impl Card {
                 longest = (0..longest).take_while(|&x| away(original(self, x, y)) < 24).count() as u32;
                 for x in 0..(longest + 2).min(side) {
                     let (pixel, inner) = (original(self, x, y), original(self, x + 2, y + 2));
-                    let cleared = if x < longest { Some([0; 4]) } else { unblended(pixel, inner, background) };
+                    let cleared =
+                        if x < longest { Some([0; 4]) } else { unblended(pixel, inner, background) };
                     let (x, y) = place(x, y);
                     self.set(x, y, cleared.unwrap_or(pixel));
                 }

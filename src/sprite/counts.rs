@@ -55,13 +55,15 @@ impl Counts {
         }
         let fitter = Fitter::new(image);
         let free = fitter.fit([None; 2]);
-        let fits = free.iter().flat_map(|free| self.rank_axes().filter_map(move |axis| self.adapt(free, axis)));
+        let fits =
+            free.iter().flat_map(|free| self.rank_axes().filter_map(move |axis| self.adapt(free, axis)));
         let adapted = fits.min_by_key(|found| found.whole.slots.len().abs_diff(found.grid.slots.len()));
         let told = || {
             let axes = self.rank_axes().filter(|_| self.ranks.or(self.suits).is_some());
             let mut grids = axes.filter_map(|axis| Some((fitter.fit(self.along(axis))?, axis)));
             // Every other seam of a good grid makes a grid too, but one with two cards in a cell.
-            let (grid, axis) = grids.find(|(grid, _)| free.as_ref().is_none_or(|free| is_finer(grid, free)))?;
+            let (grid, axis) =
+                grids.find(|(grid, _)| free.as_ref().is_none_or(|free| is_finer(grid, free)))?;
             Some(Found::new(grid, Some(axis)))
         };
         let mut found = match (adapted.or_else(told), &free) {
@@ -70,13 +72,17 @@ impl Counts {
             (None, None) => {
                 let mut found = self.divide(image)?;
                 let message = "the pixels show no grid, so the picture is divided evenly by the counts";
-                found.warnings.push(Error::new(message).with_hint("see the result with: dauber sprite check --overlay"));
+                found.warnings.push(
+                    Error::new(message).with_hint("see the result with: dauber sprite check --overlay"),
+                );
                 found
             }
         };
         if fit::left_out(image, &found.whole) > 0.5 {
             let message = "part of the picture lies outside the grid, and is left out";
-            found.warnings.push(Error::new(message).with_hint("see which with: dauber sprite check --overlay"));
+            found
+                .warnings
+                .push(Error::new(message).with_hint("see which with: dauber sprite check --overlay"));
         }
         Ok(found)
     }
@@ -91,7 +97,8 @@ impl Counts {
         };
         let axis = self.rank_axes().min_by_key(oddness).unwrap_or(0);
         let [Some(columns), Some(rows)] = self.along(axis) else {
-            return Err(Error::new("found no grid of cards").with_hint("give both counts, such as --ranks 13 --suits 4"));
+            return Err(Error::new("found no grid of cards")
+                .with_hint("give both counts, such as --ranks 13 --suits 4"));
         };
         if columns > width as usize || rows > height as usize {
             let message = format!("{width} x {height} pixels cannot hold {columns} x {rows} cards");
@@ -102,7 +109,8 @@ impl Counts {
 
     /// `free` with the wanted counts, if they differ only by empty or spare lines.
     fn adapt(self, free: &Grid, rank_axis: usize) -> Option<Found> {
-        let mut found = Found::new(free.clone(), self.ranks.or(self.suits).map(|_| rank_axis).or(self.rank_axis));
+        let mut found =
+            Found::new(free.clone(), self.ranks.or(self.suits).map(|_| rank_axis).or(self.rank_axis));
         for (axis, wanted) in self.along(rank_axis).into_iter().enumerate() {
             let count = free.counts()[axis];
             let Some(wanted) = wanted.filter(|&wanted| wanted != count) else { continue };
@@ -119,7 +127,11 @@ impl Counts {
                 return None;
             }
             let cards: usize = spare.iter().map(|&line| cards_in(free, axis, line)).sum();
-            let message = format!("the counts leave out {}, with {}", counted(spare.len() as u64, LINE[axis]), counted(cards as u64, "card"));
+            let message = format!(
+                "the counts leave out {}, with {}",
+                counted(spare.len() as u64, LINE[axis]),
+                counted(cards as u64, "card")
+            );
             found.warnings.push(Error::new(message).with_hint("give no counts to take every card"));
             found.grid = with_lines(&found.grid, axis, kept.start as i64..kept.end as i64);
         }
@@ -129,9 +141,13 @@ impl Counts {
     fn mismatch(self, free: &Grid) -> Error {
         let [columns, rows] = [0, 1].map(|axis| counted(free.counts()[axis] as u64, LINE[axis]));
         let given = [(self.ranks, "rank"), (self.suits, "suit")];
-        let given: Vec<String> = given.iter().filter_map(|&(count, noun)| Some(counted(count? as u64, noun))).collect();
-        Error::new(format!("the cards lie in {columns} and {rows}, which does not fit {}", given.join(" and ")))
-            .with_hint("leave the counts out, or add --even to divide the picture by them regardless")
+        let given: Vec<String> =
+            given.iter().filter_map(|&(count, noun)| Some(counted(count? as u64, noun))).collect();
+        Error::new(format!(
+            "the cards lie in {columns} and {rows}, which does not fit {}",
+            given.join(" and ")
+        ))
+        .with_hint("leave the counts out, or add --even to divide the picture by them regardless")
     }
 }
 
@@ -143,7 +159,8 @@ impl Found {
 
 fn is_finer(grid: &Grid, other: &Grid) -> bool {
     let pitches = grid.axes.iter().zip(&other.axes);
-    grid.slots.len() > other.slots.len() && pitches.into_iter().all(|(axis, other)| axis.pitch < other.pitch * 1.2)
+    grid.slots.len() > other.slots.len()
+        && pitches.into_iter().all(|(axis, other)| axis.pitch < other.pitch * 1.2)
 }
 
 fn cards_in(grid: &Grid, axis: usize, line: usize) -> usize {
@@ -165,7 +182,8 @@ fn widened(grid: &Grid, axis: usize, count: usize) -> Option<Grid> {
     let extra = count - lines.count();
     let after = room(f64::from(lines.length) - lines.starts[lines.count() - 1] - lines.size).min(extra);
     let before = extra - after;
-    (before <= room(lines.margin())).then(|| with_lines(grid, axis, -(before as i64)..(lines.count() + after) as i64))
+    (before <= room(lines.margin()))
+        .then(|| with_lines(grid, axis, -(before as i64)..(lines.count() + after) as i64))
 }
 
 /// The grid with these lines of an axis. Those that it did not have are empty.

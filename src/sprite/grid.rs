@@ -3,8 +3,8 @@
 /// Positions that differ by less than this many pixels cannot be told apart in a noisy picture.
 const SLACK: f64 = 0.7;
 
-/// The share of a pixel that a neighbour may be measured to cover before a slice leaves it out.
-const OVERLAP: f64 = 0.15;
+/// How far out a position measured between two pixels may be.
+const DOUBT: f64 = 0.2;
 
 /// One place in a sheet's grid. Everything counts from 0 at the top left.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -47,7 +47,8 @@ impl Axis {
         let spread = firsts().fold(f64::MIN, f64::max) - firsts().fold(f64::MAX, f64::min);
         // A smaller creep is real too, if the lines follow it far more closely than noise would.
         let creep = (pitch - whole).abs() * (axis.count() - 1) as f64;
-        let steady = axis.count() > 3 && axis.starts.windows(2).all(|pair| (pair[1] - pair[0] - pitch).abs() < creep / 6.0);
+        let steady = axis.count() > 3
+            && axis.starts.windows(2).all(|pair| (pair[1] - pair[0] - pitch).abs() < creep / 6.0);
         if spread < SLACK && !(steady && creep >= 0.5) {
             let first = firsts().sum::<f64>() / axis.count() as f64;
             let (first, end) = ((first - 0.1).round(), (first + axis.size + 0.1).round());
@@ -106,10 +107,13 @@ impl Axis {
 
     /// As [`Self::nearest`], without the pixels that the line shares with its neighbours.
     fn unshared(&self, line: usize) -> (f64, f64) {
+        // Cards that were pasted at whole pixels share none. Those that were scaled get some room.
+        let is_whole = |start: &f64| (start - start.round()).abs() < DOUBT;
+        let overlap = if self.starts.iter().all(is_whole) { 0.5 } else { -DOUBT };
         let room = |line: usize| {
             let (start, size) = self.nearest(line);
-            let after = line.checked_sub(1).map_or(start, |before| self.starts[before] + self.size - OVERLAP);
-            let until = self.starts.get(line + 1).map_or(start + size, |next| next + OVERLAP);
+            let after = line.checked_sub(1).map_or(start, |before| self.starts[before] + self.size - overlap);
+            let until = self.starts.get(line + 1).map_or(start + size, |next| next + overlap);
             (start.max(after.ceil()), (start + size).min(until.floor()))
         };
         let size = (0..self.count()).map(room).map(|(start, end)| end - start).fold(f64::MAX, f64::min);
@@ -174,8 +178,10 @@ impl Grid {
     }
 
     fn cells_by(&self, span: fn(&Axis, usize) -> (f64, f64)) -> Vec<Cell> {
-        let [columns, rows] =
-            self.axes.each_ref().map(|axis| (0..axis.count()).map(|line| span(axis, line)).collect::<Vec<_>>());
+        let [columns, rows] = self
+            .axes
+            .each_ref()
+            .map(|axis| (0..axis.count()).map(|line| span(axis, line)).collect::<Vec<_>>());
         let cell = |(index, slot): (usize, &Slot)| {
             let (column, row) = (index % columns.len(), index / columns.len());
             let (x, width) = self.axes[0].inside(columns[column], slot.nudge[0]);

@@ -84,7 +84,8 @@ impl Sheet {
     pub fn from_rgba(width: u32, height: u32, rgba: Vec<u8>) -> Result<Self> {
         check_size(width.into(), height.into())?;
         let bytes = rgba.len();
-        let image = RgbaImage::from_raw(width, height, rgba).filter(|_| bytes == width as usize * height as usize * 4);
+        let image = RgbaImage::from_raw(width, height, rgba)
+            .filter(|_| bytes == width as usize * height as usize * 4);
         let wrong = || {
             Error::new(format!("{} bytes are not {width} x {height} pixels", grouped(bytes as u64)))
                 .with_hint("give four bytes for each pixel")
@@ -134,13 +135,17 @@ impl Sheet {
     pub fn hit(&self, x: i32, y: i32) -> Option<Cell> {
         let cards = || self.cells.iter().copied().filter(|cell| !cell.empty);
         let covers = |cell: &Cell, [wider, taller]: [u32; 2]| {
-            let within = |at: i32, start: u32, size: u32| (0..size.into()).contains(&(i64::from(at) - i64::from(start)));
+            let within = |at: i32, start: u32, size: u32| {
+                (0..size.into()).contains(&(i64::from(at) - i64::from(start)))
+            };
             within(x, cell.x, cell.width + wider) && within(y, cell.y, cell.height + taller)
         };
         // Cells of one size leave an odd pixel between cards that touch at a fractional pitch.
         let slack = self.grid.axes.each_ref().map(|axis| u32::from(axis.gutter() < 0.5 && !axis.is_exact()));
         let inside = i64::from(x) < self.image.width().into() && i64::from(y) < self.image.height().into();
-        cards().find(|cell| covers(cell, [0, 0])).or_else(|| cards().find(|cell| inside && covers(cell, slack)))
+        cards()
+            .find(|cell| covers(cell, [0, 0]))
+            .or_else(|| cards().find(|cell| inside && covers(cell, slack)))
     }
 
     /// The card in a cell, unless that is empty or off the grid.
@@ -148,7 +153,8 @@ impl Sheet {
     /// All cards are the same size. Where two of them share a line of pixels, neither gets it, so
     /// they may be a pixel or two smaller than their cells.
     pub fn card(&self, column: u32, row: u32) -> Option<Card> {
-        let index = (column < self.columns()).then(|| u64::from(row) * u64::from(self.columns()) + u64::from(column))?;
+        let index = (column < self.columns())
+            .then(|| u64::from(row) * u64::from(self.columns()) + u64::from(column))?;
         let cut = self.cuts.get(usize::try_from(index).ok()?).filter(|cut| !cut.empty)?;
         Some(Card::from_fn(cut.width, cut.height, |x, y| self.image.get_pixel(cut.x + x, cut.y + y).0))
     }
@@ -156,7 +162,10 @@ impl Sheet {
 
 impl std::fmt::Debug for Sheet {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.debug_struct("Sheet").field("columns", &self.columns()).field("rows", &self.rows()).finish_non_exhaustive()
+        f.debug_struct("Sheet")
+            .field("columns", &self.columns())
+            .field("rows", &self.rows())
+            .finish_non_exhaustive()
     }
 }
 
@@ -173,7 +182,8 @@ fn check_size(width: u64, height: u64) -> Result<()> {
     }
     if width.max(height) > MAX_SIDE.into() || width * height > MAX_PIXELS {
         let (side, all) = (grouped(MAX_SIDE.into()), grouped(MAX_PIXELS));
-        let message = format!("{width} x {height} is over the limit of {side} pixels a side and {all} in all");
+        let message =
+            format!("{width} x {height} is over the limit of {side} pixels a side and {all} in all");
         return Err(Error::new(message).with_hint("use smaller cards, or fewer at a time"));
     }
     Ok(())

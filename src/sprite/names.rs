@@ -21,9 +21,11 @@ pub(crate) fn parse(list: &str) -> Result<Vec<String>> {
         return Err(Error::new("a name is empty").with_hint("give names in order, such as hearts,spades"));
     }
     let is_unsafe = |character: char| character.is_control() || r#"/\:*?"<>|"#.contains(character);
-    match names.iter().find(|name| name.contains(is_unsafe) || name.starts_with('.') || name.len() > LONGEST) {
-        Some(name) => Err(Error::new(format!("{} cannot be part of a file name", quoted(name)))
-            .with_hint(format!(r#"use up to {LONGEST} bytes, with no dot first and none of / \ : * ? " < > |"#))),
+    match names.iter().find(|name| name.contains(is_unsafe) || name.starts_with('.') || name.len() > LONGEST)
+    {
+        Some(name) => Err(Error::new(format!("{} cannot be part of a file name", quoted(name))).with_hint(
+            format!(r#"use up to {LONGEST} bytes, with no dot first and none of / \ : * ? " < > |"#),
+        )),
         None => Ok(names.into_iter().map(String::from).collect()),
     }
 }
@@ -58,15 +60,19 @@ impl Names {
         let counts = grid.counts();
         let misfit = |&rank_axis: &usize| {
             let lists = self.along(rank_axis).into_iter().zip(counts).filter(|(names, _)| !names.is_empty());
-            let misfits = lists.map(|(names, count)| count.abs_diff(names.len()) * if names.len() > count { 3 } else { 2 });
+            let misfits = lists
+                .map(|(names, count)| count.abs_diff(names.len()) * if names.len() > count { 3 } else { 2 });
             misfits.sum::<usize>()
         };
         let rank_axis = rank_axis.or_else(|| (0..2).min_by_key(misfit)).unwrap_or(0);
         let mut lines = [None, None];
-        for (axis, names) in self.along(rank_axis).into_iter().enumerate().filter(|(_, names)| !names.is_empty()) {
+        for (axis, names) in
+            self.along(rank_axis).into_iter().enumerate().filter(|(_, names)| !names.is_empty())
+        {
             if names.len() > counts[axis] || names.len() + 2 < counts[axis] {
                 let kind = if axis == rank_axis { "rank name" } else { "suit name" };
-                let (given, found) = (counted(names.len() as u64, kind), counted(counts[axis] as u64, LINE[axis]));
+                let (given, found) =
+                    (counted(names.len() as u64, kind), counted(counts[axis] as u64, LINE[axis]));
                 return Err(Error::new(format!("the sheet has {found}, but there is a list of {given}"))
                     .with_hint(format!("give a name for each {}, in order", LINE[axis])));
             }
@@ -77,7 +83,8 @@ impl Names {
         let naming = Naming { rank_axis, lines, counts };
         // Many file systems ignore letter case.
         let mut seen = HashSet::new();
-        match grid.cells().iter().map(|cell| naming.name(cell)).find(|name| !seen.insert(name.to_lowercase())) {
+        match grid.cells().iter().map(|cell| naming.name(cell)).find(|name| !seen.insert(name.to_lowercase()))
+        {
             Some(name) => Err(Error::new(format!("two cards would both be named {}", quoted(&name)))
                 .with_hint("give each rank and each suit a name of its own")),
             None => Ok(naming),
@@ -111,7 +118,9 @@ impl Naming {
         };
         match (self.rank(cell), self.suit(cell)) {
             (None, None) => joined(&place(1), &place(0)),
-            (rank, suit) => joined(rank.unwrap_or(&place(self.rank_axis)), suit.unwrap_or(&place(1 - self.rank_axis))),
+            (rank, suit) => {
+                joined(rank.unwrap_or(&place(self.rank_axis)), suit.unwrap_or(&place(1 - self.rank_axis)))
+            }
         }
     }
 }

@@ -25,13 +25,19 @@ pub(crate) fn draw(sheet: &Sheet) -> Result<Document<'static>> {
     let axes = &sheet.grid.axes;
     let longest = axes[0].length.max(axes[1].length) as f32;
     // Small cards are enlarged, so that a drift of one pixel shows beside the lines.
-    let zoom = (120.0 / axes[0].pitch.min(axes[1].pitch) as f32).ceil().min((3000.0 / longest).floor()).max(1.0);
+    let zoom =
+        (120.0 / axes[0].pitch.min(axes[1].pitch) as f32).ceil().min((3000.0 / longest).floor()).max(1.0);
     // The lettering grows with a large sheet, which will be seen from further away.
     let unit = (longest * zoom / 2200.0).round().max(1.0);
     let scale = zoom / unit;
     let area = Rect::new(LEFT, TOP, axes[0].length as f32 * scale, axes[1].length as f32 * scale);
     let place = |x: f64, y: f64, width: f64, height: f64| {
-        Rect::new(LEFT + x as f32 * scale, TOP + y as f32 * scale, width as f32 * scale, height as f32 * scale)
+        Rect::new(
+            LEFT + x as f32 * scale,
+            TOP + y as f32 * scale,
+            width as f32 * scale,
+            height as f32 * scale,
+        )
     };
 
     let (mut frame, typesetter) = (Frame::new(), Typesetter::new());
@@ -39,7 +45,11 @@ pub(crate) fn draw(sheet: &Sheet) -> Result<Document<'static>> {
     frame.picture(Arc::new(enlarged(sheet, zoom as u32)), area);
     for cell in sheet.cells() {
         let outline = place(cell.x.into(), cell.y.into(), cell.width.into(), cell.height.into());
-        if cell.empty { cross(&mut frame, outline) } else { frame.stroke(Path::rect(outline.inset(1.0)), FITTED, 2.0) }
+        if cell.empty {
+            cross(&mut frame, outline)
+        } else {
+            frame.stroke(Path::rect(outline.inset(1.0)), FITTED, 2.0)
+        }
     }
     for cell in sheet.cells().iter().filter(|cell| !cell.empty) {
         let start = |axis: &Axis, line: u32| axis.whole_start(line as usize).round();
@@ -75,7 +85,8 @@ pub(crate) fn draw(sheet: &Sheet) -> Result<Document<'static>> {
     cross(&mut frame, swatch(610.0));
     let fitted = format!("fitted: every {:.2} x {:.2}", axes[0].pitch, axes[1].pitch);
     let verdict = if sheet.is_exact() { "exact" } else { "drift in pixels" };
-    let naive = format!("whole pixels: every {} x {}, {verdict}", axes[0].whole_pitch(), axes[1].whole_pitch());
+    let naive =
+        format!("whole pixels: every {} x {}, {verdict}", axes[0].whole_pitch(), axes[1].whole_pitch());
     for (x, text) in [(0.0, fitted.as_str()), (250.0, &naive), (610.0, "empty")] {
         write(&mut frame, text, Point::new(swatch(x).right() + 8.0, swatch(x).center().y), Align::Left, INK)?;
     }
@@ -88,11 +99,12 @@ pub(crate) fn draw(sheet: &Sheet) -> Result<Document<'static>> {
 
 /// The sheet with each pixel as a sharp square, and paler, so that the lines stand out.
 fn enlarged(sheet: &Sheet, zoom: u32) -> Picture {
-    let Card { width, height, rgba } = Card::from_fn(sheet.image.width() * zoom, sheet.image.height() * zoom, |x, y| {
-        let [red, green, blue, alpha] = sheet.image.get_pixel(x / zoom, y / zoom).0;
-        let paler = |channel: u8| channel + (255 - channel) / 4;
-        [paler(red), paler(green), paler(blue), alpha]
-    });
+    let Card { width, height, rgba } =
+        Card::from_fn(sheet.image.width() * zoom, sheet.image.height() * zoom, |x, y| {
+            let [red, green, blue, alpha] = sheet.image.get_pixel(x / zoom, y / zoom).0;
+            let paler = |channel: u8| channel + (255 - channel) / 4;
+            [paler(red), paler(green), paler(blue), alpha]
+        });
     Picture { width, height, rgba, jpeg: None }
 }
 

@@ -29,17 +29,30 @@ struct Design {
 }
 
 fn scramble(values: [u32; 3]) -> u32 {
-    values.iter().fold(0x9E37_79B9, |hash: u32, value| (hash ^ value).wrapping_mul(0x85EB_CA6B).rotate_left(15))
+    values
+        .iter()
+        .fold(0x9E37_79B9, |hash: u32, value| (hash ^ value).wrapping_mul(0x85EB_CA6B).rotate_left(15))
 }
 
 impl Design {
     fn plain() -> Self {
         let (background, outline) = (GREEN, Some(BLACK));
-        Self { counts: [6, 4], card: [40, 56], gutter: [4.0; 2], margin: [5; 2], background, outline, radius: 4, missing: 0, seed: 1 }
+        Self {
+            counts: [6, 4],
+            card: [40, 56],
+            gutter: [4.0; 2],
+            margin: [5; 2],
+            background,
+            outline,
+            radius: 4,
+            missing: 0,
+            seed: 1,
+        }
     }
 
     fn start(&self, axis: usize, line: u32) -> u32 {
-        self.margin[axis] + (f64::from(line) * (f64::from(self.card[axis]) + self.gutter[axis])).round() as u32
+        self.margin[axis]
+            + (f64::from(line) * (f64::from(self.card[axis]) + self.gutter[axis])).round() as u32
     }
 
     fn cards(&self) -> u32 {
@@ -55,7 +68,9 @@ impl Design {
     fn face(&self, index: u32, x: u32, y: u32) -> Option<[u8; 4]> {
         let [width, height] = self.card;
         let (in_x, in_y) = (x.min(width - 1 - x), y.min(height - 1 - y));
-        let beyond = f64::from(self.radius.saturating_sub(in_x).pow(2) + self.radius.saturating_sub(in_y).pow(2)).sqrt();
+        let beyond =
+            f64::from(self.radius.saturating_sub(in_x).pow(2) + self.radius.saturating_sub(in_y).pow(2))
+                .sqrt();
         if beyond > f64::from(self.radius) + 0.3 {
             return None;
         }
@@ -79,7 +94,8 @@ impl Design {
 
     /// Draws the sheet, with each card as far from its place as `moved` says.
     fn draw_moved(&self, moved: impl Fn(u32) -> [u32; 2]) -> RgbaImage {
-        let [width, height] = [0, 1].map(|axis| self.start(axis, self.counts[axis] - 1) + self.card[axis] + self.margin[axis]);
+        let [width, height] =
+            [0, 1].map(|axis| self.start(axis, self.counts[axis] - 1) + self.card[axis] + self.margin[axis]);
         let mut image = RgbaImage::from_pixel(width, height, Rgba(self.background));
         for index in 0..self.cards() {
             let left = self.start(0, index % self.counts[0]) + moved(index)[0];
@@ -105,7 +121,10 @@ impl Design {
             let (x, y) = (self.start(0, cell.column), self.start(1, cell.row));
             let wanted = [x, y, x + self.card[0], y + self.card[1]];
             let found = [cell.x, cell.y, cell.x + cell.width, cell.y + cell.height];
-            prop_assert!(wanted.iter().zip(found).all(|(a, b)| a.abs_diff(b) <= 1), "{cell:?} is not {wanted:?}");
+            prop_assert!(
+                wanted.iter().zip(found).all(|(a, b)| a.abs_diff(b) <= 1),
+                "{cell:?} is not {wanted:?}"
+            );
             prop_assert_eq!(cell.empty, index >= self.cards(), "{:?}", cell);
         }
         Ok(sheet)
@@ -118,18 +137,34 @@ fn fit(image: RgbaImage) -> Option<Sheet> {
 
 fn designs() -> impl Strategy<Value = Design> {
     let counts = prop_oneof![Just([13, 4]), Just([4, 13]), [1..10u32, 1..7u32]];
-    let gutter = (prop::sample::select(vec![-1.0, 0.0, 0.0, 1.0, 2.0, 3.0, 6.0, 14.0]), prop_oneof![Just(0.0), 0.0..1.0]);
+    let gutter = (
+        prop::sample::select(vec![-1.0, 0.0, 0.0, 1.0, 2.0, 3.0, 6.0, 14.0]),
+        prop_oneof![Just(0.0), 0.0..1.0],
+    );
     let background = prop::sample::select(vec![CLEAR, WHITE, GREEN, [60, 60, 90, 255]]);
     let outline = prop::sample::select(vec![Some(BLACK), Some([170, 170, 170, 255]), None]);
     let margin = prop_oneof![Just([0, 0]), [0..30u32, 0..30u32]];
-    let parts = (counts, 28..80u32, 75..160u32, gutter, margin, background, outline, 0..6u32, 0..16u32, any::<u32>());
-    let design = parts.prop_map(|(counts, width, shape, (gutter, fraction), margin, background, outline, radius, missing, seed)| {
-        // Without an outline, only a background of another colour parts the cards.
-        let outline = outline.or((gutter < 1.0 || background == WHITE).then_some(BLACK));
-        let gutter = [if gutter < 0.0 { gutter } else { gutter + fraction }; 2];
-        let missing = if counts[1] > 1 && missing < counts[0] { missing } else { 0 };
-        Design { counts, card: [width, width * shape / 100], gutter, margin, background, outline, radius, missing, seed }
-    });
+    let parts =
+        (counts, 28..80u32, 75..160u32, gutter, margin, background, outline, 0..6u32, 0..16u32, any::<u32>());
+    let design = parts.prop_map(
+        |(counts, width, shape, (gutter, fraction), margin, background, outline, radius, missing, seed)| {
+            // Without an outline, only a background of another colour parts the cards.
+            let outline = outline.or((gutter < 1.0 || background == WHITE).then_some(BLACK));
+            let gutter = [if gutter < 0.0 { gutter } else { gutter + fraction }; 2];
+            let missing = if counts[1] > 1 && missing < counts[0] { missing } else { 0 };
+            Design {
+                counts,
+                card: [width, width * shape / 100],
+                gutter,
+                margin,
+                background,
+                outline,
+                radius,
+                missing,
+                seed,
+            }
+        },
+    );
     design.prop_filter("too few cards", |design| design.cards() >= 3)
 }
 
@@ -153,7 +188,8 @@ fn no_size_or_content_of_picture_causes_a_panic() {
     let counts = prop::option::of(0..6usize);
     let pictures = ([1..70u32, 1..70u32], 1..20u32, 1..5u32, any::<u32>(), [counts.clone(), counts]);
     for_all(400, pictures, |([width, height], block, colors, seed, [ranks, suits])| {
-        let color = |x, y| [WHITE, BLACK, CLEAR, GREEN][(scramble([seed, x / block, y / block]) % colors) as usize];
+        let color =
+            |x, y| [WHITE, BLACK, CLEAR, GREEN][(scramble([seed, x / block, y / block]) % colors) as usize];
         let image = RgbaImage::from_fn(width, height, |x, y| Rgba(color(x, y)));
         if let Ok(sheet) = Sheet::find(image, Counts { ranks, suits, ..Counts::default() }) {
             for cell in sheet.cells() {
@@ -218,7 +254,8 @@ fn a_line_through_every_card_is_not_a_seam() {
 
 #[test]
 fn cards_with_no_outline_get_their_whole_cells() {
-    let design = Design { gutter: [0.0; 2], margin: [0; 2], background: WHITE, outline: None, ..Design::plain() };
+    let design =
+        Design { gutter: [0.0; 2], margin: [0; 2], background: WHITE, outline: None, ..Design::plain() };
     assert!(design.check(design.draw()).unwrap().is_exact());
 }
 
@@ -237,7 +274,9 @@ fn cards_that_blend_into_each_other_are_cut_without_the_blend() {
     // Each card is one colour, 30.4 x 40.6 pixels, averaged over the pixels that it shares.
     let color = |x: u32, y: u32| [(x / 152 % 2 * 200) as u8, (y / 203 % 2 * 200) as u8, 90, 255];
     let image = RgbaImage::from_fn(304, 203, |x, y| {
-        let sum = |channel: usize| (0..25).map(|at| u32::from(color(x * 5 + at % 5, y * 5 + at / 5)[channel])).sum::<u32>();
+        let sum = |channel: usize| {
+            (0..25).map(|at| u32::from(color(x * 5 + at % 5, y * 5 + at / 5)[channel])).sum::<u32>()
+        };
         Rgba(std::array::from_fn(|channel| (sum(channel) / 25) as u8))
     });
     let sheet = fit(image).unwrap();

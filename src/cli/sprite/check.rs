@@ -65,7 +65,9 @@ fn listed<'a>(opened: &Opened, cells: impl Iterator<Item = &'a Cell>) -> Option<
 
 fn in_words(opened: &Opened, path: &Path) -> String {
     let (sheet, grid) = (&opened.sheet, opened.sheet.grid());
-    let pair = |value: fn(&Axis) -> f64| grid.axes.each_ref().map(|axis| rounded(value(axis)).to_string()).join(" x ");
+    let pair = |value: fn(&Axis) -> f64| {
+        grid.axes.each_ref().map(|axis| rounded(value(axis)).to_string()).join(" x ")
+    };
     let [columns, rows] = [0, 1].map(|axis| counted(grid.counts()[axis] as u64, LINE[axis]));
     let (cards, size) = (counted(opened.filled().count() as u64, "card"), pair(|axis| axis.length.into()));
     let name = path.display().to_string().replace(char::is_control, "\u{fffd}");
@@ -76,7 +78,10 @@ fn in_words(opened: &Opened, path: &Path) -> String {
         format!("  gutter  {}", pair(Axis::gutter)),
         format!("  margin  {}", pair(Axis::margin)),
     ];
-    lines.extend(listed(opened, sheet.cells().iter().filter(|cell| cell.empty)).map(|cells| format!("  empty   {cells}")));
+    lines.extend(
+        listed(opened, sheet.cells().iter().filter(|cell| cell.empty))
+            .map(|cells| format!("  empty   {cells}")),
+    );
     if sheet.is_exact() {
         let (card, pitch, first) = (pair(|axis| axis.size), pair(|axis| axis.pitch), sheet.cells()[0]);
         lines.push(format!("Exact: slice {card} pixels every {pitch}, from ({}, {}).", first.x, first.y));
@@ -117,9 +122,12 @@ fn as_json(opened: &Opened) -> Value {
 }
 
 #[derive(clap::Args)]
-#[command(allow_negative_numbers = true, before_help = "Examples:
+#[command(
+    allow_negative_numbers = true,
+    before_help = "Examples:
   dauber sprite hit cards.png 200 150
-  dauber sprite hit cards.png 200 150 --suit-names clubs,diamonds,hearts,spades")]
+  dauber sprite hit cards.png 200 150 --suit-names clubs,diamonds,hearts,spades"
+)]
 pub(super) struct HitArgs {
     /// A PNG, GIF, JPEG, BMP or WebP picture of cards
     sheet: PathBuf,

@@ -95,15 +95,21 @@ pub(super) struct PackArgs {
 
 impl PackArgs {
     fn folder_entries(&self, output: &Path) -> Result<Vec<Entry>> {
-        let beside = output.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+        let beside =
+            output.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
         if is_same(beside, &self.input) {
-            return Err(Error::new(format!("{} would lie among the cards that it is made from", output.display()))
-                .with_hint("write it to another folder with -o"));
+            return Err(Error::new(format!(
+                "{} would lie among the cards that it is made from",
+                output.display()
+            ))
+            .with_hint("write it to another folder with -o"));
         }
         let (grid, names) = (&self.grid, self.grid.names()?);
         if grid.ranks.or(grid.suits).is_some() || grid.suits_in.is_some() || self.transparent {
-            return Err(Error::new("--ranks, --suits, --suits-in and --transparent are for a sheet, not a folder")
-                .with_hint("shape the atlas with --columns"));
+            return Err(Error::new(
+                "--ranks, --suits, --suits-in and --transparent are for a sheet, not a folder",
+            )
+            .with_hint("shape the atlas with --columns"));
         }
         if names.ranks.is_empty() != names.suits.is_empty() {
             return Err(Error::new("a folder is put in order by both --rank-names and --suit-names")
@@ -126,16 +132,26 @@ pub(super) fn pack(args: PackArgs, console: Console) -> Result<Outcome> {
         atlas::reflow(&mut entries, columns);
     }
     let atlas = Atlas::pack(&entries, Spacing { padding: args.padding, extrude: args.extrude })?;
-    if let Some(Entry { name, card, .. }) = entries.iter().find(|entry| [entry.card.width, entry.card.height] != atlas.cell) {
+    if let Some(Entry { name, card, .. }) =
+        entries.iter().find(|entry| [entry.card.width, entry.card.height] != atlas.cell)
+    {
         let [width, height] = atlas.cell;
-        let message = format!("the cards differ in size: {name} is {} x {}, in a cell of {width} x {height}", card.width, card.height);
-        console.warn(&Error::new(message).with_hint("load the atlas by its JSON, which has each card's own size"));
+        let message = format!(
+            "the cards differ in size: {name} is {} x {}, in a cell of {width} x {height}",
+            card.width, card.height
+        );
+        console.warn(
+            &Error::new(message).with_hint("load the atlas by its JSON, which has each card's own size"),
+        );
     }
 
     let mut image = OutputFile::create(&path)?;
     write_png(&atlas.image, &mut image).map_err(|cause| image.error(&cause))?;
     let frames = atlas.json(&path.file_name().unwrap_or_default().to_string_lossy());
-    commit_together(vec![image.close(), OutputFile::holding(&json_path, format!("{frames:#}\n").as_bytes())?])?;
+    commit_together(vec![
+        image.close(),
+        OutputFile::holding(&json_path, format!("{frames:#}\n").as_bytes())?,
+    ])?;
 
     let (Card { width, height, .. }, [columns, rows]) = (atlas.image, atlas.counts);
     let cards = counted(entries.len() as u64, "card");
@@ -143,7 +159,11 @@ pub(super) fn pack(args: PackArgs, console: Console) -> Result<Outcome> {
         "cards": entries.len(), "columns": columns, "rows": rows, "width": width, "height": height,
         "image": path.to_string_lossy(), "data": json_path.to_string_lossy(),
     });
-    let text = format!("Wrote {cards} to {} ({width} x {height} pixels) and {}.", path.display(), json_path.display());
+    let text = format!(
+        "Wrote {cards} to {} ({width} x {height} pixels) and {}.",
+        path.display(),
+        json_path.display()
+    );
     console.summary(text, &json)?;
     Ok(Outcome::Done)
 }

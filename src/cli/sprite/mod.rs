@@ -92,7 +92,10 @@ impl SheetArgs {
         let parse = |list: &Option<String>, flag: &str| {
             list.as_deref().map_or(Ok(Vec::new()), names::parse).map_err(|error| error.within(flag))
         };
-        Ok(Names { ranks: parse(&self.rank_names, "--rank-names")?, suits: parse(&self.suit_names, "--suit-names")? })
+        Ok(Names {
+            ranks: parse(&self.rank_names, "--rank-names")?,
+            suits: parse(&self.suit_names, "--suit-names")?,
+        })
     }
 
     /// An error here means that no grid fits.
@@ -115,11 +118,17 @@ impl SheetArgs {
 
 impl Opened {
     fn new(image: RgbaImage, found: Found, names: &Names, path: &Path, console: Console) -> Result<Self> {
-        let naming = names.over(&found.grid, found.rank_axis).map_err(|error| error.within(path.display()))?;
+        let naming =
+            names.over(&found.grid, found.rank_axis).map_err(|error| error.within(path.display()))?;
         for warning in found.warnings {
             console.warn(&warning.within(path.display()));
         }
-        let opened = Self { sheet: Sheet::new(image, found.grid), naming, whole: found.whole, measured: found.measured };
+        let opened = Self {
+            sheet: Sheet::new(image, found.grid),
+            naming,
+            whole: found.whole,
+            measured: found.measured,
+        };
         let spare: Vec<&Cell> = opened.filled().filter(|cell| opened.naming.is_spare(cell)).collect();
         if let Some(first) = spare.first() {
             let (cards, name) = (counted(spare.len() as u64, "card"), opened.naming.name(first));
@@ -135,7 +144,8 @@ impl Opened {
     /// The cells that hold a card, of which there must be some.
     fn cards(&self, path: &Path) -> Result<Vec<Cell>> {
         Some(self.filled().copied().collect::<Vec<_>>()).filter(|cells| !cells.is_empty()).ok_or_else(|| {
-            Error::new(format!("{}: every cell is empty", path.display())).with_hint("check that it is the right file")
+            Error::new(format!("{}: every cell is empty", path.display()))
+                .with_hint("check that it is the right file")
         })
     }
 }

@@ -40,7 +40,8 @@ impl<'a> Probe<'a> {
     /// The edges from outside a side inwards, with `extra` more at both ends. The root evens out
     /// pale and dark cards, and still tells how an edge falls between pixels.
     fn read(&self, side: Side, extra: i64) -> Vec<f64> {
-        let step = |offset| self.lines.view.step(self.lines.axis, side.at + offset * self.inwards, side.lanes);
+        let step =
+            |offset| self.lines.view.step(self.lines.axis, side.at + offset * self.inwards, side.lanes);
         (-OUTSIDE - extra..=self.depth + extra).map(|offset| step(offset).sqrt()).collect()
     }
 
@@ -49,7 +50,12 @@ impl<'a> Probe<'a> {
         let misfit = |edges: &[f64]| {
             let terms = pattern.iter().zip(edges).zip(-OUTSIDE..).map(|((wanted, found), offset)| {
                 // What lies outside depends on the neighbour, and what lies deep inside on the art.
-                let weight = if offset < 0 || offset > self.depth / 2 { 0.4 } else { 1.0 };
+                let weight = match offset {
+                    ..0 => 0.15,
+                    0 if self.lines.gutter() < 1.0 => 0.3,
+                    _ if offset > self.depth / 2 => 0.4,
+                    _ => 1.0,
+                };
                 weight * (wanted - found) * (wanted - found)
             });
             terms.sum()
@@ -65,7 +71,8 @@ impl<'a> Probe<'a> {
     fn best(&self, misfits: &[f64]) -> (i64, f64) {
         let middle = misfits.len() / 2;
         let cost = |at: usize| misfits[at] * (1.0 + 0.6 * at.abs_diff(middle) as f64 / middle as f64);
-        let at = (1..misfits.len() - 1).fold(middle, |best, at| if cost(at) < cost(best) { at } else { best });
+        let at =
+            (1..misfits.len() - 1).fold(middle, |best, at| if cost(at) < cost(best) { at } else { best });
         // Measured from the best, so that a perfect match is not pulled aside by lopsided neighbours.
         let (before, after) = (misfits[at - 1] - misfits[at], misfits[at + 1] - misfits[at]);
         let (bend, least) = (before + after, before.min(after).max(0.0));
@@ -90,7 +97,8 @@ impl<'a> Probe<'a> {
         let moved = |&side: &Side<'_>| side.at + self.best(&self.misfits(&pattern, side)).0;
         let sides: Vec<Side> = sides.iter().map(|side| Side { at: moved(side), ..*side }).collect();
         let read: Vec<Vec<f64>> = sides.iter().map(|&side| self.read(side, 0)).collect();
-        let pattern: Vec<f64> = (0..pattern.len()).map(|at| median(read.iter().map(|edges| edges[at]))).collect();
+        let pattern: Vec<f64> =
+            (0..pattern.len()).map(|at| median(read.iter().map(|edges| edges[at]))).collect();
         let place = |&side: &Side| {
             let misfits = self.misfits(&pattern, side);
             let (shift, fraction) = self.best(&misfits);
@@ -110,9 +118,11 @@ pub(super) fn align(lines: &mut Lines) {
     let [near, far] = [false, true].map(|far| {
         let probe = Probe::new(lines, far);
         let side = |line: usize| {
-            let neighbour = Some(if far { line + 1 } else { line.wrapping_sub(1) }).filter(|&other| other < count);
+            let neighbour =
+                Some(if far { line + 1 } else { line.wrapping_sub(1) }).filter(|&other| other < count);
             // The emptier of two lines has its cards where both have one.
-            let emptier = if close && lines.cards[neighbour?] < lines.cards[line] { neighbour? } else { line };
+            let emptier =
+                if close && lines.cards[neighbour?] < lines.cards[line] { neighbour? } else { line };
             let lanes = &lines.lanes[emptier];
             (!lanes.is_empty()).then(|| (line, probe.side(line, lanes)))
         };
@@ -127,7 +137,9 @@ pub(super) fn align(lines: &mut Lines) {
     let apart = median(near.iter().zip(&far).filter_map(|(near, far)| Some((*far)? - (*near)?)));
     let start = |line: usize| match (near[line], far[line]) {
         (Some(near), Some(far)) => Some((line, (near + far) / 2.0)),
-        (near, far) => Some((line, near.map(|near| near + apart / 2.0).or(far.map(|far| far - apart / 2.0))?)),
+        (near, far) => {
+            Some((line, near.map(|near| near + apart / 2.0).or(far.map(|far| far - apart / 2.0))?))
+        }
     };
     let known: Vec<(usize, f64)> = (0..count).filter_map(start).collect();
     let [first, .., last] = known[..] else { return };
@@ -152,7 +164,11 @@ pub(super) fn nudges(lines: &Lines, line: usize, cards: &[Vec<i64>]) -> Vec<i32>
         let shift = |lanes: &Vec<i64>| {
             let misfits = probe.misfits(&pattern, probe.side(line, lanes));
             let (shift, _) = probe.best(&misfits);
-            if probe.misfit_at(&misfits, shift) < 0.25 * probe.misfit_at(&misfits, 0) { shift as i32 } else { 0 }
+            if probe.misfit_at(&misfits, shift) < 0.25 * probe.misfit_at(&misfits, 0) {
+                shift as i32
+            } else {
+                0
+            }
         };
         cards.iter().map(shift).collect::<Vec<_>>()
     });

@@ -1,18 +1,8 @@
 //! Cards with no outline, such as pips on nothing: found by their blank lanes and their rhythm.
 
-use image::RgbaImage;
-
 use super::MAX_LINES;
 use super::comb::{Comb, MIN_PITCH, part, plausibility};
 use super::view::{View, spread};
-
-/// The picture, with the background that its rim shows.
-pub(super) fn view_from_rim(image: &RgbaImage) -> View<'_> {
-    let (width, height) = (i64::from(image.width()), i64::from(image.height()));
-    let level = spread(0.0, width as f64, 32).flat_map(|x| [[x, 0], [x, height - 1]]);
-    let upright = spread(0.0, height as f64, 32).flat_map(|y| [[0, y], [width - 1, y]]);
-    View::new(image, &level.chain(upright).collect::<Vec<_>>())
-}
 
 pub(super) fn find(view: &View, counts: [Option<usize>; 2]) -> Option<[Comb; 2]> {
     let combs = [along(view, 0, counts[0])?, along(view, 1, counts[1])?];
@@ -58,7 +48,9 @@ fn along(view: &View, axis: usize, count: Option<usize>) -> Option<Comb> {
     let tiles = (length / comb.pitch).round();
     let tile = length / tiles;
     let first = (start / tile).floor() * tile;
-    let parts = |line: usize| part(&ink, first + line as f64 * tile - 1.0, first + line as f64 * tile + 1.0).contains(&0);
+    let parts = |line: usize| {
+        part(&ink, first + line as f64 * tile - 1.0, first + line as f64 * tile + 1.0).contains(&0)
+    };
     let tiled = (tile - comb.pitch).abs() <= 1.0 + tile / 100.0 && (1..comb.count).all(parts);
     Some(if tiled && end <= first + tile * comb.count as f64 + 0.5 {
         Comb { start: first, size: tile, pitch: tile, ..comb }

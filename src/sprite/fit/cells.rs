@@ -4,7 +4,7 @@ use image::RgbaImage;
 
 use super::MAX_LINES;
 use super::comb::Comb;
-use super::view::{View, distance, median, spread};
+use super::view::{Tone, View, corners, distance, median, spread, surround};
 
 /// A cell's x range and y range.
 type Area = [(f64, f64); 2];
@@ -20,14 +20,20 @@ pub(super) fn view_around(image: &RgbaImage, combs: [Comb; 2]) -> View<'_> {
         };
         for along in comb.seams().map(|(end, start)| (end + start) / 2.0).chain(outside(comb)) {
             for across in outside(other) {
-                points.push(if axis == 0 { [along, across] } else { [across, along] }.map(|at| at.floor() as i64));
+                points.push(
+                    if axis == 0 { [along, across] } else { [across, along] }.map(|at| at.floor() as i64),
+                );
             }
         }
     }
     // Without a margin, the points move in to the gutters or the notches between round corners.
-    let inside = |&[x, y]: &[i64; 2]| (0..image.width().into()).contains(&x) && (0..image.height().into()).contains(&y);
+    let inside = |&[x, y]: &[i64; 2]| {
+        (0..image.width().into()).contains(&x) && (0..image.height().into()).contains(&y)
+    };
     if points.iter().any(inside) {
         points.retain(inside);
+    } else if let Some(background) = surround(image) {
+        return View { image, background, noise: 0 };
     }
     View::new(image, &points)
 }
@@ -63,7 +69,7 @@ fn is_outlined(view: &View, area: Area, reach: [i64; 2]) -> bool {
     (0..2).all(|axis| {
         let lanes: Vec<i64> = lanes(area[1 - axis], 15).collect();
         [area[axis].0, area[axis].1].map(|side| side.round() as i64).into_iter().all(|side| {
-            let (mut near, length) = (side - reach[axis]..=side + reach[axis], view.length(axis).into());
+            let (mut near, length) = (side - reach[axis]..=side + reach[axis], i64::from(view.length(axis)));
             near.any(|at| at == 0 || at == length || is_edge(view, axis, at, &lanes))
         })
     })
@@ -71,7 +77,8 @@ fn is_outlined(view: &View, area: Area, reach: [i64; 2]) -> bool {
 
 /// Whether each cell holds a card, row by row.
 pub(super) fn filled(view: &View, combs: [Comb; 2]) -> Vec<bool> {
-    let areas = (0..combs[1].count).flat_map(|row| (0..combs[0].count).map(move |column| area(combs, column, row)));
+    let areas =
+        (0..combs[1].count).flat_map(|row| (0..combs[0].count).map(move |column| area(combs, column, row)));
     let inks: Vec<f64> = areas.clone().map(|area| inner_ink(view, area)).collect();
     // Cards that differ from the background all over cannot be confused with a stray mark.
     let solid = median(inks.iter().copied().filter(|&ink| ink > 0.0)) > 0.8;
@@ -80,15 +87,38 @@ pub(super) fn filled(view: &View, combs: [Comb; 2]) -> Vec<bool> {
         let outlined = || is_outlined(view, area, combs.map(|comb| comb.reach()));
         ink > if solid { 0.25 } else { 0.002 } || ((apart || ink > 0.01) && outlined())
     };
-    areas.zip(inks).map(holds_card).collect()
+    let mut filled: Vec<bool> = areas.clone().zip(inks).map(holds_card).collect();
+
+    // Square cards that fill the picture hide its background, which may then be misjudged.
+    let flats: Vec<Option<Tone>> = areas.map(|area| flat_tone(view, area)).collect();
+    let plain_cards = flats.iter().flatten().count() == flats.len();
+    for (filled, tone) in filled.iter_mut().zip(flats).filter_map(|(filled, tone)| Some((filled, tone?))) {
+        let is_corner = corners(view.image).iter().any(|&corner| distance(corner, tone) < 8);
+        *filled = match () {
+            _ if tone[3] == 0 => *filled && apart,
+            _ if plain_cards => *filled || combs.iter().all(|comb| comb.start < 1.5 && comb.gutter() < 1.5),
+            _ => *filled && (!is_corner || (apart && distance(tone, view.background) < 24)),
+        };
+    }
+    filled
+}
+
+/// The colour within a cell, if it has only one.
+fn flat_tone(view: &View, area: Area) -> Option<Tone> {
+    let [x, y] = area.map(|(start, end)| (start + end) as i64 / 2);
+    let tone = view.at(0, x, y);
+    (inner_ink(&View { background: tone, ..*view }, area) == 0.0).then_some(tone)
 }
 
 /// Whether the grid is mostly cards, each with four sides. Edges that only line up in their sums,
 /// as those of a building do, fail here.
 pub(super) fn are_cards(view: &View, combs: [Comb; 2]) -> bool {
     let (filled, columns) = (filled(view, combs), combs[0].count);
-    let cards = (0..filled.len()).filter(|&index| filled[index]).map(|index| area(combs, index % columns, index / columns));
-    let outlined = cards.clone().filter(|&area| is_outlined(view, area, combs.map(|comb| comb.reach()))).count();
+    let cards = (0..filled.len())
+        .filter(|&index| filled[index])
+        .map(|index| area(combs, index % columns, index / columns));
+    let outlined =
+        cards.clone().filter(|&area| is_outlined(view, area, combs.map(|comb| comb.reach()))).count();
     outlined >= 2 && outlined * 3 >= cards.count() * 2 && outlined * 3 >= filled.len()
 }
 
@@ -109,7 +139,12 @@ fn with_another_line(view: &View, combs: [Comb; 2], axis: usize, forwards: bool)
     let gutters = if comb.count == 1 { 0..=(comb.size * 0.6) as i64 } else { 0..=0 };
     let mut grown = gutters.step_by(reach as usize / 2).map(|gutter| {
         let pitch = comb.pitch + gutter as f64;
-        Comb { start: if forwards { comb.start } else { comb.start - pitch }, pitch, count: comb.count + 1, ..comb }
+        Comb {
+            start: if forwards { comb.start } else { comb.start - pitch },
+            pitch,
+            count: comb.count + 1,
+            ..comb
+        }
     });
     grown.find(|&grown| {
         let (mut combs, line) = (combs, if forwards { comb.count } else { 0 });

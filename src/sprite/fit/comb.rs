@@ -65,14 +65,16 @@ struct Candidate {
 /// The best pair of combs, with the given `counts` if there are any.
 pub(super) fn find(edges: &[Edges; 2], counts: [Option<usize>; 2]) -> Option<[Comb; 2]> {
     let [columns, rows] = [0, 1].map(|axis| Search::new(&edges[axis]).candidates(counts[axis]));
- let told = counts.iter().all(Option::is_some);
+    let told = counts.iter().all(Option::is_some);
     let pairs = columns.iter().flat_map(|&column| rows.iter().map(move |&row| [column, row]));
     let scored = pairs.filter_map(|pair| {
         let combs = pair.map(|candidate| candidate.comb);
         let shape = if told { 1.0 } else { plausibility(combs)? };
         // Where gutters part the cards one way, a line through them all is a domino's, not a seam.
-        let halved = |[a, b]: [Candidate; 2]| a.comb.count == 2 && a.open == 0.0 && b.open > 0.9 && b.comb.gutter() >= 1.0;
-        let doubt = if halved(pair) || halved([pair[1], pair[0]]) { 0.25 } else { 1.0 };
+        let halved = |[a, b]: [Candidate; 2]| {
+            a.comb.count == 2 && a.open == 0.0 && b.open > 0.9 && b.comb.gutter() >= 1.0
+        };
+        let doubt = if halved(pair) || halved([pair[1], pair[0]]) { 0.1 } else { 1.0 };
         let long = (0..2).all(|axis| is_long(&edges[axis], combs[axis], combs[1 - axis]));
         long.then_some((pair[0].score * pair[1].score * shape * doubt, combs))
     });
@@ -90,7 +92,8 @@ pub(super) fn plausibility([columns, rows]: [Comb; 2]) -> Option<f64> {
 /// Whether the seams run along much of the cards, and are not just the best of a poor lot.
 fn is_long(edges: &Edges, comb: Comb, other: Comb) -> bool {
     let reach = comb.reach() as f64;
-    let longest = |at: f64| part(&edges.upright, at - reach, at + reach + 1.0).iter().copied().fold(0.0, f64::max);
+    let longest =
+        |at: f64| part(&edges.upright, at - reach, at + reach + 1.0).iter().copied().fold(0.0, f64::max);
     let typical = median(comb.seams().map(|(end, start)| longest(end).max(longest(start))));
     let needed = if comb.count * other.count < 6 { 0.5 } else { 0.25 };
     comb.count == 1 || typical >= needed * other.size * other.count as f64
@@ -119,7 +122,8 @@ impl<'a> Search<'a> {
         // The longest edge may be a ruled line, or be in the only full column: leave some room.
         let full = 0.7 * upright.iter().copied().fold(1.0, f64::max);
         let is_peak = |&at: &usize| {
-            upright[at] >= 0.55 * full && upright[at] > upright[at - 1] && upright[at] >= upright[at + 1]
+            let beside = |at: usize| upright.get(at).copied().unwrap_or(0.0);
+ upright[at] >= 0.55 * full && upright[at] > beside(at.wrapping_sub(1)) && upright[at] >= beside(at + 1)
         };
         let sums = crossing.iter().scan(0.0, |sum, value| {
             *sum += value;
@@ -129,7 +133,7 @@ impl<'a> Search<'a> {
             crossing,
             crossed: [0.0].into_iter().chain(sums).collect(),
             strength: upright.iter().map(|length| (length / full).min(1.0)).collect(),
-            peaks: (1..upright.len() - 1).filter(is_peak).map(|at| at as f64).collect(),
+            peaks: (0..upright.len()).filter(is_peak).map(|at| at as f64).collect(),
             plain: quantile(crossing.iter().copied().filter(|&count| count > 0.0), 0.3),
         }
     }
@@ -148,7 +152,12 @@ impl<'a> Search<'a> {
     /// The best comb for each count that has one.
     fn candidates(&self, count: Option<usize>) -> Vec<Candidate> {
         let counts = count.map_or(1..=MAX_LINES, |count| count..=count);
-        counts.filter_map(|count| if count == 1 { Some(self.single()) } else { self.best(count) }).collect()
+        let mut found: Vec<Candidate> =
+            counts.filter_map(|count| if count == 1 { Some(self.single()) } else { self.best(count) }).collect();
+        // A far better comb is not passed over for a multiple of it that gives a nicer shape.
+        let best = found.iter().map(|candidate| candidate.score).fold(0.0, f64::max);
+        found.retain(|candidate| candidate.score >= 0.4 * best || (candidate.comb.count == 1 && best < 3.0));
+        found
     }
 
     /// One line of cards: between the outermost edges, or out to the picture's where cards go on.
@@ -172,9 +181,11 @@ impl<'a> Search<'a> {
         let mut best: Option<Candidate> = None;
         // A card can end with the picture, and show no edge there, unless a margin lies between.
         let flush = |from: f64, to: f64| {
-            to - from <= 3.0 * slack as f64 || part(self.crossing, from + 1.0, to - 1.0).iter().any(|&count| count > self.plain / 2.0)
+            to - from <= 3.0 * slack as f64
+                || part(self.crossing, from + 1.0, to - 1.0).iter().any(|&count| count >= self.plain / 2.0)
         };
-        let (low, high) = (flush(0.0, first).then_some(0.0), flush(last, self.length()).then_some(self.length()));
+        let (low, high) =
+            (flush(0.0, first).then_some(0.0), flush(last, self.length()).then_some(self.length()));
         for start in self.peaks.iter().copied().take(ENDS).chain(low) {
             for end in self.peaks.iter().copied().rev().take(ENDS).chain(high) {
                 let (coverage, share) = (self.coverage(start, end), (end - start) / count as f64);
@@ -186,7 +197,7 @@ impl<'a> Search<'a> {
                 let chance = (within.iter().sum::<f64>() / within.len() as f64).min(0.9);
                 // An edge that was seen is better evidence than the end of the picture.
                 let seen = |is_seen: bool| if is_seen { 1.0 } else { 0.9 };
-                let weight = coverage * coverage * seen(start > 0.0) * seen(end < self.length());
+                let weight = coverage * coverage * seen(start >= first) * seen(end <= last);
                 // Cards that share a border overlap by its width.
                 let gutters = (-2 - (share / 30.0) as i64..=(share * 1.2) as i64).step_by(slack.div_ceil(2));
                 for comb in gutters.map(|gutter| Comb::between(start, end, count, gutter as f64)) {
@@ -227,11 +238,15 @@ impl<'a> Search<'a> {
         let open = crossed.iter().filter(|&&crossed| crossed < 0.3).count() as f64 / crossed.len() as f64;
         let splits_cards = |parts: usize| {
             let is_real = |seam: usize| (seam + 1).is_multiple_of(parts);
-            let agrees = |(seam, &crossed): (usize, &f64)| if is_real(seam) { crossed < 0.2 } else { crossed > 0.7 };
+            let agrees =
+                |(seam, &crossed): (usize, &f64)| if is_real(seam) { crossed < 0.2 } else { crossed > 0.7 };
             comb.count > parts && crossed.iter().enumerate().all(agrees)
         };
         let clear = comb.reach() as f64;
-        let in_gutters: f64 = comb.seams().map(|(end, start)| self.coverage(end + clear, (start - clear).max(end + clear))).sum();
+        let in_gutters: f64 = comb
+            .seams()
+            .map(|(end, start)| self.coverage(end + clear, (start - clear).max(end + clear)))
+            .sum();
         let gutters = (comb.gutter() - 2.0 * clear) * crossed.len() as f64 / (comb.end() - comb.start);
         let skips_cards = gutters > 0.05 && in_gutters > 0.5 * gutters;
         let mixed = if (2..=8).any(splits_cards) || skips_cards { 0.15 } else { 1.0 };

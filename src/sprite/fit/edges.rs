@@ -2,7 +2,7 @@
 
 use image::RgbaImage;
 
-use super::view::{Tone, premultiplied};
+use super::view::{Tone, premultiplied, surround};
 
 /// A smaller step between neighbouring pixels is noise.
 const FAINT: i16 = 7;
@@ -52,8 +52,8 @@ fn step(from: Tone, to: Tone) -> i16 {
 pub(super) fn find(image: &RgbaImage) -> [Edges; 2] {
     let (width, height) = (image.width() as usize, image.height() as usize);
     let shortest = (width.min(height) as u32 / 40).clamp(6, 24);
-    let mut edges =
-        [width, height].map(|length| Edges { upright: vec![0.0; length + 1], crossing: vec![0.0; length + 1] });
+    let mut edges = [width, height]
+        .map(|length| Edges { upright: vec![0.0; length + 1], crossing: vec![0.0; length + 1] });
     let mut record = |axis: usize, at: usize, end: usize, run: Option<Run>| {
         let Some(run) = run else { return };
         edges[axis].upright[at] += f64::from(run.weight) / f64::from(CLEAR);
@@ -62,13 +62,21 @@ pub(super) fn find(image: &RgbaImage) -> [Edges; 2] {
         edges[1 - axis].crossing[end - run.length as usize] += weight;
         edges[1 - axis].crossing[end] -= weight;
     };
-    let mut uprights = vec![Run::default(); width];
-    let (mut above, mut row): (Vec<Tone>, Vec<Tone>) = Default::default();
-    for (y, pixels) in image.rows().enumerate() {
+    let surround = surround(image);
+    let mut uprights = vec![Run::default(); width + 1];
+    let (mut above, mut row): (Vec<Tone>, Vec<Tone>) = (surround.map_or(Vec::new(), |tone| vec![tone; width]), Vec::new());
+    let mut rows = image.rows();
+    for y in 0..=height {
         row.clear();
-        row.extend(pixels.map(|pixel| premultiplied(pixel.0)));
-        for x in 1..width {
-            record(0, x, y, uprights[x].follow(step(row[x - 1], row[x]), shortest));
+        if let Some(pixels) = rows.next() {
+            row.extend(pixels.map(|pixel| premultiplied(pixel.0)));
+            let mut left = surround.unwrap_or(row[0]);
+            for (x, tone) in row.iter().copied().chain(surround).enumerate() {
+                record(0, x, y, uprights[x].follow(step(left, tone), shortest));
+                left = tone;
+            }
+        } else if let Some(tone) = surround {
+            row.resize(width, tone);
         }
         let mut level = Run::default();
         for (x, (&from, &to)) in above.iter().zip(&row).enumerate() {
@@ -86,6 +94,12 @@ pub(super) fn find(image: &RgbaImage) -> [Edges; 2] {
         for value in crossing {
             sum += *value;
             *value = sum;
+        }
+    }
+    // In one line of cards that fills the picture, only their art crosses, which says nothing.
+    for axis in 0..2 {
+        if edges[1 - axis].upright.iter().all(|&length| length < 0.15 * [width, height][axis] as f64) {
+            edges[axis].crossing.fill(0.0);
         }
     }
     edges

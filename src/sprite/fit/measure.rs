@@ -8,11 +8,14 @@ use super::view::{View, distance};
 use crate::sprite::grid::{Axis, Grid, Slot};
 
 pub(super) fn measure(view: &View, combs: [Comb; 2]) -> Grid {
-    let mut slots: Vec<Slot> = filled(view, combs).into_iter().map(|filled| Slot { filled, nudge: [0; 2] }).collect();
+    let mut slots: Vec<Slot> =
+        filled(view, combs).into_iter().map(|filled| Slot { filled, nudge: [0; 2] }).collect();
     let axes = [0, 1].map(|axis| {
         let (comb, other) = (combs[axis], combs[1 - axis]);
-        let index = |line: usize, at: usize| if axis == 0 { at * comb.count + line } else { line * other.count + at };
-        let cards = |line: usize| (0..other.count).filter(|&at| slots[index(line, at)].filled).collect::<Vec<_>>();
+        let index =
+            |line: usize, at: usize| if axis == 0 { at * comb.count + line } else { line * other.count + at };
+        let cards =
+            |line: usize| (0..other.count).filter(|&at| slots[index(line, at)].filled).collect::<Vec<_>>();
         let cards: Vec<Vec<usize>> = (0..comb.count).map(cards).collect();
         let through = |cards: &[usize]| {
             cards.iter().flat_map(|&at| lanes(other.span(at), (96 / cards.len()).clamp(3, 31))).collect()
@@ -23,14 +26,15 @@ pub(super) fn measure(view: &View, combs: [Comb; 2]) -> Grid {
             comb,
             starts: (0..comb.count).map(|line| comb.span(line).0).collect(),
             size: comb.size,
- cards: cards.iter().map(Vec::len).collect(),
+            cards: cards.iter().map(Vec::len).collect(),
             lanes: cards.iter().map(|cards| through(cards)).collect(),
         };
-        lines.find_sides();
-        match comb.count {
-            1 => {}
-            2 => lines.split_pair(),
-            _ => align(&mut lines),
+        lines.find_sides(false);
+        if (2..=8).contains(&comb.count) {
+            lines.respace();
+        }
+        if comb.count > 2 {
+            align(&mut lines);
         }
         for (line, cards) in cards.iter().enumerate().filter(|(_, cards)| cards.len() > 2) {
             let each: Vec<Vec<i64>> = cards.iter().map(|&at| through(&[at])).collect();
@@ -38,7 +42,7 @@ pub(super) fn measure(view: &View, combs: [Comb; 2]) -> Grid {
                 slots[index(line, at)].nudge[axis] = nudge;
             }
         }
-        lines.find_sides();
+        lines.find_sides(true);
         lines.sharpen();
         lines.into_axis()
     });
@@ -65,4 +69,3 @@ fn absorb_borders(view: &View, grid: &mut Grid) {
         grid.background = None;
     }
 }
-

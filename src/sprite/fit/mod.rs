@@ -38,16 +38,18 @@ impl<'a> Fitter<'a> {
     pub(super) fn fit(&self, counts: [Option<usize>; 2]) -> Option<Grid> {
         match self.outlined(counts) {
             // Of cards without outlines, the framed court cards may have passed for the whole sheet.
-            Some(grid) if left_out(self.image, &grid) > 1.0 => {
-                Some(self.borderless(counts).filter(|other| other.slots.len() > 2 * grid.slots.len()).unwrap_or(grid))
-            }
+            Some(grid) if left_out(self.image, &grid) > 1.0 => Some(
+                self.borderless(counts)
+                    .filter(|other| other.slots.len() > 2 * grid.slots.len())
+                    .unwrap_or(grid),
+            ),
             Some(grid) => Some(grid),
             None => self.borderless(counts),
         }
     }
 
     fn borderless(&self, counts: [Option<usize>; 2]) -> Option<Grid> {
-        let view = borderless::view_from_rim(self.image);
+        let view = View::new(self.image, &view::rim(self.image, 32));
         let combs = borderless::find(&view, counts)?;
         let axes = [0, 1].map(|axis| {
             let starts = (0..combs[axis].count).map(|line| combs[axis].span(line).0).collect();
@@ -88,8 +90,12 @@ pub(super) fn left_out(image: &RgbaImage, grid: &Grid) -> f64 {
         let end = axis.starts[axis.count() - 1] + axis.size + clear;
         [0.0, (axis.margin() - clear).max(0.0), end.min(axis.length.into()), axis.length.into()]
     });
-    let around =
-        [[(x[0], x[3]), (y[0], y[1])], [(x[0], x[3]), (y[2], y[3])], [(x[0], x[1]), (y[1], y[2])], [(x[2], x[3]), (y[1], y[2])]];
+    let around = [
+        [(x[0], x[3]), (y[0], y[1])],
+        [(x[0], x[3]), (y[2], y[3])],
+        [(x[0], x[1]), (y[1], y[2])],
+        [(x[2], x[3]), (y[1], y[2])],
+    ];
     let ink = around.map(|[x, y]| view.ink_share([x, y]) * (x.1 - x.0) * (y.1 - y.0));
     ink.iter().sum::<f64>() / (grid.axes[0].size * grid.axes[1].size)
 }

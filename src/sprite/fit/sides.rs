@@ -1,7 +1,7 @@
 //! Where cards end and the background begins, to a fraction of a pixel.
 
 use super::comb::Comb;
-use super::view::{View, median};
+use super::view::{View, quantile};
 use crate::sprite::grid::Axis;
 
 /// The lines of cards on one axis, as they are being measured.
@@ -30,17 +30,18 @@ impl Lines<'_> {
     ///
     /// The outside of the sheet decides, since only there is it certain what is background: white
     /// between two lines may be a gutter or a card's own margin.
-    pub(super) fn find_sides(&mut self) {
+    pub(super) fn find_sides(&mut self, aligned: bool) {
         let (Some(first), Some(last)) = (self.used().next(), self.used().last()) else { return };
         let outside = self.gutter().max(0.0) + self.comb.reach() as f64;
         let mut before = self.side(first, false, outside).unwrap_or(0.0);
         let mut after = self.side(last, true, outside).unwrap_or(0.0);
         let gutter = self.gutter() - before - after;
-        if gutter >= 2.5 {
-            // With a clear gutter every line can have its say.
+        if aligned && gutter >= 2.5 {
+            // Once the lines are in place, a clear gutter lets each have its say.
             let typical = |far: bool, found: f64| {
-                let sides = self.used().map(|line| self.side(line, far, found + gutter / 2.0).unwrap_or(found));
-                median(sides)
+                let sides =
+                    self.used().map(|line| self.side(line, far, found + gutter / 2.0).unwrap_or(found));
+                quantile(sides, 0.49)
             };
             (before, after) = (typical(false, before), typical(true, after));
         }
@@ -52,7 +53,8 @@ impl Lines<'_> {
 
     /// How far beyond its near or `far` side a line's cards reach, looking in from `outside` it.
     fn side(&self, line: usize, far: bool, outside: f64) -> Option<f64> {
-        let (side, outwards) = if far { (self.starts[line] + self.size, 1.0) } else { (self.starts[line], -1.0) };
+        let (side, outwards) =
+            if far { (self.starts[line] + self.size, 1.0) } else { (self.starts[line], -1.0) };
         let from = (side + outwards * outside).floor();
         let steps = (outside.max(0.0) as i64 + 2 * self.comb.reach() + 2).max(4);
         let at = |step: i64| from as i64 - outwards as i64 * step;
@@ -66,7 +68,8 @@ impl Lines<'_> {
         let clear = depths.iter().position(|&depth| depth < enough)?;
         let first = clear + depths[clear..].iter().position(|&depth| depth >= enough)?;
         // A pixel that the card only partly covers is as much paler than the next.
-        let blended = self.view.is_blend(self.axis, [at(first as i64), at(first as i64 + 1)], &self.lanes[line]);
+        let blended =
+            self.view.is_blend(self.axis, [at(first as i64), at(first as i64 + 1)], &self.lanes[line]);
         let full = depths[first..].iter().copied().take(1 + usize::from(blended)).fold(0.0, f64::max);
         let covered = |step: usize| ((depths[step] - floor) / (full - floor)).clamp(0.0, 1.0);
         let inset = first as f64 + 1.0 - covered(first) - first.checked_sub(1).map_or(0.0, covered);
@@ -74,23 +77,40 @@ impl Lines<'_> {
         Some((edge - side) * outwards)
     }
 
-    /// Two lines have one seam, and so nothing to compare it with. But it lies in the middle.
-    pub(super) fn split_pair(&mut self) {
-        let (start, end) = (self.starts[0], self.starts[1] + self.size);
-        let middle = (start + end) / 2.0;
-        let depth = |at: f64| self.view.depth(self.axis, at.floor() as i64, &self.lanes[0]);
-        let gutter = if depth(middle - 0.25).max(depth(middle + 0.25)) < 16.0 + f64::from(self.view.noise) {
-            let outside = self.gutter() / 2.0;
-            let beyond = self.side(0, true, outside - 0.25).unwrap_or(0.0);
-            (2.0 * (outside - beyond)).max(0.0)
-        } else if self.gutter() > 2.0 * self.comb.reach() as f64 {
-            self.gutter()
-        } else {
-            0.0
+    /// The width of the background that shows around the middle of the seam after `line`.
+    fn seam_width(&self, line: usize) -> Option<f64> {
+        let middle = (self.starts[line] + self.size + self.starts[line + 1]) / 2.0;
+        let lanes = &self.lanes[if self.cards[line] < self.cards[line + 1] { line } else { line + 1 }];
+        let is_clear = |at: &i64| self.view.depth(self.axis, *at, lanes) < 20.0 + f64::from(self.view.noise);
+        let limit = self.gutter().max(0.0) as usize + 2 * self.comb.reach() as usize + 2;
+        [0.0, -1.0, 1.0].map(|by| (middle + by).floor() as i64).into_iter().filter(is_clear).find_map(|at| {
+            let [before, after] = [-1, 1].map(|way| (1..).map(|step| at + way * step).take(limit).position(|at| !is_clear(&at)));
+            let (start, end) = ((at - before? as i64) as f64, (at + after? as i64 + 1) as f64);
+            // A run that lies to one side is the white of a card.
+            (((start + end) / 2.0 - middle).abs() <= 1.25 && start - 1.0 < middle && middle < end + 1.0).then_some(end - start)
+        })
+    }
+
+    /// Spaces a few lines by the gutter that shows between them. Many lines pin their pitch down;
+    /// with few, the comb may have met one side of a gutter for the other.
+    pub(super) fn respace(&mut self) {
+        let count = self.starts.len();
+        let (start, end) = (self.starts[0], self.starts[count - 1] + self.size);
+        let widths: Vec<f64> = (0..count - 1).filter_map(|line| self.seam_width(line)).collect();
+        let mut gutter = match self.gutter() {
+            _ if widths.len() * 2 >= count - 1 => widths.iter().sum::<f64>() / widths.len() as f64,
+            // A soft shadow may fill a wide gutter.
+            rough if rough > 2.0 * self.comb.reach() as f64 => rough,
+            rough if count > 2 && rough <= 0.0 && rough > -1.5 => rough,
+            _ => 0.0,
         };
-        // Both cards are a whole number of pixels wide, if need be by sharing a border.
-        let size = ((end - start - gutter) / 2.0 + 0.1).round();
-        (self.starts[1], self.size, self.comb.pitch) = (end - size, size, end - size - start);
+        if count == 2 {
+            // Both cards are a whole number of pixels wide, if need be by sharing a border.
+            gutter = end - start - 2.0 * ((end - start - gutter) / 2.0 + 0.1).round();
+        }
+        self.comb = Comb::between(start, end, count, gutter);
+        self.starts = (0..count).map(|line| self.comb.span(line).0).collect();
+        self.size = self.comb.size;
     }
 
     /// Where the background shows on both sides of every line, they give the finest measure.

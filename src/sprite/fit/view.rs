@@ -35,6 +35,30 @@ pub(super) fn spread(from: f64, to: f64, most: usize) -> impl Iterator<Item = i6
     (0..count).map(move |index| (from + (to - from) * (index as f64 + 0.5) / count as f64).floor() as i64)
 }
 
+/// Points all round the outermost pixels of a picture.
+pub(super) fn rim(image: &RgbaImage, most: usize) -> Vec<[i64; 2]> {
+    let (width, height) = (i64::from(image.width()), i64::from(image.height()));
+    let level = spread(0.0, width as f64, most).flat_map(|x| [[x, 0], [x, height - 1]]);
+    let upright = spread(0.0, height as f64, most).flat_map(|y| [[0, y], [width - 1, y]]);
+    level.chain(upright).collect()
+}
+
+/// The colours of a picture's four corners.
+pub(super) fn corners(image: &RgbaImage) -> [Tone; 4] {
+    let (right, bottom) = (image.width() - 1, image.height() - 1);
+    [(0, 0), (right, 0), (0, bottom), (right, bottom)].map(|(x, y)| premultiplied(image.get_pixel(x, y).0))
+}
+
+/// What would lie around a sheet that is cropped to its cards, if the rim tells: transparency, or
+/// a colour that shows at all the corners and in little else.
+pub(super) fn surround(image: &RgbaImage) -> Option<Tone> {
+    let tone = |&[x, y]: &[i64; 2]| premultiplied(image.get_pixel(x as u32, y as u32).0);
+    let (rim, corners): (Vec<Tone>, _) = (rim(image, usize::MAX).iter().map(tone).collect(), corners(image));
+    let alike = |tones: &[Tone]| tones.iter().filter(|&&tone| distance(tone, corners[0]) < 8).count();
+    let notched = alike(&corners) == 4 && alike(&rim) * 2 < rim.len();
+    if rim.contains(&[0; 4]) { Some([0; 4]) } else { notched.then_some(corners[0]) }
+}
+
 /// A picture on a background that goes on for ever.
 #[derive(Clone, Copy)]
 pub(super) struct View<'a> {
@@ -73,7 +97,8 @@ impl<'a> View<'a> {
     /// The share of a box, given as its x and y ranges, that is not background.
     pub(super) fn ink_share(&self, [x, y]: [(f64, f64); 2]) -> f64 {
         let points = spread(y.0, y.1, 64).flat_map(|y| spread(x.0, x.1, 64).map(move |x| (x, y)));
-        let (ink, all) = points.fold((0, 0), |(ink, all), (x, y)| (ink + u32::from(self.is_ink(0, x, y)), all + 1));
+        let (ink, all) =
+            points.fold((0, 0), |(ink, all), (x, y)| (ink + u32::from(self.is_ink(0, x, y)), all + 1));
         f64::from(ink) / f64::from(all)
     }
 
