@@ -19,6 +19,7 @@
 //! # Ok::<(), dauber::Error>(())
 //! ```
 
+pub(crate) mod artwork;
 pub(crate) mod atlas;
 pub(crate) mod card;
 pub(crate) mod counts;
@@ -26,6 +27,7 @@ mod fit;
 pub(crate) mod grid;
 pub(crate) mod names;
 pub(crate) mod overlay;
+pub(crate) mod print;
 #[cfg(test)]
 mod tests;
 

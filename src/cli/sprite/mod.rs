@@ -2,6 +2,7 @@
 
 mod check;
 mod cut;
+mod print;
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -37,6 +38,8 @@ enum Command {
     Pack(cut::PackArgs),
     /// Name the card under a point
     Hit(check::HitArgs),
+    /// Lay the cards out on paper, as a PDF
+    Print(print::PrintArgs),
 }
 
 pub(super) fn run(args: Args, console: Console) -> Result<Outcome> {
@@ -45,6 +48,7 @@ pub(super) fn run(args: Args, console: Console) -> Result<Outcome> {
         Command::Slice(args) => cut::slice(args, console),
         Command::Pack(args) => cut::pack(args, console),
         Command::Hit(args) => check::hit(args, console),
+        Command::Print(args) => print::print(args, console),
     }
 }
 

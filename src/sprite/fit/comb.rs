@@ -66,15 +66,17 @@ struct Candidate {
 pub(super) fn find(edges: &[Edges; 2], counts: [Option<usize>; 2]) -> Option<[Comb; 2]> {
     let [columns, rows] = [0, 1].map(|axis| Search::new(&edges[axis]).candidates(counts[axis]));
     let told = counts.iter().all(Option::is_some);
+    let parted = [&columns, &rows].map(|candidates| {
+        let best = candidates.iter().max_by(|a, b| a.score.total_cmp(&b.score));
+        best.is_some_and(|best| best.open > 0.9 && best.comb.gutter() >= 1.0)
+    });
     let pairs = columns.iter().flat_map(|&column| rows.iter().map(move |&row| [column, row]));
     let scored = pairs.filter_map(|pair| {
         let combs = pair.map(|candidate| candidate.comb);
         let shape = if told { 1.0 } else { plausibility(combs)? };
         // Where gutters part the cards one way, a line through them all is a domino's, not a seam.
-        let halved = |[a, b]: [Candidate; 2]| {
-            a.comb.count == 2 && a.open == 0.0 && b.open > 0.9 && b.comb.gutter() >= 1.0
-        };
-        let doubt = if halved(pair) || halved([pair[1], pair[0]]) { 0.1 } else { 1.0 };
+        let halved = |axis: usize| parted[1 - axis] && combs[axis].count == 2 && pair[axis].open == 0.0;
+        let doubt = if halved(0) || halved(1) { 0.1 } else { 1.0 };
         let long = (0..2).all(|axis| is_long(&edges[axis], combs[axis], combs[1 - axis]));
         long.then_some((pair[0].score * pair[1].score * shape * doubt, combs))
     });
@@ -123,7 +125,9 @@ impl<'a> Search<'a> {
         let full = 0.7 * upright.iter().copied().fold(1.0, f64::max);
         let is_peak = |&at: &usize| {
             let beside = |at: usize| upright.get(at).copied().unwrap_or(0.0);
- upright[at] >= 0.55 * full && upright[at] > beside(at.wrapping_sub(1)) && upright[at] >= beside(at + 1)
+            upright[at] >= 0.55 * full
+                && upright[at] > beside(at.wrapping_sub(1))
+                && upright[at] >= beside(at + 1)
         };
         let sums = crossing.iter().scan(0.0, |sum, value| {
             *sum += value;
@@ -152,8 +156,9 @@ impl<'a> Search<'a> {
     /// The best comb for each count that has one.
     fn candidates(&self, count: Option<usize>) -> Vec<Candidate> {
         let counts = count.map_or(1..=MAX_LINES, |count| count..=count);
-        let mut found: Vec<Candidate> =
-            counts.filter_map(|count| if count == 1 { Some(self.single()) } else { self.best(count) }).collect();
+        let mut found: Vec<Candidate> = counts
+            .filter_map(|count| if count == 1 { Some(self.single()) } else { self.best(count) })
+            .collect();
         // A far better comb is not passed over for a multiple of it that gives a nicer shape.
         let best = found.iter().map(|candidate| candidate.score).fold(0.0, f64::max);
         found.retain(|candidate| candidate.score >= 0.4 * best || (candidate.comb.count == 1 && best < 3.0));

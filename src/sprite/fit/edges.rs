@@ -64,7 +64,8 @@ pub(super) fn find(image: &RgbaImage) -> [Edges; 2] {
     };
     let surround = surround(image);
     let mut uprights = vec![Run::default(); width + 1];
-    let (mut above, mut row): (Vec<Tone>, Vec<Tone>) = (surround.map_or(Vec::new(), |tone| vec![tone; width]), Vec::new());
+    let (mut above, mut row): (Vec<Tone>, Vec<Tone>) =
+        (surround.map_or(Vec::new(), |tone| vec![tone; width]), Vec::new());
     let mut rows = image.rows();
     for y in 0..=height {
         row.clear();

@@ -18,7 +18,7 @@ use image::RgbaImage;
 use super::grid::{Axis, Grid, Slot};
 use comb::Comb;
 use view::View;
-pub(super) use view::{distance, premultiplied};
+pub(super) use view::{distance, median, premultiplied};
 
 /// The most columns, and the most rows, that a sheet may have.
 pub(crate) const MAX_LINES: usize = 128;

@@ -84,10 +84,12 @@ impl Lines<'_> {
         let is_clear = |at: &i64| self.view.depth(self.axis, *at, lanes) < 20.0 + f64::from(self.view.noise);
         let limit = self.gutter().max(0.0) as usize + 2 * self.comb.reach() as usize + 2;
         [0.0, -1.0, 1.0].map(|by| (middle + by).floor() as i64).into_iter().filter(is_clear).find_map(|at| {
-            let [before, after] = [-1, 1].map(|way| (1..).map(|step| at + way * step).take(limit).position(|at| !is_clear(&at)));
+            let [before, after] = [-1, 1]
+                .map(|way| (1..).map(|step| at + way * step).take(limit).position(|at| !is_clear(&at)));
             let (start, end) = ((at - before? as i64) as f64, (at + after? as i64 + 1) as f64);
             // A run that lies to one side is the white of a card.
-            (((start + end) / 2.0 - middle).abs() <= 1.25 && start - 1.0 < middle && middle < end + 1.0).then_some(end - start)
+            (((start + end) / 2.0 - middle).abs() <= 1.25 && start - 1.0 < middle && middle < end + 1.0)
+                .then_some(end - start)
         })
     }
 

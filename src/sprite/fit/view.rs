@@ -25,7 +25,7 @@ pub(super) fn quantile<T: Copy + Default + PartialOrd>(values: impl IntoIterator
     *values.select_nth_unstable_by(index, |a, b| a.partial_cmp(b).unwrap_or(std::cmp::Ordering::Equal)).1
 }
 
-pub(super) fn median<T: Copy + Default + PartialOrd>(values: impl IntoIterator<Item = T>) -> T {
+pub(crate) fn median<T: Copy + Default + PartialOrd>(values: impl IntoIterator<Item = T>) -> T {
     quantile(values, 0.5)
 }
 

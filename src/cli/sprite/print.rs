@@ -1,0 +1,231 @@
+//! `dauber sprite print`: a sheet's cards as a PDF to cut out.
+
+use std::path::{Path, PathBuf};
+
+use serde_json::json;
+
+use super::{Opened, SheetArgs, check_output, cut_out, named_after};
+use crate::cli::console::Console;
+use crate::cli::job_args::home_paper;
+use crate::cli::{Outcome, viewer};
+use crate::error::{Error, Result};
+use crate::frame::{Pt, Size};
+use crate::layout::{Imposition, Paper, SAFE_MARGIN, SheetSetup, parse_length, parse_size};
+use crate::pdf;
+use crate::phrase::{counted, file_size, quoted, suggestion};
+use crate::sprite::artwork::picture_area;
+use crate::sprite::print::{Flip, Printing};
+use crate::sprite::{self, Card, Cell};
+
+const SIZES: [(&str, Size); 4] = [
+    ("poker", Size::new(180.0, 252.0)),
+    ("bridge", Size::new(162.0, 252.0)),
+    ("mini", Size::new(126.0, 180.0)),
+    ("tarot", Size::new(198.0, 342.0)),
+];
+
+/// Below this, single pixels show on a card in the hand.
+const LOW_DPI: f32 = 200.0;
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Edge {
+    Long,
+    Short,
+}
+
+#[derive(clap::Args)]
+#[command(before_help = "Examples:
+  dauber sprite print cards.png -o cards.pdf
+  dauber sprite print cards.png --size bridge --back back.png --bleed 3mm --crop-marks")]
+pub(super) struct PrintArgs {
+    /// A PNG, GIF, JPEG, BMP or WebP picture of cards
+    sheet: PathBuf,
+    /// The PDF to write [default: the sheet's name, with .pdf]
+    #[arg(short, long, value_name = "FILE.pdf")]
+    output: Option<PathBuf>,
+    /// Show the PDF when it is done
+    #[arg(long)]
+    open: bool,
+
+    /// poker, bridge, mini, tarot, or a size such as 63x88mm
+    #[arg(long, default_value = "poker", help_heading = "Cards")]
+    size: String,
+    /// Fill the card even if the picture has another shape
+    #[arg(long, help_heading = "Cards")]
+    stretch: bool,
+    /// Print on both sides, with this back: a picture, or a card's name or COLUMN,ROW
+    #[arg(long, value_name = "FILE|CARD", help_heading = "Cards")]
+    back: Option<PathBuf>,
+    /// The edge that the printer turns the paper over
+    #[arg(
+        long,
+        value_name = "EDGE",
+        default_value = "long",
+        requires = "back",
+        ignore_case = true,
+        help_heading = "Cards"
+    )]
+    flip: Edge,
+    /// Give colours as press inks
+    #[arg(long, help_heading = "Cards")]
+    cmyk: bool,
+
+    /// letter, a4, legal, a3, a5, tabloid, or a size [default: letter or a4, by locale]
+    #[arg(long, value_name = "SIZE", help_heading = "Paper")]
+    paper: Option<String>,
+    /// Turn the paper long side across
+    #[arg(long, help_heading = "Paper")]
+    landscape: bool,
+    /// Blank edge of the sheet [default: 0.25in]
+    #[arg(long, value_name = "LENGTH", help_heading = "Paper")]
+    margin: Option<String>,
+    /// Space between cards, such as 4mm
+    #[arg(long, value_name = "LENGTH", help_heading = "Paper")]
+    gap: Option<String>,
+    /// Run the colour this far past the cuts, such as 3mm
+    #[arg(long, value_name = "LENGTH", num_args = 0..=1, default_missing_value = "0.125in", help_heading = "Paper")]
+    bleed: Option<String>,
+    /// Mark where to cut
+    #[arg(long, help_heading = "Paper")]
+    crop_marks: bool,
+
+    #[command(flatten)]
+    grid: SheetArgs,
+}
+
+impl PrintArgs {
+    fn paper(&self) -> Result<(Paper, SheetSetup)> {
+        let paper: Paper = self.paper.as_deref().unwrap_or(home_paper()).parse()?;
+        let paper = if self.landscape { paper.oriented(true) } else { paper };
+        let length = |text: &Option<String>, flag: &str, usual: Pt| {
+            text.as_deref().map_or(Ok(usual), parse_length).map_err(|error| error.within(flag))
+        };
+        let setup = SheetSetup {
+            margin: length(&self.margin, "--margin", SAFE_MARGIN)?,
+            gap: length(&self.gap, "--gap", Pt(0.0))?,
+            bleed: length(&self.bleed, "--bleed", Pt(0.0))?,
+            crop_marks: self.crop_marks,
+            paper: paper.size,
+        };
+        Ok((paper, setup))
+    }
+
+    /// The size of a card. A named one lies on its side if the pictures do.
+    fn size(&self, wide: bool) -> Result<Size> {
+        let name = self.size.trim().to_lowercase();
+        match SIZES.iter().find(|(known, _)| *known == name) {
+            Some(&(_, size)) => Ok(if wide { size.turned() } else { size }),
+            None if name.contains(|character: char| character.is_ascii_digit()) => {
+                parse_size(&name).map_err(|error| error.within("--size"))
+            }
+            None => Err(Error::new(format!("there is no card size {}", quoted(&self.size))).with_hint(
+                format!("{} (or give a size, such as 63x88mm)", suggestion(&name, SIZES.map(|size| size.0))),
+            )),
+        }
+    }
+}
+
+/// The back that `given` stands for, and its cell if it is one of the sheet's cards.
+fn find_back(given: &Path, opened: Opened) -> Result<(Card, Option<Cell>)> {
+    let text = given.to_string_lossy();
+    if given.is_file() {
+        return Ok((Card::from_image(sprite::read(given)?), None));
+    }
+    let named = opened.filled().find(|cell| opened.naming.name(cell).eq_ignore_ascii_case(&text)).copied();
+    let (sheet, cell) = match named {
+        Some(cell) => (opened.sheet, Some(cell)),
+        None => {
+            // A place counts in the whole sheet: backs often lie in a line that the counts leave out.
+            let sheet = opened.sheet.regrid(opened.whole);
+            let place =
+                text.split_once(',').map(|(column, row)| [column, row].map(|at| at.trim().parse().ok()));
+            let cell =
+                sheet.cells().iter().find(|cell| place == Some([Some(cell.column), Some(cell.row)])).copied();
+            (sheet, cell)
+        }
+    };
+    let card = cell.and_then(|cell| cut_out(&sheet, &cell, true)).ok_or_else(|| {
+        Error::new(format!("--back {} is neither a file nor a card of the sheet", quoted(&text)))
+            .with_hint("give a picture, a name that slice would use, or COLUMN,ROW counted from 0")
+    })?;
+    Ok((card, cell))
+}
+
+/// Warns of what would spoil the print of `card`, and returns its resolution.
+fn advise(card: &Card, what: &str, size: Size, stretch: bool, console: Console) -> f32 {
+    let area = picture_area(card, size, stretch);
+    let dpi = (72.0 * (card.width as f32 / area.width).min(card.height as f32 / area.height)).round();
+    if dpi < LOW_DPI {
+        let [width, height] = [size.width, size.height].map(|side| (side / 72.0 * 300.0).round());
+        let message = format!(
+            "low resolution: at {} x {} pixels, {what} will print at {dpi} dpi",
+            card.width, card.height
+        );
+        let hint =
+            format!("for a sharp 300 dpi, use cards of {width} x {height} pixels, or a smaller --size");
+        console.warn(&Error::new(message).with_hint(hint));
+    }
+    if area.size() != size {
+        let message = format!("{what} will not fill the card, which has another shape");
+        console.warn(&Error::new(message).with_hint("choose another --size, or add --stretch"));
+    }
+    dpi
+}
+
+pub(super) fn print(args: PrintArgs, console: Console) -> Result<Outcome> {
+    let path = args.output.clone().unwrap_or_else(|| named_after(&args.sheet, ".pdf"));
+    args.back.iter().chain([&args.sheet]).try_for_each(|input| check_output(&path, "pdf", input))?;
+    let (paper, setup) = args.paper()?;
+    let opened = args.grid.open(&args.sheet, console)?;
+    let cells = opened.cards(&args.sheet)?;
+    let size = args.size(cells[0].width > cells[0].height)?;
+    let imposition = Imposition::at_true_size(setup, size)?;
+
+    let cut = |&cell: &Cell| Some((cell, cut_out(&opened.sheet, &cell, true)?));
+    let mut fronts: Vec<(Cell, Card)> = cells.iter().filter_map(cut).collect();
+    let back = args.back.as_deref().map(|given| find_back(given, opened)).transpose()?;
+    if let Some((_, Some(back))) = back.as_ref().filter(|_| fronts.len() > 1) {
+        fronts.retain(|(cell, _)| (cell.x, cell.y) != (back.x, back.y));
+    }
+    let dpi = advise(&fronts[0].1, "the fronts", size, args.stretch, console);
+    let back_dpi = back.as_ref().map(|(back, _)| advise(back, "the back", size, args.stretch, console));
+    if setup.margin.0 < SAFE_MARGIN.0 - 0.01 {
+        let message = "the margin is under the quarter inch that a home printer cannot reach";
+        console
+            .warn(&Error::new(message).with_hint("unless this goes to a press, use --margin 0.25in or more"));
+    }
+
+    let (flip, edge) = match args.flip {
+        Edge::Long => (Flip::LongEdge, "long"),
+        Edge::Short => (Flip::ShortEdge, "short"),
+    };
+    let fronts = fronts.into_iter().map(|(_, card)| card).collect();
+    let printing =
+        Printing { imposition, fronts, back: back.map(|(card, _)| card), flip, stretch: args.stretch };
+    let mut document = printing.document();
+    document.title = args.sheet.file_stem().unwrap_or_default().to_string_lossy().into();
+    document.cmyk = args.cmyk;
+    let bytes = pdf::save(&document, &path, &|_| {})?;
+
+    let cards = counted(printing.fronts.len() as u64, "card");
+    let sheets = counted(printing.sheets(), &format!("{} sheet", paper.title()));
+    let sides = if back_dpi.is_some() {
+        format!(", on both sides, flipped on the {edge} edge")
+    } else {
+        String::new()
+    };
+    let text = format!(
+        "Wrote {}: {cards} on {sheets}, {}\nPrint at actual size{sides}.",
+        path.display(),
+        file_size(bytes)
+    );
+    let json = json!({
+        "cards": printing.fronts.len(), "sheets": printing.sheets(), "pages": document.page_count,
+        "per_sheet": printing.per_sheet(), "dpi": dpi, "back_dpi": back_dpi, "file": path.to_string_lossy(), "bytes": bytes,
+    });
+    console.summary(text, &json)?;
+    if args.open {
+        viewer::open(&path, console);
+    }
+    Ok(Outcome::Done)
+}

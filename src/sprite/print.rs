@@ -1,0 +1,88 @@
+//! Cards laid out on paper at their true size, with backs that meet their fronts.
+
+use rayon::prelude::*;
+
+use super::{Card, artwork};
+use crate::frame::{Color, Document, Frame, Path, Point, Rect, Stamps, Transform};
+use crate::layout::Imposition;
+
+/// The edge of the paper that a printer turns it over.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Flip {
+    LongEdge,
+    ShortEdge,
+}
+
+pub(crate) struct Printing {
+    pub(crate) imposition: Imposition,
+    pub(crate) fronts: Vec<Card>,
+    /// With a back, every other page is the reverse of the one before.
+    pub(crate) back: Option<Card>,
+    pub(crate) flip: Flip,
+    pub(crate) stretch: bool,
+}
+
+impl Printing {
+    pub(crate) fn per_sheet(&self) -> u64 {
+        self.imposition.columns * self.imposition.rows
+    }
+
+    pub(crate) fn sheets(&self) -> u64 {
+        (self.fronts.len() as u64).div_ceil(self.per_sheet())
+    }
+
+    pub(crate) fn document(&self) -> Document<'_> {
+        let Imposition { setup, columns, rows, .. } = self.imposition;
+        let size = self.imposition.slot(0).size();
+        let draw = |card: &Card| artwork::draw(card, size, setup.bleed.0, self.stretch);
+        let mut stamps = Stamps::default();
+        let fronts: Vec<Frame> = self.fronts.par_iter().map(draw).collect();
+        let fronts: Vec<_> = fronts.into_iter().map(|frame| stamps.add(frame)).collect();
+        // Turned over an upright edge, left and right change places. Over a level one, top and
+        // bottom do, and a back must be printed upside down to stand the same way as its front.
+        let sideways = (self.flip == Flip::LongEdge) == (setup.paper.height >= setup.paper.width);
+        let turn = if sideways {
+            Transform::IDENTITY
+        } else {
+            Transform([-1.0, 0.0, 0.0, -1.0, size.width, size.height])
+        };
+        let back = self.back.as_ref().map(|back| stamps.add(draw(back).transformed(turn)));
+        let marks = self.imposition.crop_marks().map(|marks| stamps.add(marks));
+        // With no marks, a white card would give the scissors nothing to follow.
+        let guide = (marks.is_none() && setup.bleed.0 == 0.0).then(|| {
+            let mut frame = Frame::new();
+            frame.stroke(Path::rect(Rect::at(Point::ZERO, size)), Color::grey(190), 0.25);
+            stamps.add(frame)
+        });
+
+        let sides = 1 + u64::from(back.is_some());
+        let mut document = Document::new(setup.paper, self.sheets() * sides, stamps, move |index, page| {
+            let back = back.filter(|_| index % sides == 1);
+            let cards = fronts.iter().skip((index / sides * self.per_sheet()) as usize);
+            // Cards read across the page, as they do in a sprite sheet.
+            let corner = |place: u64| {
+                let (column, row) = match (place % columns, place / columns) {
+                    place if back.is_none() => place,
+                    (column, row) if sideways => (columns - 1 - column, row),
+                    (column, row) => (column, rows - 1 - row),
+                };
+                self.imposition.slot(column * rows + row).origin()
+            };
+            let corners = (0..self.per_sheet()).take(cards.len()).map(corner);
+            corners
+                .clone()
+                .zip(cards)
+                .for_each(|(corner, &front)| page.add_backdrop(back.unwrap_or(front), corner));
+            // Cuts follow the front. Marks on the back would only show where the sides miss.
+            if back.is_none() {
+                corners
+                    .filter_map(|corner| Some((guide?, corner)))
+                    .for_each(|(guide, corner)| page.add_backdrop(guide, corner));
+                marks.into_iter().for_each(|marks| page.add_backdrop(marks, Point::ZERO));
+            }
+            Ok(())
+        });
+        self.imposition.set_boxes(&mut document);
+        document
+    }
+}
