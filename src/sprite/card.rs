@@ -77,6 +77,18 @@ impl Card {
         }
     }
 
+    /// Takes the tint of `background` out of the card's outermost pixels, where its sides fall
+    /// between two pixels.
+    pub(crate) fn clear_fringe(&mut self, background: [u8; 4]) {
+        let (right, bottom) = (self.width - 1, self.height - 1);
+        let level = (0..=right).flat_map(|x| [(x, 0, 0, 1), (x, bottom, 0, -1)]);
+        let upright = (0..=bottom).flat_map(|y| [(0, y, 1, 0), (right, y, -1, 0)]);
+        for (x, y, across, down) in level.chain(upright) {
+            let (pixel, inner) = (self.pixel(x, y), self.nearest(i64::from(x) + across, i64::from(y) + down));
+            self.set(x, y, unblended(pixel, inner, background).unwrap_or(pixel));
+        }
+    }
+
     pub(crate) fn write_png(&self, out: impl Write) -> io::Result<()> {
         let mut encoder = png::Encoder::new(out, self.width, self.height);
         encoder.set_color(png::ColorType::Rgba);
@@ -95,7 +107,7 @@ impl Card {
 /// `inner`, partly transparent, if laying that over an opaque `background` gives `pixel`.
 fn unblended(pixel: [u8; 4], inner: [u8; 4], background: [u8; 4]) -> Option<[u8; 4]> {
     let (part, whole) = (i32::from(distance(pixel, background)), i32::from(distance(inner, background)));
-    if part >= whole || background[3] < 255 {
+    if part >= whole || [pixel, inner, background].iter().any(|color| color[3] < 255) {
         return None;
     }
     let mixed = |channel: usize| {

@@ -109,15 +109,15 @@ impl Axis {
     fn unshared(&self, line: usize) -> (f64, f64) {
         // Cards that were pasted at whole pixels share none. Those that were scaled get some room.
         let is_whole = |start: &f64| (start - start.round()).abs() < DOUBT;
-        let overlap = if self.starts.iter().all(is_whole) { 0.5 } else { -DOUBT };
+        let overlap = if self.starts.iter().all(is_whole) { 0.5 } else { -DOUBT / 2.0 };
         let room = |line: usize| {
-            let (start, size) = self.nearest(line);
-            let after = line.checked_sub(1).map_or(start, |before| self.starts[before] + self.size - overlap);
-            let until = self.starts.get(line + 1).map_or(start + size, |next| next + overlap);
-            (start.max(after.ceil()), (start + size).min(until.floor()))
+            let after = line.checked_sub(1).map_or(0.0, |before| self.starts[before] + self.size - overlap);
+            let until = self.starts.get(line + 1).map_or(self.length.into(), |next| next + overlap);
+            (after.ceil(), until.floor())
         };
-        let size = (0..self.count()).map(room).map(|(start, end)| end - start).fold(f64::MAX, f64::min);
-        (room(line).0, size)
+        let rooms = (0..self.count()).map(room).map(|(start, end)| end - start);
+        let (size, (first, end)) = (rooms.fold(self.nearest(line).1, f64::min), room(line));
+        ((self.starts[line] + (self.size - size) / 2.0).round().min(end - size).max(first), size)
     }
 
     /// A span moved by `nudge`, and kept within the picture.

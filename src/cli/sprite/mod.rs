@@ -159,6 +159,9 @@ fn cut_out(sheet: &Sheet, cell: &Cell, clear: bool) -> Option<Card> {
     let mut card = sheet.card(cell.column, cell.row)?;
     if let Some(background) = sheet.grid().background.filter(|_| clear) {
         card.clear_corners(background);
+        if !sheet.is_exact() {
+            card.clear_fringe(background);
+        }
     }
     Some(card)
 }

@@ -181,6 +181,14 @@ pub(super) fn print(args: PrintArgs, console: Console) -> Result<Outcome> {
     let size = args.size(cells[0].width > cells[0].height)?;
     let imposition = Imposition::at_true_size(setup, size)?;
 
+    let (across, down) = SheetSetup { paper: setup.paper.turned(), ..setup }.capacity(size);
+    if !args.landscape
+        && across * down > imposition.columns * imposition.rows
+        && setup.paper.width < setup.paper.height
+    {
+        console.say(format!("With --landscape, a sheet would hold {}.", counted(across * down, "card")));
+    }
+
     let cut = |&cell: &Cell| Some((cell, cut_out(&opened.sheet, &cell, true)?));
     let mut fronts: Vec<(Cell, Card)> = cells.iter().filter_map(cut).collect();
     let back = args.back.as_deref().map(|given| find_back(given, opened)).transpose()?;

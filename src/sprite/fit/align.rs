@@ -29,7 +29,7 @@ const OUTSIDE: i64 = 2;
 impl<'a> Probe<'a> {
     fn new(lines: &'a Lines<'a>, far: bool) -> Self {
         let reach = lines.comb.reach() + 1;
-        Self { lines, inwards: if far { -1 } else { 1 }, depth: reach + 1, reach }
+        Self { lines, inwards: if far { -1 } else { 1 }, depth: reach + 1 + lines.border, reach }
     }
 
     fn side(&self, line: usize, lanes: &'a [i64]) -> Side<'a> {
@@ -134,14 +134,7 @@ pub(super) fn align(lines: &mut Lines) {
         }
         starts
     });
-    let apart = median(near.iter().zip(&far).filter_map(|(near, far)| Some((*far)? - (*near)?)));
-    let start = |line: usize| match (near[line], far[line]) {
-        (Some(near), Some(far)) => Some((line, (near + far) / 2.0)),
-        (near, far) => {
-            Some((line, near.map(|near| near + apart / 2.0).or(far.map(|far| far - apart / 2.0))?))
-        }
-    };
-    let known: Vec<(usize, f64)> = (0..count).filter_map(start).collect();
+    let known = reconcile(&near, &far, &lines.starts, lines.gutter().max(0.0));
     let [first, .., last] = known[..] else { return };
     let pitch = (last.1 - first.1) / (last.0 - first.0) as f64;
     if (pitch - lines.comb.pitch).abs() > lines.comb.pitch / 8.0 {
@@ -153,6 +146,39 @@ pub(super) fn align(lines: &mut Lines) {
         *start = at + (line as f64 - other as f64) * pitch;
     }
     lines.comb.pitch = pitch;
+}
+
+/// The lines whose starts can be trusted, from what their `near` and `far` sides say.
+///
+/// A frame or a pattern just inside a card can pass for its side. So it takes both sides to move a
+/// line far from where it was `expected`, and even they cannot move it onto its neighbour.
+fn reconcile(near: &[Option<f64>], far: &[Option<f64>], expected: &[f64], gutter: f64) -> Vec<(usize, f64)> {
+    const CLOSE: f64 = 1.4;
+    let apart = median(near.iter().zip(far).filter_map(|(near, far)| Some((*far)? - (*near)?)));
+    let shifts = |line: usize| {
+        let starts = [near[line].map(|near| near + apart / 2.0), far[line].map(|far| far - apart / 2.0)];
+        starts.into_iter().flatten().map(move |start| start - expected[line])
+    };
+    let (usual, last) = (median((0..expected.len()).flat_map(shifts)), expected.len() - 1);
+    let shift = |line: usize| {
+        let shift = match shifts(line).collect::<Vec<f64>>()[..] {
+            [near, far] if (near - far).abs() < CLOSE => (near + far) / 2.0,
+            _ => shifts(line).find(|shift| {
+                // The sheet's outer sides tie its first and last lines together, whatever lies between.
+                let mut tied = shifts(last - line).filter(|_| line == 0 || line == last);
+                (shift - usual).abs() < CLOSE || tied.any(|other| (shift - other).abs() < CLOSE)
+            })?,
+        };
+        Some(shift)
+    };
+    let found: Vec<Option<f64>> = (0..expected.len()).map(shift).collect();
+    let start = |line: usize| {
+        let shift = found[line]?;
+        let towards = if shift > usual { found.get(line + 1) } else { found.get(line.wrapping_sub(1)) };
+        let closer = towards.map_or(0.0, |other| (shift - other.unwrap_or(usual)) * (shift - usual).signum());
+        ((shift - usual).abs() < CLOSE || closer < gutter + CLOSE).then_some((line, expected[line] + shift))
+    };
+    (0..expected.len()).filter_map(start).collect()
 }
 
 /// How far each card of a line, given by its lanes, lies from the rest: zero unless both of its

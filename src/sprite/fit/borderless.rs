@@ -15,7 +15,9 @@ fn along(view: &View, axis: usize, count: Option<usize>) -> Option<Comb> {
     let (length, lanes) = (view.length(axis), spread(0.0, view.length(1 - axis).into(), 1024));
     // For each line of pixels, a bit for each of 64 bands across it that holds ink.
     let bands = |at: u32| {
-        let inked = lanes.clone().filter(|&lane| view.is_ink(axis, at.into(), lane));
+        // The notches between round corners are no ink, though they differ from the cards.
+        let is_notch = |lane: i64| view.background[3] == 255 && view.at(axis, at.into(), lane)[3] < 255;
+        let inked = lanes.clone().filter(|&lane| view.is_ink(axis, at.into(), lane) && !is_notch(lane));
         inked.fold(0, |bands, lane| bands | 1 << (lane * 64 / i64::from(view.length(1 - axis))))
     };
     let ink: Vec<u64> = (0..length).map(bands).collect();

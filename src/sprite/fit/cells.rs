@@ -4,7 +4,7 @@ use image::RgbaImage;
 
 use super::MAX_LINES;
 use super::comb::Comb;
-use super::view::{Tone, View, corners, distance, median, spread, surround};
+use super::view::{Tone, View, corners, distance, median, rim, spread, surround};
 
 /// A cell's x range and y range.
 type Area = [(f64, f64); 2];
@@ -34,8 +34,21 @@ pub(super) fn view_around(image: &RgbaImage, combs: [Comb; 2]) -> View<'_> {
         points.retain(inside);
     } else if let Some(background) = surround(image) {
         return View { image, background, noise: 0 };
+    } else if let Some(view) = view_through_gaps(image, &points) {
+        return view;
     }
     View::new(image, &points)
+}
+
+/// Square cards with no margin make a rim of one colour, broken only by their gutters.
+fn view_through_gaps<'a>(image: &'a RgbaImage, seams: &[[i64; 2]]) -> Option<View<'a>> {
+    let rim = rim(image, 1024);
+    let outline = View::new(image, &rim);
+    let gaps: Vec<[i64; 2]> = rim.iter().copied().filter(|&[x, y]| outline.is_ink(0, x, y)).collect();
+    let at_seam =
+        |[x, y]: &[i64; 2]| seams.iter().any(|seam| seam[0].abs_diff(*x).max(seam[1].abs_diff(*y)) <= 4);
+    (gaps.len() >= 4 && gaps.len() * 10 < rim.len() && gaps.iter().all(at_seam))
+        .then(|| View::new(image, &gaps))
 }
 
 /// Positions across the middle of a card, clear of its round corners.

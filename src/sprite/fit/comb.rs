@@ -155,25 +155,35 @@ impl<'a> Search<'a> {
 
     /// The best comb for each count that has one.
     fn candidates(&self, count: Option<usize>) -> Vec<Candidate> {
-        let counts = count.map_or(1..=MAX_LINES, |count| count..=count);
-        let mut found: Vec<Candidate> = counts
-            .filter_map(|count| if count == 1 { Some(self.single()) } else { self.best(count) })
-            .collect();
-        // A far better comb is not passed over for a multiple of it that gives a nicer shape.
-        let best = found.iter().map(|candidate| candidate.score).fold(0.0, f64::max);
-        found.retain(|candidate| candidate.score >= 0.4 * best || (candidate.comb.count == 1 && best < 3.0));
+        let counts = count.map_or(2..=MAX_LINES, |count| count.max(2)..=count);
+        let mut found: Vec<Candidate> = counts.filter_map(|count| self.best(count)).collect();
+        let best = found.iter().copied().max_by(|a, b| a.score.total_cmp(&b.score));
+        if let Some(best) = best {
+            // The best comb is not passed over for a multiple of it that gives a nicer shape.
+            found.retain(|other| other.score >= 0.4 * best.score && other.comb.pitch < 1.5 * best.comb.pitch);
+        }
+        if count.is_none_or(|count| count == 1) && best.is_none_or(|best| best.score < 3.0) {
+            found.extend(self.singles());
+        }
         found
     }
 
     /// One line of cards: between the outermost edges, or out to the picture's where cards go on.
-    fn single(&self) -> Candidate {
+    fn singles(&self) -> impl Iterator<Item = Candidate> {
         let (first, last) = (self.peaks.first().copied(), self.peaks.last().copied());
         let typical = |from, to| median(part(self.crossing, from, to).iter().copied());
         let most = quantile(self.crossing.iter().copied(), 0.8);
         let start = first.filter(|&first| typical(0.0, first) < 0.4 * most).unwrap_or(0.0);
         let end = last.filter(|&last| last > start && typical(last, self.length()) < 0.4 * most);
         let comb = Comb::between(start, end.unwrap_or(self.length()), 1, 0.0);
-        Candidate { comb, score: 0.5, open: 0.0 }
+        // What goes on may instead be a second, sparse line.
+        let tight = first
+            .zip(last)
+            .filter(|(first, last)| last > first)
+            .map(|(first, last)| Comb::between(first, last, 1, 0.0));
+        [(Some(comb), 0.5), (tight, 0.1)]
+            .into_iter()
+            .filter_map(|(comb, score)| Some(Candidate { comb: comb?, score, open: 0.0 }))
     }
 
     fn best(&self, count: usize) -> Option<Candidate> {
@@ -244,7 +254,7 @@ impl<'a> Search<'a> {
         let splits_cards = |parts: usize| {
             let is_real = |seam: usize| (seam + 1).is_multiple_of(parts);
             let agrees =
-                |(seam, &crossed): (usize, &f64)| if is_real(seam) { crossed < 0.2 } else { crossed > 0.7 };
+                |(seam, &crossed): (usize, &f64)| if is_real(seam) { crossed < 0.1 } else { crossed > 0.4 };
             comb.count > parts && crossed.iter().enumerate().all(agrees)
         };
         let clear = comb.reach() as f64;
@@ -280,5 +290,5 @@ fn met(comb: Comb, near: &[f64], chance: f64) -> Option<f64> {
             return None;
         }
     }
-    Some(sum / teeth as f64).filter(|&met| met >= 0.55)
+    Some(sum / teeth as f64).filter(|&met| met >= 0.45)
 }

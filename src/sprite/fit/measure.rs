@@ -26,10 +26,12 @@ pub(super) fn measure(view: &View, combs: [Comb; 2]) -> Grid {
             comb,
             starts: (0..comb.count).map(|line| comb.span(line).0).collect(),
             size: comb.size,
+            border: 0,
             cards: cards.iter().map(Vec::len).collect(),
             lanes: cards.iter().map(|cards| through(cards)).collect(),
         };
         lines.find_sides(false);
+        lines.border = ((lines.size - comb.size) / 2.0 - 1.0).max(0.0) as i64;
         if (2..=8).contains(&comb.count) {
             lines.respace();
         }
@@ -57,7 +59,7 @@ fn absorb_borders(view: &View, grid: &mut Grid) {
     let is_border = |axis: &Axis| {
         let after = f64::from(axis.length) - axis.starts[axis.count() - 1] - axis.size;
         let alike = |a: f64, b: f64| (a - b).abs() < 0.75;
-        (0.25..=(axis.size / 25.0).max(2.0)).contains(&axis.margin())
+        (0.25..=(axis.size / 14.0).max(2.0)).contains(&axis.margin())
             && alike(axis.margin(), after)
             && (axis.count() == 1 || alike(axis.gutter(), 2.0 * axis.margin()))
     };

@@ -11,6 +11,8 @@ pub(super) struct Lines<'a> {
     pub(super) comb: Comb,
     pub(super) starts: Vec<f64>,
     pub(super) size: f64,
+    /// How far within the cards the edges lie that the comb met.
+    pub(super) border: i64,
     /// How many cards each line has.
     pub(super) cards: Vec<usize>,
     /// For each line, positions on the other axis that pass through its cards.
