@@ -3,7 +3,6 @@
 mod classic;
 mod table;
 
-use super::faults::Faults;
 use super::format::{MAGIC, MAX_FACES};
 use super::{Face, Game};
 use crate::error::{Error, Result};
