@@ -68,10 +68,6 @@ impl CardFile {
         Ok(())
     }
 
-    pub(crate) fn path(&self) -> &Path {
-        &self.path
-    }
-
     pub(crate) fn game(&self) -> Game {
         self.header.game
     }
