@@ -24,7 +24,11 @@ fn page_content(job: &Job) -> Vec<u8> {
 fn faces_and_layout(criterion: &mut Criterion) {
     time(criterion, "job/check and fit", Box::new(|| drop(Job::new(classic()))));
     for game in [Game::Ball75, Game::Ball90, Game::Ball80, Game::Ball30] {
-        time(criterion, &format!("deal/3780 {game}-ball faces"), stages::deal(&Job::new(classic().game(game)).unwrap()));
+        time(
+            criterion,
+            &format!("deal/3780 {game}-ball faces"),
+            stages::deal(&Job::new(classic().game(game)).unwrap()),
+        );
     }
     let job = Job::new(classic()).unwrap();
     time(criterion, "layout/630 sheets", stages::lay_out(&job.sheets(..).unwrap()));

@@ -25,7 +25,8 @@ fn with_inputs() -> Sandbox {
     let sandbox = Sandbox::new();
     sandbox.write_logo("logo.png");
     for index in 0..9u32 {
-        let noise = |x: u32, y: u32| image::Rgb([x + index * 20, y, (x * y) % 23 + 90].map(|level| level as u8));
+        let noise =
+            |x: u32, y: u32| image::Rgb([x + index * 20, y, (x * y) % 23 + 90].map(|level| level as u8));
         sandbox.write(&format!("photos/{index}.jpg"), "");
         image::RgbImage::from_fn(300, 200, noise).save(sandbox.path(&format!("photos/{index}.jpg"))).unwrap();
     }
@@ -33,7 +34,10 @@ fn with_inputs() -> Sandbox {
     for font in ["hebrew", "arabic", "cjk"] {
         std::fs::copy(format!("tests/fonts/{font}.ttf"), sandbox.path(&format!("{font}.ttf"))).unwrap();
     }
-    sandbox.write("words.txt", "=1+1\n<b>\n) Tj\nשלום\nسلام\nefficient office\nA rather long entry that must wrap\ncafé\nnine\n");
+    sandbox.write(
+        "words.txt",
+        "=1+1\n<b>\n) Tj\nשלום\nسلام\nefficient office\nA rather long entry that must wrap\ncafé\nnine\n",
+    );
     sandbox
 }
 
@@ -63,7 +67,13 @@ fn every_kind_of_pdf_is_sound_and_renders_without_a_warning() {
             tool(&sandbox, &format!("pdftoppm -r 30 -f {page} -l {page} {pdf} poppler"));
             tool(&sandbox, &format!("mutool draw -q -r 30 -o mupdf.png {pdf} {page}"));
             let range = format!("-dFirstPage={page} -dLastPage={page}");
-            assert_eq!(tool(&sandbox, &format!("gs -q -dPDFSTOPONWARNING {range} -sDEVICE=png16m -r30 -o gs.png {pdf}")), "");
+            assert_eq!(
+                tool(
+                    &sandbox,
+                    &format!("gs -q -dPDFSTOPONWARNING {range} -sDEVICE=png16m -r30 -o gs.png {pdf}")
+                ),
+                ""
+            );
             tool(&sandbox, &format!("pypdfium2 render {pdf} -o . --pages {page} --scale 0.4"));
         }
     }
@@ -79,9 +89,14 @@ fn every_number_of_the_classic_run_reads_back_from_its_own_cell() {
         for word in page.lines().filter(|line| line.contains("<word ")) {
             let edges: Vec<f32> = word.split('"').filter_map(|part| part.parse().ok()).collect();
             let (x, y) = ((edges[0] + edges[2]) / 2.0 - 18.0, (edges[1] + edges[3]) / 2.0 - 18.0);
-            let (slot, column, row) = ((x / 288.0) as usize * 3 + (y / 324.0) as usize, (x % 288.0 - 9.0) / 54.0, (y % 324.0 - 36.0) / 54.0);
+            let (slot, column, row) = (
+                (x / 288.0) as usize * 3 + (y / 324.0) as usize,
+                (x % 288.0 - 9.0) / 54.0,
+                (y % 324.0 - 36.0) / 54.0,
+            );
             if (0.0..5.0).contains(&row) {
-                read[sheet * 6 + slot][row as usize * 5 + column as usize] += word.split(['<', '>']).nth(2).unwrap();
+                read[sheet * 6 + slot][row as usize * 5 + column as usize] +=
+                    word.split(['<', '>']).nth(2).unwrap();
             }
         }
     }

@@ -37,8 +37,14 @@ pub(super) fn man_page(console: Console) -> Result<Outcome> {
         write_examples(&command, &mut page)?;
         man.render_options_section(&mut page)?;
         write_commands(&command, &mut page)?;
-        writeln!(page, ".SH \"EXIT STATUS\"\n0 done; 1 the check said no; 2 bad usage, bad input or a failed read or write; 130 interrupted.")?;
-        writeln!(page, ".SH ENVIRONMENT\n.TP\nDAUBER_SIMD\nscalar, sse or avx2: caps the instruction set.\n.TP\nNO_COLOR\nTurns colour off.")
+        writeln!(
+            page,
+            ".SH \"EXIT STATUS\"\n0 done; 1 the check said no; 2 bad usage, bad input or a failed read or write; 130 interrupted."
+        )?;
+        writeln!(
+            page,
+            ".SH ENVIRONMENT\n.TP\nDAUBER_SIMD\nscalar, sse or avx2: caps the instruction set.\n.TP\nNO_COLOR\nTurns colour off."
+        )
     };
     render().expect("writing to memory cannot fail");
     emit(&page, console)

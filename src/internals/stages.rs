@@ -20,7 +20,9 @@ pub fn deal(job: &Job) -> Round<'_> {
 /// Deals and lays out every sheet.
 pub fn lay_out<'a>(sheets: &Sheets<'a>) -> Round<'a> {
     let (document, mut page) = (sheets.document(), Page::default());
-    Box::new(move || (0..document.page_count).for_each(|index| _ = black_box(document.load(index, &mut page))))
+    Box::new(move || {
+        (0..document.page_count).for_each(|index| _ = black_box(document.load(index, &mut page)))
+    })
 }
 
 /// Compresses `content` as a PDF page is compressed.
@@ -50,8 +52,14 @@ pub fn kernels() -> Vec<(String, Round<'static>)> {
         let (above, row) = (source.clone(), source.clone());
         let level = simd.level();
         [
-            (format!("blend/{level:?}"), Box::new(move || kernels::blend(simd, &mut target, black_box(&source)))),
-            (format!("compare/{level:?}"), Box::new(move || _ = black_box(kernels::matching(simd, &above, black_box(&row))))),
+            (
+                format!("blend/{level:?}"),
+                Box::new(move || kernels::blend(simd, &mut target, black_box(&source))),
+            ),
+            (
+                format!("compare/{level:?}"),
+                Box::new(move || _ = black_box(kernels::matching(simd, &above, black_box(&row)))),
+            ),
         ]
     };
     Simd::available().flat_map(rounds).collect()

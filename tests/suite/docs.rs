@@ -7,7 +7,9 @@ use crate::sandbox::Sandbox;
 
 fn pages() -> Vec<PathBuf> {
     let docs = fs::read_dir("docs").unwrap().map(|entry| entry.unwrap().path());
-    docs.filter(|path| path.extension().is_some_and(|extension| extension == "md")).chain(["README.md".into()]).collect()
+    docs.filter(|path| path.extension().is_some_and(|extension| extension == "md"))
+        .chain(["README.md".into()])
+        .collect()
 }
 
 /// Where the links and pictures of a page point within the project.
@@ -23,14 +25,21 @@ fn every_link_leads_to_a_file_and_the_readme_lists_every_page() {
         for target in links(&fs::read_to_string(&page).unwrap()) {
             assert!(page.with_file_name(target).exists(), "{} links to {target}", page.display());
         }
-        assert!(page.ends_with("README.md") || links(&readme).any(|target| Path::new(target) == page), "{}", page.display());
+        assert!(
+            page.ends_with("README.md") || links(&readme).any(|target| Path::new(target) == page),
+            "{}",
+            page.display()
+        );
     }
 }
 
 #[test]
 fn help_starts_from_examples_and_a_mistyped_flag_gets_a_suggestion() {
     let sandbox = Sandbox::new();
-    for command in ["", "print", "preview", "plan", "faces", "deck", "ransom", "sprite", "diff", "patterns", "verify", "call", "odds"] {
+    for command in [
+        "", "print", "preview", "plan", "faces", "deck", "ransom", "sprite", "diff", "patterns", "verify",
+        "call", "odds",
+    ] {
         assert!(sandbox.ok(&format!("{command} --help")).stdout.starts_with("Examples:"), "{command}");
     }
     sandbox.refused("print --playrs 3", "--players");
@@ -51,7 +60,11 @@ fn every_console_command_runs_and_makes_the_pictures_shown() {
         let (sandbox, text) = (Sandbox::new(), fs::read_to_string(page).unwrap());
         let shell = |line: &str| {
             let mut shell = std::process::Command::new("sh");
-            shell.args(["-c", line]).current_dir(sandbox.path(".")).env("PATH", &search_path).env("LC_ALL", "C");
+            shell
+                .args(["-c", line])
+                .current_dir(sandbox.path("."))
+                .env("PATH", &search_path)
+                .env("LC_ALL", "C");
             crate::sandbox::Ran::from(shell.env("EXAMPLES", std::path::absolute("docs/examples").unwrap()))
         };
         assert_eq!(shell("cp -R \"$EXAMPLES/.\" .").status, 0);
@@ -59,7 +72,13 @@ fn every_console_command_runs_and_makes_the_pictures_shown() {
         for block in blocks.map(|block| block.replace("\\\n", "")) {
             for line in block.lines().filter_map(|line| line.strip_prefix("$ ")) {
                 let ran = shell(line);
-                assert_eq!(ran.status, i32::from(line.ends_with("# status 1")), "{}: {line}\n{}", page.display(), ran.stderr);
+                assert_eq!(
+                    ran.status,
+                    i32::from(line.ends_with("# status 1")),
+                    "{}: {line}\n{}",
+                    page.display(),
+                    ran.stderr
+                );
             }
         }
         let pictures = links(&text).filter_map(|target| Some(target.split_once("images/")?.1.to_owned()));

@@ -2,6 +2,7 @@
 
 mod deck;
 mod diff;
+mod docs;
 mod failures;
 mod goldens;
 mod jobs;
@@ -12,4 +13,3 @@ mod rendering;
 mod sandbox;
 mod sprite;
 mod text;
-mod docs;

@@ -22,7 +22,8 @@ fn main() -> Result<()> {
         ["--krilla", path] => Ok(fs::write(path, sheets::classic_run()?)?),
         ["--floor", files, bytes, folder] => {
             let block = vec![1; bytes.parse::<usize>()? / files.parse::<usize>()?];
-            Ok((0..files.parse()?).try_for_each(|file: usize| fs::write(format!("{folder}/{file}"), &block))?)
+            Ok((0..files.parse()?)
+                .try_for_each(|file: usize| fs::write(format!("{folder}/{file}"), &block))?)
         }
         [dauber] => compare(dauber, &std::env::temp_dir()),
         [dauber, folder] => compare(dauber, Path::new(folder)),
@@ -38,9 +39,11 @@ fn compare(dauber: &str, folder: &Path) -> Result<()> {
         command
     };
     let ours = |verb: &[&str], target| command(dauber.into(), &[verb, &JOB, &["-o"]].concat(), target);
-    let (mut pdf, mut png) = (ours(&["print"], out.join("a.pdf")), ours(&["preview", "--sheets", "all"], out.clone()));
+    let (mut pdf, mut png) =
+        (ours(&["print"], out.join("a.pdf")), ours(&["preview", "--sheets", "all"], out.clone()));
     let own = std::env::current_exe()?;
-    let floor = |files, bytes: u64| command(own.clone(), &["--floor", files, &bytes.to_string()], out.clone());
+    let floor =
+        |files, bytes: u64| command(own.clone(), &["--floor", files, &bytes.to_string()], out.clone());
     let (pdf_floor, png_floor) = (floor("1", run(&mut pdf, &out)?.1), floor("630", run(&mut png, &out)?.1));
     let mut entries = [
         ("PDF, krilla", command(own.clone(), &["--krilla"], out.join("a.pdf"))),
@@ -59,7 +62,10 @@ fn compare(dauber: &str, folder: &Path) -> Result<()> {
         results.sort_by(|a, b| a.0.total_cmp(&b.0));
         println!("{name:<12} {:>8.1} ms {:>11} bytes", results[ROUNDS / 2].0, results[ROUNDS / 2].1);
     }
-    println!("dauber's PDF is {:.1} times as fast as krilla's", results[0][ROUNDS / 2].0 / results[1][ROUNDS / 2].0);
+    println!(
+        "dauber's PDF is {:.1} times as fast as krilla's",
+        results[0][ROUNDS / 2].0 / results[1][ROUNDS / 2].0
+    );
     Ok(())
 }
 

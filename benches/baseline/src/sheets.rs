@@ -42,11 +42,26 @@ impl Type {
                 None => start = left * size,
             }
             for (id, advance) in word.bytes().map(|byte| self.ascii[usize::from(byte)]) {
-                glyphs.push(KrillaGlyph::new(id, advance, 0.0, 0.0, 0.0, glyphs.len()..glyphs.len() + 1, None));
+                glyphs.push(KrillaGlyph::new(
+                    id,
+                    advance,
+                    0.0,
+                    0.0,
+                    0.0,
+                    glyphs.len()..glyphs.len() + 1,
+                    None,
+                ));
             }
             pen = left + width;
         }
-        surface.draw_glyphs(Point::from_xy(start, y), &glyphs, self.font.clone(), &words.concat(), size, false);
+        surface.draw_glyphs(
+            Point::from_xy(start, y),
+            &glyphs,
+            self.font.clone(),
+            &words.concat(),
+            size,
+            false,
+        );
     }
 }
 
@@ -69,8 +84,12 @@ fn graphic(surface: &mut Surface, draw: impl FnOnce(&mut Surface)) -> Graphic {
 }
 
 fn draw_ground(surface: &mut Surface, kind: &Type, color: u32) {
-    fill(surface, color, |path| Rect::from_xywh(0.0, 0.0, 288.0, 324.0).into_iter().for_each(|card| path.push_rect(card)));
-    let cell = |index: u8| Rect::from_xywh(9.5 + f32::from(index % 5) * CELL, 36.5 + f32::from(index / 5) * CELL, 53.0, 53.0);
+    fill(surface, color, |path| {
+        Rect::from_xywh(0.0, 0.0, 288.0, 324.0).into_iter().for_each(|card| path.push_rect(card))
+    });
+    let cell = |index: u8| {
+        Rect::from_xywh(9.5 + f32::from(index % 5) * CELL, 36.5 + f32::from(index / 5) * CELL, 53.0, 53.0)
+    };
     fill(surface, 0xFFFFFF, |path| (0..25).filter_map(cell).for_each(|cell| path.push_rect(cell)));
     kind.row(surface, &["B", "I", "N", "G", "O"], (36.0, 28.0), 25.0);
     kind.row(surface, &["Series 20270314"], (250.0, 318.0), 7.0);
@@ -80,7 +99,10 @@ fn draw_star(surface: &mut Surface) {
     let outline = [(7.9, -10.9), (24.7, -8.0), (12.8, 4.2), (15.3, 21.0), (0.0, 13.5)];
     fill(surface, 0xFFD23F, |path| {
         path.move_to(0.0, -26.0);
-        outline.into_iter().chain(outline.into_iter().rev().map(|(x, y)| (-x, y))).for_each(|(x, y)| path.line_to(x, y));
+        outline
+            .into_iter()
+            .chain(outline.into_iter().rev().map(|(x, y)| (-x, y)))
+            .for_each(|(x, y)| path.line_to(x, y));
         path.close();
     });
 }
@@ -105,14 +127,21 @@ pub fn classic_run() -> Result<Vec<u8>> {
         let mut page = document.start_page_with(PageSettings::from_wh(612.0, 1008.0).ok_or("no page")?);
         let mut surface = page.surface();
         if shared.is_empty() {
-            shared.extend(COLORS.map(|color| graphic(&mut surface, |surface| draw_ground(surface, &kind, color))));
+            shared.extend(
+                COLORS.map(|color| graphic(&mut surface, |surface| draw_ground(surface, &kind, color))),
+            );
             shared.push(graphic(&mut surface, draw_star));
         }
         for slot in 0..6 {
             let (x, y) = (18.0 + 288.0 * (slot / 3) as f32, 18.0 + 324.0 * (slot % 3) as f32);
             let star = (13 + below(24)) % 25;
             place(&mut surface, &shared[sheet % 6], x, y);
-            place(&mut surface, &shared[6], x + 36.0 + (star % 5) as f32 * CELL, y + 63.0 + (star / 5) as f32 * CELL);
+            place(
+                &mut surface,
+                &shared[6],
+                x + 36.0 + (star % 5) as f32 * CELL,
+                y + 63.0 + (star / 5) as f32 * CELL,
+            );
             set_ink(&mut surface, 0);
             for row in 0..5 {
                 let mut words: [&str; 5] = std::array::from_fn(|column| {
