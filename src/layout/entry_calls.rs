@@ -41,8 +41,15 @@ fn checklist(stationery: &Stationery, entries: &[Entry]) -> Result<Vec<Frame>> {
         let words = Rect { x: thumbnail.right(), width: row.right() - BOX_WIDTH - thumbnail.right(), ..row };
         (row, thumbnail.inset(2.0), words.inset(2.5))
     };
-    let shapes = &CHECKLISTS[usize::from(pictures)..];
-    let sheet = Sheet::fitting(stationery, entries, shapes, 11.0, |cell| parts(cell).2.size())?;
+    // A short list gets the largest rows with which it still fits on one page.
+    let holds_all = |&(columns, height): &(usize, f32)| {
+        columns * (stationery.body.height / height) as usize >= entries.len()
+    };
+    let finest = usize::from(pictures || entries[0].clue.is_some());
+    let shapes = &CHECKLISTS[CHECKLISTS[..4].iter().rposition(holds_all).unwrap_or(0).max(finest)..];
+    let sheet = Sheet::fitting(stationery, entries, shapes, shapes[0].1.min(42.0) * 0.36 + 1.0, |cell| {
+        parts(cell).2.size()
+    })?;
     let per_page = sheet.columns * sheet.rows;
     let page = |first: usize| {
         let mut frame =

@@ -168,3 +168,61 @@ pub(super) fn draw_entry(
         frame.picture(picture.clone(), area.fit(Size::new(picture.width as f32, picture.height as f32)));
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::deck::Deck;
+    use crate::deck::entries::{EntryList, Grid};
+    use crate::frame::Content;
+
+    fn cells(entries: Vec<Entry>, side: usize, scale: f32) -> Result<(Vec<Frame>, Rect)> {
+        let lists = vec![EntryList { heading: None, entries }];
+        let deck = Deck::Entries(EntryDeck::new(lists, Grid::new(side, 3, None)?, 1)?);
+        let (design, typesetter) = (Design::default(), Typesetter::new());
+        let geometry = Geometry::new(&deck, &design);
+        Ok((
+            draw(deck.entries().unwrap(), &geometry, &design, scale, &typesetter)?.frames,
+            geometry.centred_cell(),
+        ))
+    }
+
+    fn size(frame: &Frame) -> f32 {
+        match &frame.items[0].content {
+            Content::Text(run) => run.size,
+            other => panic!("{other:?}"),
+        }
+    }
+
+    #[test]
+    fn short_and_middling_entries_share_a_size_and_only_a_long_one_shrinks() {
+        let texts =
+            ["I", "cat", "horse", "red barn", "tractor"].repeat(8).into_iter().chain(["hippopotamus"]);
+        let entries = texts.map(|text| Entry { text: text.into(), ..Entry::default() });
+        let sizes: Vec<f32> = cells(entries.collect(), 5, 1.0).unwrap().0.iter().map(size).collect();
+        assert!(sizes[..40].iter().all(|&size| size == sizes[0]) && sizes[40] < sizes[0], "{sizes:?}");
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: prop::test_runner::RngSeed::Fixed(1), ..ProptestConfig::with_cases(60) })]
+
+        #[test]
+        fn words_stay_inside_their_cell_apart_and_readable(
+            texts in prop::collection::vec(("[a-zÅÇW(]{1,6}( [a-zÉ,]{1,5}){0,4}", prop::option::of("[A-Z][a-z]{2,7}")), 21),
+            side in 3..=7usize,
+            scale in 1.0..2.0f32,
+        ) {
+            let entries = texts.into_iter().map(|(text, detail)| Entry { text, detail, ..Entry::default() });
+            let (frames, cell) = cells(entries.collect(), side, scale).unwrap();
+            for frame in frames {
+                let (ink, room) = (frame.bounds().unwrap(), cell.inset(2.0));
+                prop_assert!(ink.x > room.x && ink.y > room.y && ink.right() < room.right() && ink.bottom() < room.bottom());
+                prop_assert!(size(&frame) * scale >= FLOOR - 0.001);
+                let lines: Vec<Rect> = frame.items.iter().filter_map(|item| item.bounds()).collect();
+                prop_assert!(lines.windows(2).all(|pair| pair[0].bottom() < pair[1].y));
+            }
+        }
+    }
+}

@@ -122,6 +122,10 @@ pub(super) fn choose<'a>(
         let names = quoted(&first.texts().take(8).collect::<Vec<_>>().join(", "));
         notes.push(format!("took {names} for a header; --header no puts it on the cards"));
     }
+    let doubtful = !table.plain || stands_apart(rows) || find(first, LIST_HEADINGS).is_some();
+    if !has_header && selection.header.is_none() && used.len() == 1 && doubtful {
+        notes.push(format!("took {} for an entry; --header yes leaves it out", quoted(&first.cells[0].1)));
+    }
     Ok(Choice { header: has_header.then_some(first), rows: &rows[usize::from(has_header)..], source })
 }
 
@@ -146,11 +150,23 @@ fn title_rows(table: &Table, selection: &Selection) -> usize {
     } else if selection.header == Some(false) {
         0
     } else {
-        // A single column has no shape to go by: only a heading that follows a title gives it away.
-        let is_title = |row: usize| gap_before(row) && top[row - 1].cells[0].1.contains(' ');
-        let heads = |&row: &usize| !table.plain && is_title(row) && find(&top[row], LIST_HEADINGS).is_some();
-        (1..top.len().min(4)).find(heads).unwrap_or(0)
+        // A single column has no shape to go by. A title shows by the heading under it, or by
+        // standing apart and saying what it is.
+        let under_title = |row: usize| top[row - 1].cells[0].1.contains(' ') && (row == 1 || gap_before(row));
+        let heads =
+            |&row: &usize| !table.plain && under_title(row) && find(&top[row], LIST_HEADINGS).is_some();
+        let first = top[0].cells[0].1.to_lowercase();
+        let says_so =
+            first.ends_with(':') || first.split(' ').any(|word| ["bingo", "list", "words"].contains(&word));
+        let is_title = selection.header.is_none() && says_so && stands_apart(top);
+        (1..top.len().min(4)).find(heads).unwrap_or(is_title.into())
     }
+}
+
+/// Whether an empty line follows the first row, and none of the next few.
+fn stands_apart(rows: &[Row]) -> bool {
+    let mut gaps = rows.windows(2).take(4).map(|pair| pair[1].line > pair[0].line + 1);
+    gaps.next() == Some(true) && gaps.all(|gap| !gap)
 }
 
 /// A header holds no numbers or questions, and none of its names comes again below it.

@@ -67,6 +67,15 @@ pub(super) fn used_columns(rows: &[Row]) -> Vec<usize> {
 
 /// Text on one line, with single spaces, composed accents and no control characters.
 pub(super) fn tidy(text: &str) -> String {
+    // Text piped from another program may carry its terminal colours.
+    let mut pieces = text.split("\x1b[");
+    let mut text = String::from(pieces.next().unwrap_or_default());
+    text.extend(pieces.map(|piece| {
+        piece
+            .trim_start_matches(|c: char| c.is_ascii_digit() || c == ';')
+            .strip_prefix(['m', 'K'])
+            .unwrap_or(piece)
+    }));
     let is_gap = |c: char| c.is_whitespace() || c.is_control() || c == '\u{feff}';
     let words: Vec<&str> = text.split(is_gap).filter(|word| !word.is_empty()).collect();
     let text = words.join(" ");

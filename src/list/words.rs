@@ -262,6 +262,7 @@ mod tests {
             "On the farm\n\nWords\ncat\ndog\nhen",
             ",animal\n0,cat\n1,dog\n2,hen",
             "cat, dog, hen",
+            "Farm bingo\n\ncat\n\x1b[1;32mdog\x1b[0m\nhen",
         ] {
             assert_eq!(csv(text, &Selection::default()), ["cat", "dog", "hen"], "{text:?}");
         }
@@ -274,6 +275,13 @@ mod tests {
             ["chat", "chien"]
         );
         assert_eq!(csv("Farm\ncat", &Selection { header: Some(true), ..Selection::default() }), ["cat"]);
+    }
+
+    #[test]
+    fn a_first_line_that_may_be_a_heading_is_kept_and_named() {
+        let list = parse("a.txt", "Farm\n\ncat\ndog", &Selection::default()).unwrap();
+        assert_eq!(labels(&list), ["Farm", "cat", "dog"]);
+        assert_eq!(list.notes, ["a.txt: took \"Farm\" for an entry; --header yes leaves it out"]);
     }
 
     #[test]
