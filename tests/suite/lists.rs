@@ -199,8 +199,8 @@ fn a_photo_is_turned_upright_stripped_scaled_and_embedded_once() {
     assert_eq!([occurrences(&pdf, "DCTDecode"), occurrences(&pdf, "HOME ADDRESS")], [1, 0]);
     let start = pdf.windows(4).position(|bytes| bytes == b"\xFF\xD8\xFF\xE0").unwrap();
     let embedded = image::load_from_memory(&pdf[start..]).unwrap().into_rgb8();
-    // A cell of 90 pt at 300 dpi.
-    assert_eq!(embedded.dimensions(), (250, 375));
+    // A third of the card, 96 pt, at 300 dpi.
+    assert_eq!(embedded.dimensions(), (267, 400));
     assert!(embedded[(125, 20)][0] > 200 && embedded[(125, 350)][0] < 50);
 }
 
@@ -237,7 +237,7 @@ fn a_huge_or_damaged_picture_is_named() {
 fn word_and_picture_cards_look_as_they_did() {
     let sandbox = Sandbox::new();
     write_pictures(&sandbox, "tiles");
-    let long = "Someone says that this meeting could have been a short message\nInternationalisation\n\
+    let long = "Someone says that this meeting could have been a short message\nMisunderstanding\n\
                 The slides will not load\nA dog barks\nYou are on mute\nEcho\nLet us take that offline\n\
                 =1+1\n<b>\n) Tj\nCan everyone see my screen?\nOne more quick question\nNext slide\nLate";
     sandbox.write("long.txt", long);
