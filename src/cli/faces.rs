@@ -29,7 +29,8 @@ enum Format {
     Json,
 }
 
-pub(super) fn run(args: Args, console: Console) -> Result<Outcome> {
+pub(super) fn run(mut args: Args, console: Console) -> Result<Outcome> {
+    args.job.flags.blank_pictures = true;
     let job = args.job.resolve(console)?;
     let sheets = job.sheets(parse_sheet_range(&args.sheets)?)?;
     // A damaged card file must not leave half a list behind.

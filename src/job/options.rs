@@ -96,6 +96,10 @@ pub(crate) struct Options {
     /// `words` or `images`, as a record holds them.
     #[cfg_attr(feature = "cli", arg(skip))]
     pub(crate) entries: Option<Vec<Recorded>>,
+    /// Leaves pictures blank, for a command that draws none: decoding photos takes seconds.
+    #[cfg_attr(feature = "cli", arg(skip))]
+    #[serde(skip)]
+    pub(crate) blank_pictures: bool,
 
     /// legal, letter, a4, a3, a5, tabloid, or a size such as 200x300mm
     #[cfg_attr(feature = "cli", arg(long, value_name = "SIZE", help_heading = "Paper"))]

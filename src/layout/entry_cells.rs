@@ -44,6 +44,7 @@ pub(super) fn draw(
     let area = geometry.centred_cell().inset(side * 0.045 + 0.5);
     let (share, largest) = match (pictures, design.style) {
         (true, _) => (0.42, side * 0.125),
+        _ if entries.iter().any(|entry| entry.detail.is_some()) => (1.0, side * 0.2),
         (false, Style::LargePrint) => (1.0, side * 0.6),
         (false, _) => (1.0, side * 0.45),
     };

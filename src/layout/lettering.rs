@@ -49,7 +49,7 @@ impl Lettering {
             } else if size <= smallest {
                 return None;
             }
-            size = (size * 0.88).max(smallest);
+            size = (size.min(below.size() / SECOND_SIZE) * 0.88).max(smallest);
         }
     }
 }

@@ -250,7 +250,7 @@ fn word_and_picture_cards_look_as_they_did() {
     let shapes = format!("--images '{EXAMPLES}/shapes' --grid 4x4 --cards 1");
     let clues = format!("--words '{EXAMPLES}/capitals.csv' --clues country --grid 4x4 --cards 1");
     let cases = [
-        ("long-entries.png", "--words long.txt --grid 5x3 --face 1 --dpi 110".into()),
+        ("long-entries.png", "--words long.txt --grid 5x3 --per-sheet 6 --face 1 --dpi 110".into()),
         ("right-to-left.png", "--words right-to-left.txt --grid 3x3 --face 1 --dpi 80".into()),
         ("songs.png", "--words songs.csv --grid 3x3 --free Encore --stars --face 1 --dpi 80".into()),
         ("per-column.png", format!("--words '{EXAMPLES}/nature.csv' --per-column --face 1 --dpi 60")),
