@@ -17,39 +17,41 @@ import statistics
 import subprocess
 import tempfile
 import time
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 WORKERS = 2
 
 
-def run_dauber(args, out):
+def run_dauber(args: argparse.Namespace, out: Path) -> int:
     command = [args.dauber, "diff", args.old, args.new, "--json", "--threads", str(WORKERS)]
-    ran = subprocess.run(command + (["-o", out] if args.pictures else []), stdout=subprocess.PIPE)
+    ran = subprocess.run(command + (["-o", out] if args.pictures else []), stdout=subprocess.PIPE, check=False)
     return sum(image["status"] == "different" for image in json.loads(ran.stdout)["images"])
 
 
-def run_odiff_processes(args):
-    def differs(path):
+def run_odiff_processes(args: argparse.Namespace) -> int:
+    def differs(path: Path) -> bool:
         command = [args.odiff, path, args.new / path.name, "--parsable-stdout", "--enable-asm"]
-        return subprocess.run(command, stdout=subprocess.DEVNULL).returncode == 22
+        return subprocess.run(command, stdout=subprocess.DEVNULL, check=False).returncode == 22
 
     with ThreadPoolExecutor(WORKERS) as pool:
         return sum(pool.map(differs, args.old.iterdir()))
 
 
-def run_odiff_servers(args, out, options):
-    names = queue.SimpleQueue()
+def run_odiff_servers(args: argparse.Namespace, out: Path, options: dict[str, bool]) -> int:
+    names: queue.SimpleQueue[str | None] = queue.SimpleQueue()
     for name in sorted(path.name for path in args.old.iterdir()) + [None] * WORKERS:
         names.put(name)
 
-    def work(_):
+    def work(_: int) -> int:
         different = 0
         command = [args.odiff, "--server", "--enable-asm"]
         with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as server:
+            assert server.stdout is not None
             server.stdout.readline()
             for name in iter(names.get, None):
-                request = {"requestId": 1, "base": str(args.old / name), "compare": str(args.new / name)}
+                request: dict[str, object] = {"requestId": 1, "base": str(args.old / name), "compare": str(args.new / name)}
                 request |= {"output": str(out / name), "options": options}
                 print(json.dumps(request), file=server.stdin, flush=True)
                 different += json.loads(server.stdout.readline()).get("reason") == "pixel-diff"
@@ -59,21 +61,22 @@ def run_odiff_servers(args, out, options):
         return sum(pool.map(work, range(WORKERS)))
 
 
-def main():
+def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     for name in ["dauber", "odiff", "old", "new"]:
         parser.add_argument(name, type=Path)
     parser.add_argument("--pictures", action="store_true", help="write diff images too")
     parser.add_argument("--rounds", type=int, default=3)
     args = parser.parse_args()
-    contenders = {"dauber": lambda out: run_dauber(args, out)}
+    contenders: dict[str, Callable[[Path], int]] = {"dauber": lambda out: run_dauber(args, out)}
     if args.pictures:
         contenders["odiff"] = lambda out: run_odiff_servers(args, out, {})
         contenders["odiff, mask only"] = lambda out: run_odiff_servers(args, out, {"outputDiffMask": True})
     else:
         contenders["odiff"] = lambda _: run_odiff_processes(args)
     pairs = len(list(args.old.iterdir()))
-    seconds, written = {name: [] for name in contenders}, {}
+    seconds: dict[str, list[float]] = {name: [] for name in contenders}
+    written: dict[str, int] = {}
     for _ in range(args.rounds):
         for name, run in contenders.items():
             with tempfile.TemporaryDirectory() as out:

@@ -22,7 +22,8 @@
 //! them off.
 
 #![warn(missing_docs)]
-#![allow(dead_code, unused_imports)]
+// Much of the crate is reached only through the command line.
+#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
 #[cfg(feature = "cli")]
 #[doc(hidden)]

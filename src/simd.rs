@@ -19,8 +19,6 @@ pub(crate) enum Level {
 }
 
 impl Simd {
-    pub(crate) const SCALAR: Self = Self(Level::Scalar);
-
     pub(crate) fn level(self) -> Level {
         self.0
     }

@@ -74,7 +74,12 @@ fn every_kind_of_pdf_is_sound_and_renders_without_a_warning() {
                 ),
                 ""
             );
-            tool(&sandbox, &format!("pypdfium2 render {pdf} -o . --pages {page} --scale 0.4"));
+            tool(
+                &sandbox,
+                &format!(
+                    "env PYPDFIUM_LOGLEVEL=warning pypdfium2 render {pdf} -o . --pages {page} --scale 0.4"
+                ),
+            );
         }
     }
 }

@@ -17,8 +17,8 @@ mod paper;
 mod style;
 
 pub(crate) use call_sheet::call_sheet;
-pub(crate) use card::{CardArt, CardStamps, Imprint, Mark};
-pub(crate) use design::{Design, HeadingStyle, split_heading};
+pub(crate) use card::{CardArt, Imprint, Mark};
+pub(crate) use design::{Design, split_heading};
 pub(crate) use entry_cells::picture_side;
 pub(crate) use geometry::Geometry;
 pub(crate) use imposition::{Imposition, SAFE_MARGIN, SheetSetup};

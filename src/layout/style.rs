@@ -65,7 +65,7 @@ impl Style {
         match self {
             Self::Classic => filled,
             Self::LargePrint => Inks { line_width: 1.5, accent: Color::BLACK, ..filled },
-            Self::LowInk => Inks { line_width: 0.5, tint: None, ..bare },
+            Self::LowInk => Inks { lines: Color::grey(150), line_width: 0.5, tint: None, ..bare },
             Self::Mono => bare,
         }
     }

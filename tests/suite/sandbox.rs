@@ -1,7 +1,5 @@
 //! Runs the `dauber` binary in a folder of its own.
 
-#![allow(dead_code)]
-
 use std::fs;
 use std::path::PathBuf;
 use std::process::Command;
