@@ -11,13 +11,14 @@ use super::job_args::JobArgs;
 use crate::error::{Error, Result};
 use crate::phrase::counted;
 use crate::play::{Caller, Known, set_aside};
-use hall_args::{GameArgs, PatternArgs, open_hall};
+use hall_args::{GameArgs, PatternArgs, game_night_help, open_hall, unknown_cards};
 
 #[derive(clap::Args)]
 #[command(before_help = "Examples:
   dauber call bingo.job.toml --open
   dauber call bingo.job.toml --new --session 2 --pattern corners
   dauber call --game 90 --terminal")]
+#[command(mut_args(game_night_help))]
 pub(super) struct Args {
     #[command(flatten)]
     pattern: PatternArgs,
@@ -95,13 +96,9 @@ fn open_caller(args: &Args, console: Console) -> Result<(Caller, PathBuf)> {
     let blackout = hall.is_blackout(hall.games[game]);
     let pattern = args.pattern.one(&mut hall, blackout)?;
     match hall.known {
-        Known::Game => console.warn(
-            &Error::new("nothing says which cards were printed, so claims cannot be checked").with_hint(
-                "give the job record (NAME.job.toml), the --deck, or the --seed from a card's footer",
-            ),
-        ),
+        Known::Game => console.warn(&unknown_cards("claims cannot be checked")),
         Known::Faces => console.say(format!(
-            "Without a job record, the run is taken to be {} in {}.",
+            "Without a job record, the run is taken to be {} in {}; if not, give --cards or --players.",
             counted(hall.job.schedule().cards(), "card"),
             counted(hall.games.len() as u64, "game")
         )),

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::Outcome;
-use super::call::hall_args::{GameArgs, PatternArgs, open_hall, printable};
+use super::call::hall_args::{GameArgs, PatternArgs, game_night_help, open_hall, printable};
 use super::console::Console;
 use super::job_args::JobArgs;
 use crate::error::{Error, Result};
@@ -18,6 +18,7 @@ const BAR_WIDTH: f64 = 48.0;
   dauber odds --cards 100
   dauber odds bingo.job.toml --pattern corners --pace 8
   dauber odds --game 90 --cards 120 --pattern full-house")]
+#[command(mut_args(game_night_help))]
 pub(super) struct Args {
     #[command(flatten)]
     pattern: PatternArgs,

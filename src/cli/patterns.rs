@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use serde_json::{Value, json};
 
 use super::Outcome;
-use super::call::hall_args::{PatternArgs, open_hall, printable, save_drawing};
+use super::call::hall_args::{PatternArgs, game_night_help, open_hall, printable, save_drawing};
 use super::console::Console;
 use super::job_args::{JobArgs, home_paper};
 use crate::error::Result;
@@ -21,6 +21,7 @@ const PER_PDF_PAGE: usize = 20;
   dauber patterns
   dauber patterns --pattern kite
   dauber patterns --pattern line,corners,coverall --title Tonight -o poster.pdf")]
+#[command(mut_args(game_night_help))]
 pub(super) struct Args {
     #[command(flatten)]
     pattern: PatternArgs,

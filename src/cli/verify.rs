@@ -7,7 +7,9 @@ use serde_json::{Value, json};
 use unicode_segmentation::UnicodeSegmentation;
 
 use super::Outcome;
-use super::call::hall_args::{PatternArgs, open_hall, printable, save_drawing};
+use super::call::hall_args::{
+    PatternArgs, game_night_help, open_hall, printable, save_drawing, unknown_cards,
+};
 use super::console::Console;
 use super::job_args::JobArgs;
 use crate::error::{Error, Result};
@@ -25,6 +27,7 @@ const CARD_WIDTH: usize = 100;
   dauber verify --seed 4815162342 --face 4 --called-file calls.txt --pattern corners
 
 The status is 0 for a win, and 1 for not yet.")]
+#[command(mut_args(game_night_help))]
 pub(super) struct Args {
     /// The card's number, as it is printed: 2_004 or 4
     #[arg(long, value_name = "N")]
@@ -48,9 +51,7 @@ pub(super) fn run(args: Args, console: Console) -> Result<Outcome> {
     let number: CardNumber = args.face.parse()?;
     let mut hall = open_hall(&args.job, console)?;
     if hall.known == Known::Game {
-        return Err(Error::new("nothing says which cards were printed").with_hint(
-            "give the job record (NAME.job.toml), the --deck, or the --seed from a card's footer",
-        ));
+        return Err(unknown_cards("the claim cannot be checked"));
     }
     let seat = hall.job.schedule().seat(number.face);
     let blackout = seat.is_some_and(|seat| hall.job.schedule().is_blackout(seat.color));

@@ -118,7 +118,11 @@ impl Cage {
                 digits =
                     rest.map(|part| part.trim_matches(is_dash)).find(|part| !part.is_empty()).unwrap_or("");
             }
-            if digits.is_empty() || !digits.bytes().all(|byte| byte.is_ascii_digit()) {
+            // A spreadsheet may save 7 as 7.0.
+            let digits = digits.strip_suffix(".0").unwrap_or(digits);
+            let is_name =
+                name.chars().count() <= 1 || BAND_NAMES.iter().any(|band| band.eq_ignore_ascii_case(name));
+            if !is_name || digits.is_empty() || !digits.bytes().all(|byte| byte.is_ascii_digit()) {
                 return Err(Error::new(format!("{} is not a call", quoted(word))).with_hint(format!(
                     "part the calls with commas or spaces, as in {}, 22",
                     self.label(7)
@@ -277,6 +281,7 @@ mod tests {
         let typed = [
             "B7, i22 35",
             "7,22,35,",
+            "7.0,22.0,35.0",
             "b-7; I 22; N - 35.",
             "07\n\n22\t35\n",
             "[\"B7\", \"I22\", 35]",
@@ -295,6 +300,7 @@ mod tests {
         for text in ["B22", "76", "0", "-7", "1-5", "7.5", "1. B7", "B", "B I7", "7B", "X7", "99999999999"] {
             assert!(cage.parse(text).unwrap_err().hint().is_some(), "{text}");
         }
+        assert_eq!(cage.parse("NaN, 7").unwrap_err().message(), "\"NaN\" is not a call");
         assert_eq!(cage.parse("B22").unwrap_err().hint(), Some("22 is under I: check which was called"));
         assert_eq!(cage.parse("1\n2\nx\n").unwrap_err().message(), "line 3: \"x\" is not a call");
     }

@@ -90,6 +90,7 @@ impl Caller {
     }
 
     /// Rises with every change.
+    #[cfg(feature = "caller")]
     pub(crate) fn revision(&self) -> usize {
         self.revision
     }

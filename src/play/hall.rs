@@ -66,6 +66,7 @@ impl Hall {
         Ok(Self { job, known, cage, catalogue, games })
     }
 
+    #[cfg(feature = "caller")]
     pub(crate) fn title(&self) -> &str {
         self.job.options().title.as_deref().filter(|title| !title.trim().is_empty()).unwrap_or("Bingo")
     }

@@ -44,8 +44,9 @@ pub(crate) fn poster(
         line.draw_middle(&mut frame, anchor, Align::Center, line.size_to_fit(heading, page.width), INK);
         for (index, pattern) in patterns.iter().enumerate() {
             let (column, row) = (index % columns, index / columns);
+            let indent = columns.saturating_sub(patterns.len() - row * columns) as f32 / 2.0;
             let area = Rect::at(
-                body.origin() + Point::new(column as f32 * slot.width, row as f32 * slot.height),
+                body.origin() + Point::new((column as f32 + indent) * slot.width, row as f32 * slot.height),
                 slot,
             );
             let tile = area.inset(width(columns) * 0.06).fit(shape);
@@ -68,7 +69,9 @@ fn draw_grid(frame: &mut Frame, pattern: &Pattern, board: Board, area: Rect, dau
         frame.fill(Path::star(area.center() + Point::new(0.0, radius * 0.08), radius, radius * 0.42), daub);
         return;
     };
-    let example = shape.examples(1)[0];
+    // The first way is often another pattern's too, as with the letter T and the crazy T.
+    let examples = shape.examples(3);
+    let example = examples[examples.len() / 2];
     for (column, row) in (0..board.rows).flat_map(|row| (0..board.columns).map(move |column| (column, row))) {
         let cell = Rect::new(area.x + column as f32 * pitch, area.y + row as f32 * pitch, pitch, pitch);
         let [marked, free] = [example, board.free].map(|mask| mask & board.cell(column, row) != 0);

@@ -181,7 +181,9 @@ fn deciding_cells(face: &Face, rule: &Rule, verdict: &Verdict) -> (u64, u64) {
     match verdict {
         Verdict::Won { .. } if *rule == Rule::Stars => (counts, 0),
         Verdict::Won { cells, .. } => (*cells, 0),
-        Verdict::NotYet { missing, .. } => (0, Called::new(missing).marks(face) & counts),
+        Verdict::NotYet { missing, waiting_for } => {
+            (0, Called::new(if waiting_for.is_empty() { missing } else { waiting_for }).marks(face) & counts)
+        }
     }
 }
 

@@ -122,7 +122,7 @@ test("a claim shows the marked card: not yet, a win, late, and of another game",
   const [row, [spare]] = faces(HALL)[3].cells;
   await enter(page, row.slice(0, 4));
   await hasCalled(page, 4);
-  await shows(page, "#near", /[1-9]\d*of 90 cards one away/);
+  await shows(page, "#near", /[1-9]\d*of 90 cards one\saway/);
   await claim(page, "1_004", "Not yet");
   assert.deepEqual(await page.locator(".cell.missing").allTextContents(), [String(row[4])]);
   await page.keyboard.press("Escape");

@@ -38,6 +38,22 @@ pub(in crate::cli) fn open_hall(args: &JobArgs, console: Console) -> Result<Hall
     Hall::new(JobArgs { file: None, flags: options }.resolve_printed()?, known)
 }
 
+/// Why cards cannot be looked up, and the `consequence`.
+pub(in crate::cli) fn unknown_cards(consequence: &str) -> Error {
+    Error::new(format!("nothing says which cards were printed, so {consequence}"))
+        .with_hint("give the job record (NAME.job.toml), the --deck, or the --seed from a card's footer")
+}
+
+/// Fits the help of a job option to cards that are already printed. Hidden options still work.
+pub(in crate::cli) fn game_night_help(arg: clap::Arg) -> clap::Arg {
+    match (arg.get_id().as_str(), arg.get_help_heading()) {
+        ("seed", _) => arg.help("The seed in the cards' footer"),
+        ("paper" | "per_sheet" | "title" | "heading", _) => arg,
+        (_, Some("Paper" | "Look")) => arg.hide(true),
+        _ => arg,
+    }
+}
+
 /// A card file that is too small for the classic run is played whole.
 fn fit_to_card_file(options: &mut Options) -> Result<()> {
     if let Some(path) = &options.deck {

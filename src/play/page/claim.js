@@ -35,7 +35,9 @@ function drawCard(setup, card) {
   const letters = setup.bands.filter((band) => band.letter).map((band) => make("div", "heading", band.letter));
   const grid = make("div", "grid", ...letters, ...card.cells.map((cell, index) => drawCell(setup, cell, index)));
   const figure = make("figure", "card", grid, make("figcaption", "", card.label));
-  return styled(figure, { color: card.color, columns: setup.columns, rows: setup.rows });
+  // Words need wider cells than numbers and pictures do.
+  const stretch = setup.bands.length === 0 && !setup.calls[0].picture ? 1.9 : 1;
+  return styled(figure, { color: card.color, columns: setup.columns, rows: setup.rows, stretch });
 }
 
 /**

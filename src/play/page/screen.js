@@ -139,6 +139,6 @@ export function showFacts(setup, state, pattern) {
     const noun = `${pattern.stars ? "player" : "card"}${hands === 1 ? "" : "s"}`;
     const complete = won > 0 ? [make("em", "", `${won.toLocaleString("en")} complete`)] : [];
     part("one-away").textContent = one_away.toLocaleString("en");
-    part("one-away-of").replaceChildren(`of ${hands.toLocaleString("en")} ${noun} one away`, ...complete);
+    part("one-away-of").replaceChildren(`of ${hands.toLocaleString("en")} ${noun} one\u00a0away`, ...complete);
   }
 }

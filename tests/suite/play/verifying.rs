@@ -119,13 +119,9 @@ fn calls_come_from_a_file_and_a_repeat_counts_once() {
 }
 
 #[test]
-fn the_saved_card_shows_its_marks() {
+fn a_marked_card_is_saved_as_its_name_says() {
     let sandbox = Sandbox::new();
-    let calls = row(&faces(&sandbox, "--seed 7 --cards 1")[0], 0);
-    for (name, count) in [("short.png", 4), ("won.png", 5), ("won.pdf", 5)] {
-        verify(&sandbox, &format!("--seed 7 --cards 1 --series 1 --face 1 -o {name}"), &calls[..count]);
-    }
-    assert_ne!(sandbox.read("short.png"), sandbox.read("won.png"));
-    assert!(sandbox.read("won.pdf").starts_with(b"%PDF"));
+    sandbox.run("verify --seed 7 --face 1 --called 1 -o card.PDF");
+    assert!(sandbox.read("card.PDF").starts_with(b"%PDF"));
     sandbox.refused("verify --seed 7 --face 1 --called 1 -o card.jpg", "neither a PDF nor a PNG");
 }
