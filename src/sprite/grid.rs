@@ -89,10 +89,12 @@ impl Axis {
         self.starts[0] + line as f64 * self.whole_pitch()
     }
 
-    /// The line that whole-pixel slicing misses most, and by how far.
+    /// The last line that whole-pixel slicing misses most, and by how far.
     pub(crate) fn drift(&self) -> (usize, f64) {
         let miss = |line| (line, (self.starts[line] - self.whole_start(line)).abs());
-        (0..self.count()).map(miss).fold((0, 0.0), |worst, next| if next.1 > worst.1 { next } else { worst })
+        (0..self.count())
+            .map(miss)
+            .fold((0, 0.0), |worst, next| if next.1 >= worst.1 && next.1 > 0.0 { next } else { worst })
     }
 
     pub(crate) fn is_exact(&self) -> bool {

@@ -85,6 +85,15 @@ fn a_drifting_sheet_fails_and_says_how_far_and_where() {
 }
 
 #[test]
+fn cards_that_touch_and_part_by_turns_are_fitted_within_a_pixel() {
+    let (_, grid) = check(&holding(&sheet([5, 3], 13, 30.5)), "s.png");
+    for (column, left) in [6, 37, 67, 98, 128].into_iter().enumerate() {
+        let [x, width] = ["x", "width"].map(|key| grid["cells"][column][key].as_u64().unwrap());
+        assert!(x.abs_diff(left) <= 1 && (x + width).abs_diff(left + 30) <= 1, "{}", grid["cells"][column]);
+    }
+}
+
+#[test]
 fn without_a_grid_it_asks_for_the_counts_and_then_says_that_it_only_divided() {
     let sandbox = holding(&RgbaImage::from_pixel(130, 60, Rgba(FELT)));
     let ran = sandbox.run("sprite check s.png");
@@ -113,7 +122,7 @@ fn counts_may_leave_out_spare_lines_or_add_empty_ones_but_not_contradict_the_pix
 
 #[test]
 fn slices_are_the_cards_alone_and_named_along_either_axis() {
-    let upright = sheet([5, 3], 13, 30.5);
+    let upright = sheet([5, 3], 13, 30.3);
     let turned = RgbaImage::from_fn(upright.height(), upright.width(), |x, y| *upright.get_pixel(y, x));
     for (image, size) in [(upright, (30, 42)), (turned, (42, 30))] {
         let sandbox = holding(&image);

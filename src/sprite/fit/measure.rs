@@ -32,11 +32,18 @@ pub(super) fn measure(view: &View, combs: [Comb; 2]) -> Grid {
         };
         lines.find_sides(false);
         lines.border = ((lines.size - comb.size) / 2.0 - 1.0).max(0.0) as i64;
-        if (2..=8).contains(&comb.count) {
+        if comb.count > 1 && (comb.count <= 8 || (lines.gutter() > 1.5 && !lines.shows_gutter())) {
             lines.respace();
         }
         if comb.count > 2 {
+            let even = lines.clone();
             align(&mut lines);
+            // Cards that come out another size were lined up by the wrong edges.
+            let mut moved = lines.clone();
+            moved.find_sides(false);
+            if even.size - moved.size > 1.5 && !moved.shows_gutter() {
+                lines = even;
+            }
         }
         for (line, cards) in cards.iter().enumerate().filter(|(_, cards)| cards.len() > 2) {
             let each: Vec<Vec<i64>> = cards.iter().map(|&at| through(&[at])).collect();

@@ -5,6 +5,7 @@ use super::view::{View, quantile};
 use crate::sprite::grid::Axis;
 
 /// The lines of cards on one axis, as they are being measured.
+#[derive(Clone)]
 pub(super) struct Lines<'a> {
     pub(super) view: &'a View<'a>,
     pub(super) axis: usize,
@@ -95,8 +96,15 @@ impl Lines<'_> {
         })
     }
 
-    /// Spaces a few lines by the gutter that shows between them. Many lines pin their pitch down;
-    /// with few, the comb may have met one side of a gutter for the other.
+    /// Whether most seams show as much background as there should be between the lines.
+    pub(super) fn shows_gutter(&self) -> bool {
+        let seams = self.starts.len() - 1;
+        let widths = (0..seams).filter_map(|line| self.seam_width(line));
+        widths.filter(|&width| width >= self.gutter() - 1.0).count() * 2 > seams
+    }
+
+    /// Spaces the lines by the gutter that shows between them. The comb may have met one side of a
+    /// gutter or a border for the other, above all where there are few lines to pin it down.
     pub(super) fn respace(&mut self) {
         let count = self.starts.len();
         let (start, end) = (self.starts[0], self.starts[count - 1] + self.size);
