@@ -32,7 +32,7 @@ pub(super) fn measure(view: &View, combs: [Comb; 2]) -> Grid {
         };
         lines.find_sides(false);
         lines.border = ((lines.size - comb.size) / 2.0 - 1.0).max(0.0) as i64;
-        if comb.count > 1 && (comb.count <= 8 || (lines.gutter() > 1.5 && !lines.shows_gutter())) {
+        if (2..=8).contains(&comb.count) {
             lines.respace();
         }
         if comb.count > 2 {
@@ -41,7 +41,7 @@ pub(super) fn measure(view: &View, combs: [Comb; 2]) -> Grid {
             // Cards that come out another size were lined up by the wrong edges.
             let mut moved = lines.clone();
             moved.find_sides(false);
-            if even.size - moved.size > 1.5 && !moved.shows_gutter() {
+            if even.size - moved.size > 1.5 && !moved.shows_gutter() && even.gutter() > 0.0 {
                 lines = even;
             }
         }

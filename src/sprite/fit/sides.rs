@@ -103,8 +103,8 @@ impl Lines<'_> {
         widths.filter(|&width| width >= self.gutter() - 1.0).count() * 2 > seams
     }
 
-    /// Spaces the lines by the gutter that shows between them. The comb may have met one side of a
-    /// gutter or a border for the other, above all where there are few lines to pin it down.
+    /// Spaces a few lines by the gutter that shows between them. Many lines pin their pitch down;
+    /// with few, the comb may have met one side of a gutter for the other.
     pub(super) fn respace(&mut self) {
         let count = self.starts.len();
         let (start, end) = (self.starts[0], self.starts[count - 1] + self.size);
