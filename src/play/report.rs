@@ -46,6 +46,7 @@ impl FromStr for CardNumber {
 pub(crate) struct MarkedCard {
     pub(crate) number: FaceNumber,
     pub(crate) label: String,
+    #[cfg_attr(not(feature = "caller"), expect(dead_code, reason = "only the page shows colours"))]
     pub(crate) color: Color,
     pub(crate) face: Face,
     /// Called or free.
