@@ -152,7 +152,11 @@ fn title_rows(table: &Table, selection: &Selection) -> usize {
     } else {
         // A single column has no shape to go by. A title shows by the heading under it, or by
         // standing apart and saying what it is.
-        let under_title = |row: usize| top[row - 1].cells[0].1.contains(' ') && (row == 1 || gap_before(row));
+        let is_remark = |row: &Row| row.cells[0].1.starts_with("# ") || row.cells[0].1.contains(": ");
+        let under_title = |row: usize| {
+            top[row - 1].cells[0].1.contains(' ')
+                && (row == 1 || gap_before(row) || top[..row].iter().all(is_remark))
+        };
         let heads =
             |&row: &usize| !table.plain && under_title(row) && find(&top[row], LIST_HEADINGS).is_some();
         let first = top[0].cells[0].1.to_lowercase();

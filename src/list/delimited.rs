@@ -26,6 +26,10 @@ pub(super) enum Expect {
 }
 
 pub(super) fn read(text: &str, expect: Expect) -> Result<Table> {
+    // A list copied from a chat or a web page may come inside a Markdown fence.
+    let fenced =
+        text.trim_end().strip_prefix("```").and_then(|rest| rest[rest.find('\n')?..].strip_suffix("```"));
+    let text = fenced.unwrap_or(text);
     if expect == Expect::Lines {
         return lines(text);
     }

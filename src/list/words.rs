@@ -262,6 +262,8 @@ mod tests {
             "On the farm\n\nWords\ncat\ndog\nhen",
             ",animal\n0,cat\n1,dog\n2,hen",
             "cat, dog, hen",
+            "```csv\nWord\ncat\ndog\nhen\n```\n",
+            "# Saved: today\n# Class: 4\nWord\ncat\ndog\nhen",
             "Farm bingo\n\ncat\n\x1b[1;32mdog\x1b[0m\nhen",
         ] {
             assert_eq!(csv(text, &Selection::default()), ["cat", "dog", "hen"], "{text:?}");
