@@ -66,10 +66,8 @@ pub(super) fn job(mut options: Options) -> Result<Job> {
     if let (Deck::Entries(entries), [_, ..]) = (&mut deck, &list_source.pictures[..]) {
         let side = layout::picture_side(card.width / entries.columns() as f32 * imposition.scale);
         entries.set_pictures(if options.blank_pictures {
-            vec![
-                Arc::new(Picture { width: 1, height: 1, rgba: vec![0; 4], jpeg: None });
-                list_source.pictures.len()
-            ]
+            let blank = Arc::new(Picture { width: 1, height: 1, rgba: vec![0; 4], jpeg: None });
+            vec![blank; list_source.pictures.len()]
         } else {
             load_pictures(&list_source.pictures, side, design.style == layout::Style::Mono)?
         });
