@@ -188,13 +188,6 @@ impl EntryDeck {
         &self.entries
     }
 
-    /// Each list's heading and entries: one list, or one for each column.
-    pub(crate) fn lists(&self) -> impl ExactSizeIterator<Item = (Option<&str>, &[Entry])> {
-        self.pools
-            .iter()
-            .map(|pool| (pool.heading.as_deref(), &self.entries[pool.first_call - 1..][..pool.size]))
-    }
-
     /// `number` lies between 1 and the capacity.
     pub(crate) fn face(&self, number: FaceNumber) -> Face {
         let index = number.0 - 1;

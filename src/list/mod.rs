@@ -15,4 +15,4 @@ mod words;
 
 pub(crate) use columns::Selection;
 pub(crate) use pictures::{PictureFile, list_pictures, load_pictures, open_pictures};
-pub(crate) use words::{is_too_long, parse_words, read_words};
+pub(crate) use words::{is_too_long, read_words};
