@@ -1,6 +1,6 @@
 //! Each stage of the classic run, timed alone: `cargo bench --features internals`.
 
-use std::io::{Write, sink};
+use std::io::sink;
 
 use criterion::{Criterion, criterion_group, criterion_main};
 use dauber::internals::stages::{self, Round};
@@ -12,13 +12,6 @@ fn classic() -> JobOptions {
 
 fn time(criterion: &mut Criterion, name: &str, mut round: Round) {
     criterion.bench_function(name, |bencher| bencher.iter(&mut round));
-}
-
-/// The operators of the first page, taken back out of a real PDF.
-fn page_content(job: &Job) -> Vec<u8> {
-    let mut pdf = Vec::new();
-    job.sheets(1..=1).unwrap().write_pdf(&mut pdf).unwrap();
-    hayro::hayro_syntax::Pdf::new(pdf).unwrap().pages()[0].page_stream().unwrap().to_vec()
 }
 
 fn faces_and_layout(criterion: &mut Criterion) {
@@ -41,11 +34,6 @@ fn pdf(criterion: &mut Criterion) {
         let write = || _ = one_thread.install(|| job.sheets(..=sheets).unwrap().write_pdf(sink()).unwrap());
         time(criterion, &format!("pdf/{sheets} sheets on one thread"), Box::new(write));
     }
-    let content = page_content(&job);
-    time(criterion, "pdf/compress a page", stages::pack(&content));
-    let mut zlib = flate2::write::ZlibEncoder::new(sink(), flate2::Compression::fast());
-    let with_zlib = || _ = zlib.write_all(&content).and_then(|()| zlib.reset(sink())).unwrap();
-    time(criterion, "pdf/compress a page with zlib-rs", Box::new(with_zlib));
 }
 
 fn pixels(criterion: &mut Criterion) {

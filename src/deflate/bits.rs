@@ -1,5 +1,7 @@
 //! Writing a stream of bits, lowest first.
 
+use super::ADLER_MODULUS;
+
 /// Up to [`Bits::MOST`] bits, with their count in the top byte.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub(crate) struct Bits(u64);
@@ -75,11 +77,13 @@ impl BitWriter {
         }
     }
 
-    /// Pads the last byte with zeros.
+    /// Pads the last byte with zeros, and ends with Adler-32's two sums.
     #[inline(always)]
-    pub(crate) fn finish(mut self) -> Vec<u8> {
+    pub(crate) fn finish_zlib(mut self, low: u64, high: u64) -> Vec<u8> {
         self.put(Bits::new(0, (8 - self.pending_count) % 8));
         self.bytes.truncate(self.length);
+        self.bytes
+            .extend([high, low].into_iter().flat_map(|sum| ((sum % ADLER_MODULUS) as u16).to_be_bytes()));
         self.bytes
     }
 }

@@ -14,6 +14,9 @@ pub(crate) struct Histogram {
 }
 
 impl Histogram {
+    /// The count for a symbol seen in a sample. It outweighs those that are only there in case.
+    pub(super) const OBSERVED: u32 = 8;
+
     /// Every literal and length can be written, and every distance if `far` is set; otherwise
     /// only distances 1 and 2.
     pub(crate) fn new(far: bool) -> Self {

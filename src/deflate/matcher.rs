@@ -1,8 +1,9 @@
-//! Compressing many short, similar streams with one code.
+//! Compressing a short stream, such as a form or a font's subset.
+//!
+//! A general compressor takes longer to clear its tables than this takes to finish.
 
-use super::{BitWriter, Code, Histogram, MAX_MATCH};
+use super::{BitWriter, Code, Histogram, MAX_MATCH, WINDOW};
 
-const WINDOW: usize = 32_768;
 /// Shorter repeats cost about as much as their literals.
 const HASHED_BYTES: usize = 6;
 const TABLE_BITS: u32 = 10;
@@ -12,46 +13,23 @@ enum Token {
     Match { length: usize, distance: usize },
 }
 
-/// A zlib compressor whose code suits a sample. It packs any bytes, and those like the sample well.
-#[derive(Debug)]
-pub(crate) struct Packer(Code);
-
-impl Packer {
-    pub(crate) fn suited_to(sample: &[u8]) -> Self {
-        // The sample outweighs the symbols that are only there in case.
-        const WEIGHT: u32 = 8;
-        let mut histogram = Histogram::new(true);
-        tokenize(&sample[..sample.len().min(1 << 20)], |token| match token {
-            Token::Literal(byte) => histogram.add_literal(byte, WEIGHT),
-            Token::Match { length, distance } => histogram.add_match(length, distance, WEIGHT),
-        });
-        Self(Code::new(&histogram))
-    }
-
-    /// Replaces the contents of `packed` with `bytes`, compressed.
-    pub(crate) fn pack(&self, bytes: &[u8], packed: &mut Vec<u8>) {
-        packed.clear();
-        let mut out = BitWriter::after(std::mem::take(packed));
-        out.put_all(self.0.opening());
-        tokenize(
-            bytes,
-            #[inline(always)]
-            |token| match token {
-                Token::Literal(byte) => out.put(self.0.literal(byte)),
-                Token::Match { length, distance } => out.put(self.0.copy(length, distance)),
-            },
-        );
-        out.put(self.0.end());
-        *packed = out.finish();
-        packed.extend(simd_adler32::adler32(&bytes).to_be_bytes());
-    }
-
-    /// Compresses one stream with a code of its own.
-    pub(crate) fn pack_alone(bytes: &[u8]) -> Vec<u8> {
-        let mut packed = Vec::new();
-        Self::suited_to(bytes).pack(bytes, &mut packed);
-        packed
-    }
+/// `bytes` in zlib format.
+pub(crate) fn pack(bytes: &[u8]) -> Vec<u8> {
+    let mut histogram = Histogram::new(true);
+    // The start of a long stream is enough to choose a code, and keeps the counts small.
+    tokenize(&bytes[..bytes.len().min(1 << 20)], |token| match token {
+        Token::Literal(byte) => histogram.add_literal(byte, Histogram::OBSERVED),
+        Token::Match { length, distance } => histogram.add_match(length, distance, Histogram::OBSERVED),
+    });
+    let (code, mut out) = (Code::new(&histogram), BitWriter::default());
+    out.put_all(code.opening());
+    tokenize(bytes, |token| match token {
+        Token::Literal(byte) => out.put(code.literal(byte)),
+        Token::Match { length, distance } => out.put(code.copy(length, distance)),
+    });
+    out.put(code.end());
+    let checksum = u64::from(simd_adler32::adler32(&bytes));
+    out.finish_zlib(checksum & 0xFFFF, checksum >> 16)
 }
 
 #[inline(always)]
@@ -105,15 +83,12 @@ mod tests {
         #![proptest_config(ProptestConfig { cases: 64, rng_seed: proptest::test_runner::RngSeed::Fixed(1), ..Default::default() })]
 
         #[test]
-        fn any_bytes_survive_a_code_made_for_others(
-            sample in prop::collection::vec(0..4u8, 0..300),
+        fn any_bytes_survive_packing(
             pieces in prop::collection::vec((prop::collection::vec(any::<u8>(), 0..40), 1..400usize), 0..20),
         ) {
             let once: Vec<u8> = pieces.iter().flat_map(|(piece, times)| piece.repeat(*times)).collect();
-            let (bytes, mut packed) = (once.repeat(2), Vec::new());
-            Packer::suited_to(&sample).pack(&bytes, &mut packed);
-            prop_assert_eq!(&inflate(&packed), &bytes);
-            prop_assert_eq!(&inflate(&Packer::pack_alone(&bytes)), &bytes);
+            let bytes = once.repeat(2);
+            prop_assert_eq!(&inflate(&pack(&bytes)), &bytes);
         }
     }
 }

@@ -6,10 +6,16 @@
 mod bits;
 mod code;
 mod matcher;
+mod phrases;
 
 pub(crate) use bits::{BitWriter, Bits};
 pub(crate) use code::{Code, Histogram, MAX_MATCH, MIN_MATCH};
-pub(crate) use matcher::Packer;
+pub(crate) use matcher::pack;
+pub(crate) use phrases::{Phrase, PhrasePacker, Phrases};
+
+/// How far back a match may reach.
+const WINDOW: usize = 32_768;
+pub(crate) const ADLER_MODULUS: u64 = 65_521;
 
 #[cfg(test)]
 pub(crate) fn inflate(packed: &[u8]) -> Vec<u8> {

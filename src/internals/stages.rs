@@ -3,7 +3,6 @@
 use std::hint::black_box;
 
 use crate::deck::FaceNumber;
-use crate::deflate::Packer;
 use crate::frame::Page;
 use crate::job::{Job, Sheets};
 use crate::raster::{Background, Dpi, Renderer, Scratch, kernels};
@@ -23,12 +22,6 @@ pub fn lay_out<'a>(sheets: &Sheets<'a>) -> Round<'a> {
     Box::new(move || {
         (0..document.page_count).for_each(|index| _ = black_box(document.load(index, &mut page)))
     })
-}
-
-/// Compresses `content` as a PDF page is compressed.
-pub fn pack(content: &[u8]) -> Round<'_> {
-    let (packer, mut packed) = (Packer::suited_to(content), Vec::new());
-    Box::new(move || packer.pack(black_box(content), &mut packed))
 }
 
 /// Encodes every sheet as a PNG in memory, on one thread, starting with empty caches.

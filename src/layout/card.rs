@@ -41,7 +41,6 @@ pub(crate) struct Kit<T> {
     colors: Vec<Colored<T>>,
     figures: Vec<Figures<T>>,
     calls: Vec<T>,
-    plate: Option<T>,
     star: Option<T>,
     /// A star that lies on top, where a picture would hide one behind.
     badge: Option<T>,
@@ -56,6 +55,7 @@ pub(crate) struct Kit<T> {
 #[derive(Debug, Clone)]
 struct Colored<T> {
     ground: T,
+    blank: Option<T>,
     group: u64,
     /// Indices into `figures`.
     footer_figures: usize,
@@ -106,6 +106,7 @@ impl CardArt {
             );
             Ok(Colored {
                 ground: ground.draw(color, &footer)?,
+                blank: cells::blank(deck, &geometry, design.style.inks(color.color).tint),
                 group: color.group,
                 footer_figures,
                 free_figures,
@@ -124,7 +125,6 @@ impl CardArt {
             colors,
             figures,
             calls,
-            plate: cells::plate(deck, &geometry, design.style),
             star: (stars && !pictures).then(|| cells::star(deck, &geometry, design.style)),
             badge: (stars && pictures).then(|| entry_cells::badge(&geometry, design.style)),
             centres: (0..deck.columns() * deck.rows())
@@ -146,14 +146,20 @@ impl CardArt {
     pub(crate) fn stamped(&self, scale: f32, stamps: &mut Stamps) -> CardStamps {
         let kit = &self.kit;
         let mut stamp = |frame: &Frame| stamps.add(frame.clone().transformed(Transform::scale(scale)));
-        let colored = |&Colored { ref ground, group, footer_figures, free_figures }: &Colored<Frame>| {
-            Colored { ground: stamp(ground), group, footer_figures, free_figures }
-        };
+        let colored =
+            |&Colored { ref ground, ref blank, group, footer_figures, free_figures }: &Colored<Frame>| {
+                Colored {
+                    ground: stamp(ground),
+                    blank: blank.as_ref().map(&mut stamp),
+                    group,
+                    footer_figures,
+                    free_figures,
+                }
+            };
         Kit {
             colors: kit.colors.iter().map(colored).collect(),
             figures: kit.figures.iter().map(|figures| figures.stamped(scale, &mut stamp)).collect(),
             calls: kit.calls.iter().map(&mut stamp).collect(),
-            plate: kit.plate.as_ref().map(&mut stamp),
             star: kit.star.as_ref().map(&mut stamp),
             badge: kit.badge.as_ref().map(&mut stamp),
             centres: kit.centres.iter().map(|&centre| centre * scale).collect(),
@@ -207,8 +213,11 @@ impl CardStamps {
 
     fn place_ground(&self, page: &mut Page, at: Point, face: &Face, imprint: Imprint) {
         page.add_backdrop(self.colors[imprint.color].ground, at);
-        if let Some(plate) = self.plate {
-            self.filled_cells(face).for_each(|(_, centre)| page.add_detail(plate, at + centre));
+        if let Some(blank) = self.colors[imprint.color].blank {
+            let cells = face.cells().iter().zip(&self.centres);
+            cells
+                .filter(|(call, _)| **call == 0)
+                .for_each(|(_, &centre)| page.add_detail(blank, at + centre));
         }
     }
 

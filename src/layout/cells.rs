@@ -28,11 +28,11 @@ pub(super) fn calls(
     Ok(lines.into_iter().map(draw).collect())
 }
 
-/// The white cell under each number of a tinted 90-ball ticket.
-pub(super) fn plate(deck: &Deck, geometry: &Geometry, style: Style) -> Option<Frame> {
-    (deck.game() == Some(Game::Ball90) && style != Style::LowInk).then(|| {
+/// The shading of a 90-ball ticket's blank cells.
+pub(super) fn blank(deck: &Deck, geometry: &Geometry, tint: Option<Color>) -> Option<Frame> {
+    tint.filter(|_| deck.game() == Some(Game::Ball90)).map(|tint| {
         let mut frame = Frame::new();
-        frame.fill(Path::rounded(geometry.centred_cell().inset(2.0), 4.0), Color::WHITE);
+        frame.fill(Path::rounded(geometry.centred_cell().inset(3.0), 3.0), tint);
         frame
     })
 }

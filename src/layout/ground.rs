@@ -165,10 +165,8 @@ impl<'a> Ground<'a> {
         let Geometry { grid, cell, columns, rows, .. } = *self.geometry;
         let outline = Path::rounded(grid, GRID_CORNER);
         let game = self.deck.game();
-        // A 90-ball ticket is tinted all over; each number brings a white cell with it.
-        let paper = inks.tint.filter(|_| game == Some(Game::Ball90)).or(inks.ground.map(|_| Color::WHITE));
-        if let Some(paper) = paper {
-            frame.fill(outline.clone(), paper);
+        if inks.ground.is_some() {
+            frame.fill(outline.clone(), Color::WHITE);
         }
         if game == Some(Game::Ball80) && self.design.style != Style::Mono {
             for (column, band) in BANDS.into_iter().enumerate() {

@@ -10,7 +10,7 @@ use subsetter::GlyphRemapper;
 
 use super::file::{Numbering, Part, after};
 use super::text::each_meaning;
-use crate::deflate::Packer;
+use crate::deflate;
 use crate::error::{Error, Result};
 use crate::frame::{Font, TextRun};
 
@@ -113,7 +113,7 @@ impl Fonts {
                 cmap.pair_with_multiple(code as u16, meaning.chars());
             }
         }
-        part.next().stream(after(id, 1), &Packer::pack_alone(&cmap.finish())).filter(Filter::FlateDecode);
+        part.next().stream(after(id, 1), &deflate::pack(&cmap.finish())).filter(Filter::FlateDecode);
         if reading == 0 { subset.write(descendant, Name(name.as_bytes()), part) } else { Ok(()) }
     }
 }
@@ -167,7 +167,7 @@ impl Subset {
         drop(described);
 
         // Older printers know bare CFF, but not its OpenType wrapper.
-        let packed = Packer::pack_alone(Font::cff_table(&subset).unwrap_or(&subset));
+        let packed = deflate::pack(Font::cff_table(&subset).unwrap_or(&subset));
         let mut stream = part.next().stream(program, &packed);
         stream.filter(Filter::FlateDecode);
         if metrics.is_cff {

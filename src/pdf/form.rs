@@ -6,7 +6,7 @@ use pdf_writer::{Content as Stream, Filter, Name, Ref};
 use super::file::{COMPACT, Part, after};
 use super::resources::Resources;
 use super::{rounded, text};
-use crate::deflate::Packer;
+use crate::deflate;
 use crate::frame::{Color, Content, Frame, Path, Point, Segment, Transform};
 
 /// Shorter streams gain less from compression than its header costs.
@@ -16,7 +16,7 @@ const FLIP: Transform = Transform::scale_xy(1.0, -1.0);
 
 pub(super) fn write(frame: &Frame, id: Ref, resources: &Resources, part: &mut Part) {
     let content = operators(frame, resources);
-    let packed = (content.len() >= WORTH_PACKING).then(|| Packer::pack_alone(&content));
+    let packed = (content.len() >= WORTH_PACKING).then(|| deflate::pack(&content));
     let mut form = part.next().form_xobject(id, packed.as_ref().unwrap_or(&content));
     if packed.is_some() {
         form.filter(Filter::FlateDecode);

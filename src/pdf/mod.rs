@@ -19,7 +19,7 @@ use std::path::Path;
 
 use pdf_writer::{Name, Ref, TextStr};
 
-use crate::deflate::Packer;
+use crate::deflate::Code;
 use crate::error::{Error, Result};
 use crate::frame::{Document, Page};
 use crate::output::OutputFile;
@@ -53,7 +53,7 @@ pub(crate) fn write(
     let mut file = FileWriter::new(out);
     workers::in_order(
         tasks.len() as u64,
-        Scratch::default,
+        || Scratch { page: Page::default(), writer: PageWriter::new(&plan.resources.vocabulary) },
         |scratch, index| plan.make(&tasks[index as usize], scratch),
         |part| {
             file.add(&part).map_err(|cause| Error::writing(name, &cause))?;
@@ -74,11 +74,9 @@ enum Task {
     Back,
 }
 
-#[derive(Default)]
-struct Scratch {
+struct Scratch<'a> {
     page: Page,
-    writer: PageWriter,
-    packed: Vec<u8>,
+    writer: PageWriter<'a>,
 }
 
 /// What is settled before the threads start.
@@ -89,7 +87,8 @@ struct Plan<'a> {
     resources: Resources<'a>,
     tree: PageTree,
     outline: Ref,
-    packer: Packer,
+    /// Compresses every page.
+    code: Code,
 }
 
 impl<'a> Plan<'a> {
@@ -99,10 +98,10 @@ impl<'a> Plan<'a> {
         let resources = Resources::new(document, &mut numbering);
         let tree = PageTree::new(document.page_count, &mut numbering);
         let outline = numbering.take(0);
-        let mut first = Scratch::default();
-        document.load(0, &mut first.page)?;
-        let packer = Packer::suited_to(first.writer.content(&first.page, document.size, &resources));
-        Ok(Self { document, catalog, info, resources, tree, outline, packer })
+        let mut first = Page::default();
+        document.load(0, &mut first)?;
+        let code = PageWriter::new(&resources.vocabulary).code_for(&first, document.size);
+        Ok(Self { document, catalog, info, resources, tree, outline, code })
     }
 
     fn tasks(&self) -> Vec<Task> {
@@ -133,9 +132,8 @@ impl<'a> Plan<'a> {
             Task::Pages(range) => {
                 for index in range.clone() {
                     self.document.load(index, &mut scratch.page)?;
-                    let content = scratch.writer.content(&scratch.page, self.document.size, &self.resources);
-                    self.packer.pack(content, &mut scratch.packed);
-                    self.tree.write_page(index, &scratch.packed, self.document, &mut part);
+                    let content = scratch.writer.pack(&scratch.page, self.document.size, &self.code);
+                    self.tree.write_page(index, content, self.document, &mut part);
                 }
             }
             Task::Back => {

@@ -1,15 +1,15 @@
-//! A page's content stream, joined from fragments that pdf-writer formats once.
+//! A page's content stream, as a list of phrases that pdf-writer formats once.
 //!
-//! Every move is relative, so the same few fragments recur on every card and compress to almost
+//! Every move is relative, so the same few phrases recur on every card and compress to almost
 //! nothing. Positions are whole hundredths of a point, so relative moves gather no error.
 
-use pdf_writer::{Content as Stream, Name};
+use pdf_writer::Content as Stream;
 use rustc_hash::FxHashMap;
 
 use super::file::COMPACT;
 use super::fonts::Fonts;
-use super::resources::Resources;
 use super::text;
+use crate::deflate::{Code, Phrase, PhrasePacker, Phrases};
 use crate::frame::{Content, Frame, Page, Point, Size, Transform};
 
 /// A position in hundredths of a point, with y up.
@@ -21,174 +21,219 @@ fn hundredths(points: f32) -> i32 {
     (points * 100.0 + 0.5f32.copysign(points)) as i32
 }
 
-/// Bytes that are appended often. They are stored in whole blocks, which copy without a call.
-#[derive(Clone, PartialEq, Eq, Hash)]
-pub(super) struct Fragment {
-    blocks: Box<[[u8; 16]]>,
-    length: usize,
+fn operators(write: impl FnOnce(&mut Stream)) -> Vec<u8> {
+    let mut stream = Stream::with_settings_and_capacity(COMPACT, 48);
+    write(&mut stream);
+    stream.finish().trim_ascii_end().to_vec()
 }
 
-impl Fragment {
-    fn new(mut bytes: Vec<u8>) -> Self {
-        let length = bytes.len();
-        bytes.resize(length.next_multiple_of(16), 0);
-        Self { blocks: bytes.as_chunks().0.into(), length }
+/// The kinds of stamp. Between two stamps stand the close of one, a move, and the opening of the next.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+enum Kind {
+    /// A Form XObject, invoked by name.
+    Form,
+    /// One upright string, such as a number, written into the page.
+    Label,
+}
+
+impl Kind {
+    fn opening(self) -> &'static [u8] {
+        if self == Self::Form { b"/" } else { b"(" }
     }
 
-    /// Operators, and then `end`.
-    fn operators(end: u8, write: impl FnOnce(&mut Stream)) -> Self {
-        let mut stream = Stream::with_settings_and_capacity(COMPACT, 48);
-        write(&mut stream);
-        Self::new([stream.finish().trim_ascii_end(), &[end]].concat())
-    }
-
-    #[inline(always)]
-    fn append_to(&self, bytes: &mut Vec<u8>) {
-        let end = bytes.len() + self.length;
-        self.blocks.iter().for_each(|block| bytes.extend_from_slice(block));
-        bytes.truncate(end);
+    fn close(self) -> &'static [u8] {
+        if self == Self::Form { b" Do\n" } else { b")Tj\n" }
     }
 }
 
 /// How a page draws a stamp.
-pub(super) enum Stamp {
-    /// The operator that invokes its Form XObject.
-    Form(Fragment),
-    Label(Label),
-}
-
-impl Stamp {
-    pub(super) fn form(name: &str) -> Self {
-        Self::Form(Fragment::operators(b'\n', |stream| _ = stream.x_object(Name(name.as_bytes()))))
-    }
-}
-
-/// A stamp that is one upright string, such as a number. It is written into the page.
-pub(super) struct Label {
-    /// Labels with equal ids have the same `style`.
-    style_id: usize,
-    style: Fragment,
+struct Stamp {
+    kind: Kind,
+    /// The form's name, or the inside of the label's string.
+    body: Phrase,
+    /// A label's font and colour, and then its opening.
+    style: Phrase,
     offset: Point,
-    /// The inside of a PDF string.
-    string: Fragment,
     advance: i32,
 }
 
-impl Label {
-    pub(super) fn of(
-        frame: &Frame,
-        fonts: &Fonts,
-        cmyk: bool,
-        styles: &mut FxHashMap<Fragment, usize>,
-    ) -> Option<Self> {
+/// The stamps of a document, and the phrases that every page may use.
+pub(super) struct Vocabulary {
+    phrases: Phrases,
+    stamps: Vec<Stamp>,
+    styles: FxHashMap<Vec<u8>, Phrase>,
+    start: Phrase,
+    end: Phrase,
+    begin_text: Phrase,
+    end_text: Phrase,
+    /// By `Kind`.
+    openings: [Phrase; 2],
+    closes: [Phrase; 2],
+}
+
+impl Vocabulary {
+    pub(super) fn new() -> Self {
+        let (mut phrases, kinds) = (Phrases::default(), [Kind::Form, Kind::Label]);
+        let [start, end, begin_text, end_text] =
+            ["q\n", "Q", "BT\n", "ET\n"].map(|text| phrases.add(&[text.as_bytes()]));
+        let openings = kinds.map(|kind| phrases.add(&[kind.opening()]));
+        let closes = kinds.map(|kind| phrases.add(&[kind.close()]));
+        Self {
+            phrases,
+            stamps: Vec::new(),
+            styles: FxHashMap::default(),
+            start,
+            end,
+            begin_text,
+            end_text,
+            openings,
+            closes,
+        }
+    }
+
+    /// Adds the next stamp as the form `name`.
+    pub(super) fn add_form(&mut self, name: &str) {
+        let (body, style) = (self.phrases.add(&[name.as_bytes()]), self.openings[Kind::Form as usize]);
+        self.stamps.push(Stamp { kind: Kind::Form, body, style, offset: Point::ZERO, advance: 0 });
+    }
+
+    /// Adds the next stamp as a label, if it can be one.
+    pub(super) fn add_label(&mut self, frame: &Frame, fonts: &Fonts, cmyk: bool) -> Option<()> {
         let [item] = &frame.items[..] else { return None };
         let (Content::Text(run), Transform([scale, 0.0, 0.0, down, ..])) = (&item.content, item.transform)
         else {
             return None;
         };
         let (codes, advance) = text::plain_codes(run, fonts).filter(|_| scale == down && scale > 0.0)?;
-        let style =
-            Fragment::operators(b'\n', |stream| text::set_style(stream, run, run.size * scale, fonts, cmyk));
-        let known = styles.len();
+        let style = operators(|stream| text::set_style(stream, run, run.size * scale, fonts, cmyk));
+        let style = *self
+            .styles
+            .entry(style)
+            .or_insert_with_key(|style| self.phrases.add(&[style, Kind::Label.opening()]));
         // pdf-writer would give these bytes in hex, at twice the length.
         let escaped = codes.into_iter().flat_map(|byte| match byte {
             b'(' | b')' | b'\\' => [Some(b'\\'), Some(byte)],
             b'\r' => [Some(b'\\'), Some(b'r')],
             _ => [None, Some(byte)],
         });
-        Some(Self {
-            style_id: *styles.entry(style.clone()).or_insert(known),
+        self.stamps.push(Stamp {
+            kind: Kind::Label,
+            body: self.phrases.add(&[&escaped.flatten().collect::<Vec<u8>>()]),
             style,
             offset: item.transform.apply(run.glyphs[0].at),
-            string: Fragment::new(escaped.flatten().collect()),
             advance: hundredths(advance * scale),
+        });
+        Some(())
+    }
+}
+
+/// Makes content streams, and keeps the moves that it has formatted.
+pub(super) struct PageWriter<'a> {
+    vocabulary: &'a Vocabulary,
+    phrases: Phrases,
+    /// By step, kind, and whether the close before and the opening after are part of the phrase.
+    moves: FxHashMap<(Spot, u8), Phrase>,
+    stream: Vec<Phrase>,
+    packer: PhrasePacker,
+    packed: Vec<u8>,
+}
+
+impl<'a> PageWriter<'a> {
+    pub(super) fn new(vocabulary: &'a Vocabulary) -> Self {
+        let (phrases, moves) = (vocabulary.phrases.clone(), FxHashMap::default());
+        Self {
+            vocabulary,
+            phrases,
+            moves,
+            stream: Vec::new(),
+            packer: PhrasePacker::default(),
+            packed: Vec::new(),
+        }
+    }
+
+    /// A code that suits pages like `page`.
+    pub(super) fn code_for(mut self, page: &Page, size: Size) -> Code {
+        self.phrase(page, size);
+        self.phrases.code_for(&self.stream)
+    }
+
+    /// The compressed content of `page`. Give the same `code` each time.
+    pub(super) fn pack(&mut self, page: &Page, size: Size, code: &Code) -> &[u8] {
+        const MOST_MOVES: usize = 1 << 14;
+        if self.moves.len() > MOST_MOVES {
+            *self = Self::new(self.vocabulary);
+        }
+        self.phrase(page, size);
+        self.packer.pack(code, &self.phrases, &self.stream, &mut self.packed);
+        &self.packed
+    }
+
+    fn phrase(&mut self, page: &Page, size: Size) {
+        let words = self.vocabulary;
+        // The origin is where the last form was, and `line` where the open string began.
+        let (mut origin, mut line, mut pen): (Spot, Spot, i32) = ((0, 0), (0, 0), 0);
+        let (mut last, mut style) = (None::<&Stamp>, None);
+        self.stream.clear();
+        self.stream.push(words.start);
+        for placed in page.backdrop.iter().chain(&page.details) {
+            let stamp = &words.stamps[placed.stamp.index()];
+            let (at, kind) = (placed.at + stamp.offset, stamp.kind);
+            let to = (hundredths(at.x), hundredths(size.height - at.y));
+            let alike = last.is_some_and(|last| last.style == stamp.style);
+            if alike && kind == Kind::Label && to.1 == line.1 && (pen - to.0).abs() <= 5 {
+                pen += stamp.advance;
+                self.stream.push(stamp.body);
+                continue;
+            }
+            let in_text = kind == Kind::Label && last.is_some_and(|last| last.kind == Kind::Label);
+            let from = if in_text { line } else { origin };
+            let step = self.step((to.0 - from.0, to.1 - from.1), kind, alike);
+            if alike {
+                self.stream.extend([step, stamp.body]);
+            } else {
+                self.close(last, in_text);
+                self.stream.extend((kind == Kind::Label && !in_text).then_some(words.begin_text));
+                let restyled = kind == Kind::Label && style.replace(stamp.style) != Some(stamp.style);
+                self.stream.extend([
+                    step,
+                    if restyled { stamp.style } else { words.openings[kind as usize] },
+                    stamp.body,
+                ]);
+            }
+            if kind == Kind::Form {
+                origin = to;
+            }
+            (last, line, pen) = (Some(stamp), to, to.0 + stamp.advance);
+        }
+        self.close(last, false);
+        self.stream.push(words.end);
+    }
+
+    fn close(&mut self, last: Option<&Stamp>, stay_in_text: bool) {
+        if let Some(Stamp { kind, .. }) = last {
+            self.stream.push(self.vocabulary.closes[*kind as usize]);
+            self.stream.extend((*kind == Kind::Label && !stay_in_text).then_some(self.vocabulary.end_text));
+        }
+    }
+
+    #[inline(always)]
+    fn step(&mut self, step: Spot, kind: Kind, joined: bool) -> Phrase {
+        let key = (step, kind as u8 * 2 + u8::from(joined));
+        self.moves.get(&key).copied().unwrap_or_else(|| {
+            let phrase = format_step(&mut self.phrases, step, kind, joined);
+            self.moves.insert(key, phrase);
+            phrase
         })
     }
 }
 
-/// Makes content streams, keeping its buffer and the moves that it has formatted.
-#[derive(Default)]
-pub(super) struct PageWriter {
-    bytes: Vec<u8>,
-    form_moves: FxHashMap<Spot, Fragment>,
-    text_moves: FxHashMap<Spot, Fragment>,
-}
-
-/// An unfinished string in an open text object.
-struct OpenString {
-    start: Spot,
-    pen: i32,
-}
-
-impl PageWriter {
-    pub(super) fn content(&mut self, page: &Page, size: Size, resources: &Resources) -> &[u8] {
-        const MOST_MOVES: usize = 1 << 14;
-        if self.form_moves.len() + self.text_moves.len() > MOST_MOVES {
-            *self = Self::default();
-        }
-        let Self { bytes, form_moves, text_moves } = self;
-        let spot = |at: Point| (hundredths(at.x), hundredths(size.height - at.y));
-        let points = |value: i32| value as f32 / 100.0;
-        let (mut origin, mut style_id, mut open) = ((0, 0), usize::MAX, None::<OpenString>);
-        bytes.clear();
-        bytes.extend_from_slice(b"q\n");
-        for placed in page.backdrop.iter().chain(&page.details) {
-            match &resources.stamps[placed.stamp.index()] {
-                Stamp::Form(invoke) => {
-                    if open.take().is_some() {
-                        bytes.extend_from_slice(b")Tj\nET\n");
-                    }
-                    let to = spot(placed.at);
-                    let (x, y) = (to.0 - origin.0, to.1 - origin.1);
-                    form_moves
-                        .entry((x, y))
-                        .or_insert_with(|| {
-                            Fragment::operators(b'\n', |stream| {
-                                _ = stream.transform([1.0, 0.0, 0.0, 1.0, points(x), points(y)])
-                            })
-                        })
-                        .append_to(bytes);
-                    invoke.append_to(bytes);
-                    origin = to;
-                }
-                Stamp::Label(label) => {
-                    let to = spot(placed.at + label.offset);
-                    let same_style = label.style_id == style_id;
-                    match &mut open {
-                        Some(open) if same_style && open.start.1 == to.1 && (open.pen - to.0).abs() <= 5 => {
-                            open.pen += label.advance;
-                        }
-                        _ => {
-                            let from = open.as_ref().map_or(origin, |open| open.start);
-                            if open.is_some() {
-                                bytes.extend_from_slice(b")Tj\n")
-                            } else {
-                                bytes.extend_from_slice(b"BT\n")
-                            }
-                            if !same_style {
-                                label.style.append_to(bytes);
-                                style_id = label.style_id;
-                            }
-                            let (x, y) = (to.0 - from.0, to.1 - from.1);
-                            text_moves
-                                .entry((x, y))
-                                .or_insert_with(|| {
-                                    Fragment::operators(b'(', |stream| {
-                                        _ = stream.next_line(points(x), points(y))
-                                    })
-                                })
-                                .append_to(bytes);
-                            open = Some(OpenString { start: to, pen: to.0 + label.advance });
-                        }
-                    }
-                    label.string.append_to(bytes);
-                }
-            }
-        }
-        if open.is_some() {
-            bytes.extend_from_slice(b")Tj\nET\n");
-        }
-        bytes.push(b'Q');
-        bytes
-    }
+#[cold]
+fn format_step(phrases: &mut Phrases, step: Spot, kind: Kind, joined: bool) -> Phrase {
+    let [x, y] = [step.0, step.1].map(|value| value as f32 / 100.0);
+    let operator = operators(|stream| match kind {
+        Kind::Form => _ = stream.transform([1.0, 0.0, 0.0, 1.0, x, y]),
+        Kind::Label => _ = stream.next_line(x, y),
+    });
+    // Whatever follows a move starts with a delimiter, so it needs no space.
+    if joined { phrases.add(&[kind.close(), &operator, kind.opening()]) } else { phrases.add(&[&operator]) }
 }

@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::file::{Numbering, Part, after};
 use super::fonts::Fonts;
-use super::page::{Label, Stamp};
+use super::page::Vocabulary;
 use super::{form, picture};
 use crate::frame::{Content, Document, Frame, Picture};
 
@@ -26,8 +26,7 @@ pub(super) struct Resources<'a> {
     /// The stamps that are Form XObjects.
     pub(super) forms: Vec<&'a Frame>,
     first_form: Ref,
-    /// How a page draws each stamp.
-    pub(super) stamps: Vec<Stamp>,
+    pub(super) vocabulary: Vocabulary,
 }
 
 impl<'a> Resources<'a> {
@@ -51,15 +50,13 @@ impl<'a> Resources<'a> {
         }
         let first_picture = numbering.take(picture::OBJECTS * pictures.len() as u64);
 
-        let (mut forms, mut styles) = (Vec::new(), FxHashMap::default());
-        let stamps = frames.iter().map(|frame| match Label::of(frame, &fonts, document.cmyk, &mut styles) {
-            Some(label) => Stamp::Label(label),
-            None => {
+        let (mut forms, mut vocabulary) = (Vec::new(), Vocabulary::new());
+        for frame in frames {
+            if vocabulary.add_label(frame, &fonts, document.cmyk).is_none() {
+                vocabulary.add_form(&resource_name('S', forms.len()));
                 forms.push(frame);
-                Stamp::form(&resource_name('S', forms.len() - 1))
             }
-        });
-        let stamps = stamps.collect();
+        }
         let first_form = numbering.take(forms.len() as u64);
         Self {
             cmyk: document.cmyk,
@@ -70,7 +67,7 @@ impl<'a> Resources<'a> {
             first_picture,
             forms,
             first_form,
-            stamps,
+            vocabulary,
         }
     }
 

@@ -59,6 +59,17 @@ impl Spot {
         Self { stamp: placed.stamp, x: steps(placed.at.x), y: steps(placed.at.y) }
     }
 
+    /// Moves a detail by at most half a pixel, so that it has few phases. A narrow one keeps its
+    /// place across, as it may be one letter of a word.
+    pub(super) fn align(&mut self, extent: PxRect) {
+        const WIDE: usize = 20 * Spot::STEPS as usize;
+        let whole = |steps: i32| (steps + Self::STEPS / 2).div_euclid(Self::STEPS) * Self::STEPS;
+        self.y = whole(self.y);
+        if extent.width() >= WIDE {
+            self.x = whole(self.x);
+        }
+    }
+
     /// A box in quarter pixels around a stamp's ink, cut to what could show on `page`.
     pub(super) fn extent(ink: Option<Rect>, scale: f32, page: PxRect) -> PxRect {
         let ink = ink.unwrap_or_default();

@@ -1,21 +1,24 @@
 //! The pixel back end: a [`Document`] as anti-aliased PNG images.
 //!
-//! tiny-skia draws each stamp once, as a tile. A page of few colours then becomes an indexed PNG
-//! without ever existing as pixels (`mosaic`); any other page is composed row by row (`truecolor`).
+//! tiny-skia draws each stamp once, as a tile. A page of flat colours then becomes a PNG without ever
+//! existing as pixels (`mosaic`). One with photos or transparency is composed row by row (`composed`).
 
 mod backdrop;
 mod cache;
+mod chunks;
 mod cluster;
+mod composed;
 pub(crate) mod kernels;
 mod layers;
 mod mosaic;
 mod paint;
+mod palette;
 mod patch;
+mod patches;
 mod scanlines;
 #[cfg(test)]
 mod tests;
 mod tile;
-mod truecolor;
 
 use std::io::{self, Write};
 use std::path::Path;
@@ -114,7 +117,7 @@ impl<'a> Renderer<'a> {
         let page = PxRect { left: 0, top: 0, right: width as i32, bottom: height as i32 };
         let extents =
             document.stamps.frames().iter().map(|frame| Spot::extent(frame.bounds(), scale, page)).collect();
-        let (tiles, backdrops) = (Cache::new(12 << 20), Cache::new(12 << 20));
+        let (tiles, backdrops) = (Cache::new(18 << 20), Cache::new(8 << 20));
         Ok(Self { document, dpi, scale, page, background, simd: Simd::active(), extents, tiles, backdrops })
     }
 
@@ -132,6 +135,7 @@ impl<'a> Renderer<'a> {
         };
         snap(&scratch.page.backdrop, &mut scratch.backdrop);
         snap(&scratch.page.details, &mut scratch.details);
+        scratch.details.iter_mut().for_each(|spot| spot.align(self.extents[spot.stamp.index()]));
         Ok(())
     }
 
@@ -142,7 +146,7 @@ impl<'a> Renderer<'a> {
         {
             return out.write_all(png);
         }
-        truecolor::write(self, &self.layers(scratch.backdrop.iter().chain(&scratch.details).copied()), out)
+        composed::write(self, &self.layers(scratch.backdrop.iter().chain(&scratch.details).copied()), out)
     }
 
     /// Page `index` as the bytes of a PNG.

@@ -1,119 +1,132 @@
-//! The compressed rows of an indexed PNG, written from changes rather than pixels.
+//! The compressed rows of a PNG, written from changes rather than pixels.
 //!
-//! Every row uses the Up filter, so it is zeros except at its changes. Runs become matches at
-//! distance one, under one fixed Huffman code, and the checksum is summed from the changes alone.
+//! Every row uses the Up filter, so it is zeros except at its changes. Runs become matches to the
+//! pixel before, under one fixed Huffman code, and the checksum is summed from the changes alone.
+//! `N` is the bytes in a pixel: 1 with a palette, and 3 in true colour.
 
 use std::ops::Range;
 use std::sync::LazyLock;
 
-use super::patch::{Change, IndexMap, Patch};
-use crate::deflate::{BitWriter, Bits, Code, Histogram, MAX_MATCH, MIN_MATCH};
+use super::patch::Patch;
+use crate::deflate::{ADLER_MODULUS, BitWriter, Bits, Code, Histogram, MAX_MATCH, MIN_MATCH};
 
 const UP_FILTER: u8 = 2;
-const ADLER_MODULUS: u64 = 65_521;
-/// The longest run that is a literal and one match.
+/// The longest run of zeros that is a literal and one match.
 const SHORT_RUN: usize = MAX_MATCH + 1;
 
 struct Table {
     code: Code,
     /// Each short run of zeros, by length.
     zeros: [Bits; SHORT_RUN + 1],
-    longest_match: Bits,
+    longest_zeros: Bits,
 }
 
-static TABLE: LazyLock<Table> = LazyLock::new(|| {
-    // The shape of the counts on sheets of cards: small steps along a ramp, and short gaps.
-    let mut histogram = Histogram::new(false);
-    for step in 1..=128u8 {
-        let count = match step {
+/// The counts are the shape of those on sheets of cards.
+fn table<const N: usize>() -> &'static Table {
+    // Small steps along a ramp of the palette.
+    static INDEXED: LazyLock<Table> = LazyLock::new(|| {
+        Table::new(1, |step| match step {
             1..=8 => 1100,
             9..=16 => 650,
             17..=31 => 300,
             32..=64 => 70,
             _ => 12,
-        };
-        histogram.add_literal(step, count);
-        histogram.add_literal(step.wrapping_neg(), count);
-    }
-    histogram.add_literal(0, 24_000);
-    histogram.add_literal(UP_FILTER, 2_000);
-    for length in MIN_MATCH..MAX_MATCH {
-        histogram.add_match(length, 1, (1_700_000 / (length * length + 600)) as u32 * 2 / 3);
-    }
-    histogram.add_match(MAX_MATCH, 1, 5_000);
-    let code = Code::new(&histogram);
-    let zeros = std::array::from_fn(|length| short_run(&code, 0, length));
-    Table { longest_match: code.copy(MAX_MATCH, 1), zeros, code }
-});
-
-#[inline(always)]
-fn short_run(code: &Code, value: u8, length: usize) -> Bits {
-    let literal = code.literal(value);
-    match length {
-        1 => literal,
-        0 => Bits::default(),
-        2 => literal.then(literal),
-        3 => literal.then(literal).then(literal),
-        _ => literal.then(code.copy(length - 1, 1)),
-    }
+        })
+    });
+    // Sixteenths of the distance between two inks.
+    static TRUE_COLOR: LazyLock<Table> =
+        LazyLock::new(|| Table::new(3, |step| 200 + 12_000 / (u32::from(step) + 8)));
+    if N == 1 { &INDEXED } else { &TRUE_COLOR }
 }
 
 impl Table {
+    fn new(pixel: usize, count_of_step: impl Fn(u8) -> u32) -> Self {
+        let mut histogram = Histogram::new(false);
+        for step in 1..=128u8 {
+            histogram.add_literal(step, count_of_step(step));
+            histogram.add_literal(step.wrapping_neg(), count_of_step(step));
+        }
+        histogram.add_literal(0, 24_000);
+        histogram.add_literal(UP_FILTER, 2_000);
+        for length in MIN_MATCH..MAX_MATCH {
+            let count = (1_130_000 / (length * length / pixel + 600 * pixel)) as u32;
+            histogram.add_match(length, 1, count);
+        }
+        histogram.add_match(MAX_MATCH, 1, 5_000 * pixel as u32);
+        histogram.add_match(MIN_MATCH, pixel, 1_000);
+        let code = Code::new(&histogram);
+        let zero = code.literal(0);
+        let zeros = std::array::from_fn(|length| match length {
+            0..=MIN_MATCH => (0..length).fold(Bits::default(), |bits, _| bits.then(zero)),
+            _ => zero.then(code.copy(length - 1, 1)),
+        });
+        Self { longest_zeros: code.copy(MAX_MATCH, 1), zeros, code }
+    }
+
     #[inline(always)]
-    fn run(&self, value: u8, length: usize, put: &mut impl FnMut(Bits)) {
+    fn zeros(&self, length: usize, put: &mut impl FnMut(Bits)) {
         // What is left after the longest matches goes first, as it starts with the literal.
         let matches = if length > SHORT_RUN { (length - 1) / MAX_MATCH } else { 0 };
-        let first = length - matches * MAX_MATCH;
-        put(if value == 0 { self.zeros[first] } else { short_run(&self.code, value, first) });
-        for _ in 0..matches {
-            put(self.longest_match);
+        put(self.zeros[length - matches * MAX_MATCH]);
+        (0..matches).for_each(|_| put(self.longest_zeros));
+    }
+
+    #[inline(always)]
+    fn pixel<const N: usize>(&self, step: [u8; N]) -> Bits {
+        step.iter().fold(Bits::default(), |bits, &byte| bits.then(self.code.literal(byte)))
+    }
+
+    /// `count` more of the pixel that was just written.
+    #[inline(always)]
+    fn repeats<const N: usize>(&self, step: [u8; N], mut count: usize, put: &mut impl FnMut(Bits)) {
+        while count * N >= MIN_MATCH {
+            let taken = count.min(MAX_MATCH / N);
+            put(self.code.copy(taken * N, N));
+            count -= taken;
         }
+        (0..count).for_each(|_| put(self.pixel(step)));
     }
 }
 
-/// How far a row has been written, and the sums that Adler-32 needs.
+/// How many bytes of a row have been written, and the sums that Adler-32 needs.
 #[derive(Debug, Clone, Copy, Default)]
 struct Cursor {
-    x: usize,
+    at: usize,
     sum: u64,
-    /// The sum of each byte times its column.
+    /// The sum of each byte times its place in the row.
     moment: u64,
 }
 
 impl Cursor {
     #[inline(always)]
-    fn change(&mut self, table: &Table, columns: Range<usize>, step: u8, put: &mut impl FnMut(Bits)) {
-        let (start, length) = (columns.start, columns.end - columns.start);
-        let gap = start - self.x;
-        if length == 1 && gap <= SHORT_RUN {
-            put(table.zeros[gap].then(table.code.literal(step)));
+    fn change<const N: usize>(
+        &mut self,
+        table: &Table,
+        columns: Range<usize>,
+        step: [u8; N],
+        put: &mut impl FnMut(Bits),
+    ) {
+        let (start, count) = (columns.start * N, columns.end - columns.start);
+        if N == 1 && start - self.at <= SHORT_RUN {
+            put(table.zeros[start - self.at].then(table.pixel(step)));
         } else {
-            table.run(0, gap, put);
-            table.run(step, length, put);
+            table.zeros(start - self.at, put);
+            put(table.pixel(step));
         }
-        let sum = u64::from(step) * length as u64;
-        self.sum += sum;
-        self.moment += sum * (2 * start + length - 1) as u64 / 2;
-        self.x = columns.end;
-    }
-}
-
-impl Change {
-    #[inline(always)]
-    pub(super) fn columns(self, left: usize) -> Range<usize> {
-        let start = left + usize::from(self.x);
-        start..start + usize::from(self.length)
-    }
-
-    /// The filtered byte.
-    #[inline(always)]
-    pub(super) fn step(self, map: &IndexMap) -> u8 {
-        map[usize::from(self.color)].wrapping_sub(map[usize::from(self.above)])
+        if count > 1 {
+            table.repeats(step, count - 1, put);
+        }
+        for (channel, byte) in step.into_iter().enumerate() {
+            let sum = u64::from(byte) * count as u64;
+            self.sum += sum;
+            self.moment += sum * (2 * (start + channel) + (count - 1) * N) as u64 / 2;
+        }
+        self.at = columns.end * N;
     }
 }
 
 /// A patch's rows as finished bits, each from its first change to its last.
-pub(super) struct PackedRows {
+pub(super) struct PackedRows<const N: usize> {
     rows: Vec<PackedRow>,
     words: Vec<Bits>,
 }
@@ -121,18 +134,18 @@ pub(super) struct PackedRows {
 struct PackedRow {
     words: Range<u32>,
     columns: Range<u16>,
-    sum: u32,
-    /// Modulo Adler's prime.
-    moment: u32,
+    /// Both modulo Adler's prime.
+    sum: u16,
+    moment: u16,
 }
 
-impl PackedRows {
-    pub(super) fn new(patch: &Patch, map: &IndexMap) -> Self {
-        let (table, mut words) = (&*TABLE, Vec::new());
+impl<const N: usize> PackedRows<N> {
+    pub(super) fn new(patch: &Patch, map: &[[u8; N]]) -> Self {
+        let (table, mut words) = (table::<N>(), Vec::new());
         let rows = (0..patch.height()).map(|y| {
             let (changes, first) = (patch.row(y), words.len());
-            let start = changes.first().map_or(0, |change| change.x);
-            let mut cursor = Cursor { x: start.into(), ..Cursor::default() };
+            let start = changes.first().map_or(0, |change| change.columns(0).start);
+            let mut cursor = Cursor { at: start * N, ..Cursor::default() };
             for change in changes {
                 cursor.change(table, change.columns(0), change.step(map), &mut |bits| {
                     bits.append_to(&mut words, first)
@@ -140,35 +153,37 @@ impl PackedRows {
             }
             PackedRow {
                 words: first as u32..words.len() as u32,
-                columns: start..cursor.x as u16,
-                sum: cursor.sum as u32,
-                moment: (cursor.moment % ADLER_MODULUS) as u32,
+                columns: start as u16..(cursor.at / N) as u16,
+                sum: (cursor.sum % ADLER_MODULUS) as u16,
+                moment: (cursor.moment % ADLER_MODULUS) as u16,
             }
         });
-        Self { rows: rows.collect(), words }
+        let rows = rows.collect();
+        words.shrink_to_fit();
+        Self { rows, words }
     }
 
     pub(super) fn bytes(&self) -> usize {
-        size_of_val(&self.rows[..]) + self.words.capacity() * size_of::<Bits>()
+        size_of_val(&self.rows[..]) + size_of_val(&self.words[..])
     }
 }
 
 /// Writes a zlib stream of rows. Within a row, things are written from left to right.
-pub(super) struct Scanlines {
+pub(super) struct Scanlines<const N: usize> {
     table: &'static Table,
     out: BitWriter,
-    width: usize,
+    row_bytes: usize,
     cursor: Cursor,
     adler: (u64, u64),
 }
 
-impl Scanlines {
+impl<const N: usize> Scanlines<N> {
     /// Continues after the end of `bytes`.
     #[inline(always)]
     pub(super) fn after(bytes: Vec<u8>, width: usize) -> Self {
-        let (table, mut out) = (&*TABLE, BitWriter::after(bytes));
+        let (table, mut out) = (table::<N>(), BitWriter::after(bytes));
         out.put_all(table.code.opening());
-        Self { table, out, width, cursor: Cursor::default(), adler: (1, 0) }
+        Self { table, out, row_bytes: width * N, cursor: Cursor::default(), adler: (1, 0) }
     }
 
     #[inline(always)]
@@ -178,40 +193,40 @@ impl Scanlines {
     }
 
     #[inline(always)]
-    pub(super) fn change(&mut self, columns: Range<usize>, step: u8) {
+    pub(super) fn change(&mut self, columns: Range<usize>, step: [u8; N]) {
         self.cursor.change(self.table, columns, step, &mut |bits| self.out.put(bits));
     }
 
     /// Writes row `y` of a patch that starts at column `left`.
     #[inline(always)]
-    pub(super) fn packed(&mut self, packed: &PackedRows, y: usize, left: usize) {
+    pub(super) fn packed(&mut self, packed: &PackedRows<N>, y: usize, left: usize) {
         let row = &packed.rows[y];
         if row.words.is_empty() {
             return;
         }
-        self.table
-            .run(0, left + usize::from(row.columns.start) - self.cursor.x, &mut |bits| self.out.put(bits));
+        self.table.zeros((left + usize::from(row.columns.start)) * N - self.cursor.at, &mut |bits| {
+            self.out.put(bits)
+        });
         self.out.put_all(&packed.words[row.words.start as usize..row.words.end as usize]);
-        self.cursor.x = left + usize::from(row.columns.end);
+        self.cursor.at = (left + usize::from(row.columns.end)) * N;
         self.cursor.sum += u64::from(row.sum);
-        self.cursor.moment += u64::from(row.moment) + u64::from(row.sum) * left as u64;
+        self.cursor.moment += u64::from(row.moment) + u64::from(row.sum) * (left * N) as u64;
     }
 
     #[inline(always)]
     pub(super) fn end_row(&mut self) {
-        let Cursor { x, sum, moment } = self.cursor;
-        self.table.run(0, self.width - x, &mut |bits| self.out.put(bits));
-        // A byte in column c is added to the second sum once for each of the last width - c bytes.
-        let (width, first) = (self.width as u64, self.adler.0 + u64::from(UP_FILTER));
-        let second = self.adler.1 + (width + 1) * first + width * sum - moment;
-        self.adler = ((first + sum) % ADLER_MODULUS, second % ADLER_MODULUS);
+        let Cursor { at, sum, moment } = self.cursor;
+        self.table.zeros(self.row_bytes - at, &mut |bits| self.out.put(bits));
+        // The byte at place p is added to the second sum once for each of the last length - p bytes.
+        let (length, low) = (self.row_bytes as u64, self.adler.0 + u64::from(UP_FILTER));
+        let high =
+            self.adler.1 + (length + 1) * low + length * sum + (ADLER_MODULUS - moment % ADLER_MODULUS);
+        self.adler = ((low + sum) % ADLER_MODULUS, high % ADLER_MODULUS);
     }
 
     #[inline(always)]
     pub(super) fn finish(mut self) -> Vec<u8> {
         self.out.put(self.table.code.end());
-        let mut bytes = self.out.finish();
-        bytes.extend(((self.adler.1 << 16 | self.adler.0) as u32).to_be_bytes());
-        bytes
+        self.out.finish_zlib(self.adler.0, self.adler.1)
     }
 }

@@ -74,7 +74,7 @@ proptest! {
                 renderer.write_png(&mut scratch, &mut fast).unwrap();
                 if simd.level() == crate::simd::Level::Scalar {
                     let layers = renderer.layers(scratch.backdrop.iter().chain(&scratch.details).copied());
-                    truecolor::write(&renderer, &layers, &mut plain).unwrap();
+                    composed::write(&renderer, &layers, &mut plain).unwrap();
                     prop_assert!(decode(&fast) == decode(&plain));
                     first.push(fast.clone());
                 }
@@ -109,4 +109,23 @@ fn a_transparent_background_keeps_colours_at_their_edges() {
     assert_eq!((image[(0, 0)].0[3], image[(60, 45)].0), (0, [0xD6, 0x28, 0x28, 255]));
     let edge = image[(20, 45)].0;
     assert!((1..255).contains(&edge[3]) && edge[0].abs_diff(0xD6) < 4, "{edge:?}");
+}
+
+#[test]
+fn a_page_of_too_many_colours_for_a_palette_is_spliced_in_true_colour() {
+    let details =
+        (0..90).map(|index| (2 + index % 3, 20.0 + 2.9 * index as f32, 40.0 + 5.7 * (index % 11) as f32));
+    let document = document(vec![(0, 60.0, 45.0), (1, 210.3, 80.1)], details.collect());
+    let (renderer, mut scratch) =
+        (Renderer::new(&document, Dpi(300), Background::White).unwrap(), Scratch::default());
+    renderer.load(0, &mut scratch).unwrap();
+    let spliced = scratch.mosaic.encode(&renderer, &scratch.backdrop, &scratch.details).unwrap().to_vec();
+    let mut plain = Vec::new();
+    composed::write(
+        &renderer,
+        &renderer.layers(scratch.backdrop.iter().chain(&scratch.details).copied()),
+        &mut plain,
+    )
+    .unwrap();
+    assert!(spliced[25] == 2 && decode(&spliced) == decode(&plain));
 }
