@@ -63,24 +63,9 @@ fn serve(args: &Args, console: Console) -> Result<()> {
     let json = serde_json::json!({ "url": address, "log": log.to_string_lossy() });
     console.stream(|out| if console.json { writeln!(out, "{json}") } else { writeln!(out, "{address}") })?;
     if args.open {
-        open_browser(&address, console);
+        super::viewer::show(address.as_ref(), console);
     }
     screen.serve(caller, args.choice.pace)
-}
-
-#[cfg(feature = "caller")]
-fn open_browser(address: &str, console: Console) {
-    use std::process::{Command, Stdio};
-    let program = if cfg!(target_os = "macos") {
-        "open"
-    } else if cfg!(windows) {
-        "explorer"
-    } else {
-        "xdg-open"
-    };
-    if Command::new(program).arg(address).stdout(Stdio::null()).stderr(Stdio::null()).spawn().is_err() {
-        console.warn(&Error::new(format!("cannot start {program}")).with_hint("open the address yourself"));
-    }
 }
 
 #[cfg(not(feature = "caller"))]

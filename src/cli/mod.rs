@@ -109,7 +109,7 @@ fn run(cli: Cli) -> Result<Outcome> {
     let console = Console { quiet: cli.general.quiet, json: cli.general.json };
     crate::simd::check_cap()?;
     start_threads(cli.general.threads)?;
-    stop_cleanly_on_interrupt();
+    stop_cleanly_on_interrupt(matches!(cli.command, Command::Call(_)));
     match cli.command {
         Command::Print(args) => print::run(args, console),
         Command::Preview(args) => preview::run(args, console),
@@ -135,14 +135,17 @@ fn start_threads(count: Option<u16>) -> Result<()> {
     })
 }
 
-fn stop_cleanly_on_interrupt() {
+/// For a command that runs until it is stopped, Ctrl-C is `expected` and no failure.
+fn stop_cleanly_on_interrupt(expected: bool) {
     // Without a handler outputs are still whole or absent; only a hidden file may stay behind.
-    let _ = ctrlc::set_handler(|| {
+    let _ = ctrlc::set_handler(move || {
         crate::output::abandon_all(|| {
-            console::report(&Error::new(
-                "interrupted: unfinished output was removed, and earlier files are as they were",
-            ));
-            std::process::exit(130);
+            if !expected {
+                console::report(&Error::new(
+                    "interrupted: unfinished output was removed, and earlier files are as they were",
+                ));
+            }
+            std::process::exit(if expected { 0 } else { 130 });
         });
     });
 }

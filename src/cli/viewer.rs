@@ -1,29 +1,33 @@
-//! `--open`: showing a finished file in the user's own viewer.
+//! `--open`: showing a finished file or a page in the user's own viewer.
 
+use std::ffi::OsStr;
 use std::path::Path;
 use std::process::{Command, Stdio};
 
 use super::console::Console;
 use crate::error::Error;
 
-/// The file is already written, so a missing viewer is only a warning.
 pub(super) fn open(path: &Path, console: Console) {
+    // An absolute path cannot be taken for an option or an address.
+    show(std::path::absolute(path).unwrap_or_else(|_| Path::new(".").join(path)).as_os_str(), console);
+}
+
+/// The work is already done, so a missing viewer is only a warning.
+pub(super) fn show(target: &OsStr, console: Console) {
     let program = match std::env::consts::OS {
         "macos" => "open",
         "windows" => "explorer",
         _ => "xdg-open",
     };
-    // An absolute path cannot be taken for an option or a URL.
-    let started = std::path::absolute(path).and_then(|path| {
-        Command::new(program)
-            .arg(path)
-            .stdin(Stdio::null())
-            .stdout(Stdio::null())
-            .stderr(Stdio::null())
-            .spawn()
-    });
-    if started.is_err() {
-        let message = format!("cannot start {program} to show {}", path.display());
-        console.warn(&Error::new(message).with_hint("open the file yourself"));
+    if Command::new(program)
+        .arg(target)
+        .stdin(Stdio::null())
+        .stdout(Stdio::null())
+        .stderr(Stdio::null())
+        .spawn()
+        .is_err()
+    {
+        let message = format!("cannot start {program} to show {}", target.display());
+        console.warn(&Error::new(message).with_hint("open it yourself"));
     }
 }

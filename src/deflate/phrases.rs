@@ -1,13 +1,13 @@
 //! Compressing streams that are made of a few known phrases, without looking at their bytes.
 //!
-//! A phrase is either a match to its last use in the stream, or its literals, which are encoded
-//! once. The checksum comes from sums that are kept with each phrase.
+//! A match starts at a phrase's last use, and goes on while the same phrases follow. Otherwise the
+//! phrase is its literals, which are encoded once. The checksum comes from sums that are kept with each phrase.
 
 use std::ops::Range;
 
 use super::{ADLER_MODULUS, BitWriter, Bits, Code, Histogram, MAX_MATCH, WINDOW};
 
-/// A shorter phrase costs no more as literals than as a match.
+/// Fewer bytes cost no more as literals than as a match.
 const WORTH_MATCHING: usize = 5;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
@@ -36,25 +36,74 @@ impl Phrases {
 
     /// A code that can write any stream, and suits those like `sample`.
     pub(crate) fn code_for(&self, sample: &[Phrase]) -> Code {
-        let (mut histogram, mut seen, mut at) =
-            (Histogram::new(true), vec![0; self.ranges.len()], WINDOW + 1);
-        for &phrase in sample {
-            let (bytes, distance) =
-                (self.get(phrase), at - std::mem::replace(&mut seen[phrase.0 as usize], at));
-            if is_match(bytes.len(), distance) {
-                histogram.add_match(bytes.len(), distance, Histogram::OBSERVED);
-            } else {
-                bytes.iter().for_each(|&byte| histogram.add_literal(byte, Histogram::OBSERVED));
+        let (mut histogram, mut matcher) = (Histogram::new(true), Matcher::default());
+        matcher.tokenize(self, sample, |token| match token {
+            Token::Literals(phrase) => {
+                self.get(phrase).iter().for_each(|&byte| histogram.add_literal(byte, Histogram::OBSERVED));
             }
-            at += bytes.len();
-        }
+            Token::Match { length, distance } => histogram.add_match(length, distance, Histogram::OBSERVED),
+        });
         Code::new(&histogram)
     }
 }
 
-#[inline(always)]
-fn is_match(length: usize, distance: usize) -> bool {
-    (WORTH_MATCHING..=MAX_MATCH).contains(&length) && distance <= WINDOW
+enum Token {
+    Literals(Phrase),
+    Match { length: usize, distance: usize },
+}
+
+#[derive(Debug, Default)]
+struct Matcher {
+    /// One more than the place in the stream where each phrase was last used; zero between streams.
+    seen: Vec<u32>,
+    /// The byte at which each phrase of the stream starts, and then its length.
+    starts: Vec<u32>,
+}
+
+impl Matcher {
+    #[inline(always)]
+    fn tokenize(&mut self, phrases: &Phrases, stream: &[Phrase], mut emit: impl FnMut(Token)) {
+        self.seen.resize(phrases.ranges.len(), 0);
+        self.starts.clear();
+        self.starts.push(0);
+        let mut total = 0;
+        self.starts.extend(stream.iter().map(|phrase| {
+            let range = &phrases.ranges[phrase.0 as usize];
+            total += range.end - range.start;
+            total
+        }));
+        let (seen, starts) = (&mut self.seen[..], &self.starts[..]);
+        let bytes = |from: usize, to: usize| (starts[to] - starts[from]) as usize;
+        let mut at = 0;
+        while let Some(&phrase) = stream.get(at) {
+            let after_last = std::mem::replace(&mut seen[phrase.0 as usize], at as u32 + 1) as usize;
+            let mut end = at + 1;
+            if after_last > 0 {
+                let back = end - after_last;
+                while end < stream.len()
+                    && stream[end] == stream[end - back]
+                    && bytes(at, end + 1) <= MAX_MATCH
+                {
+                    seen[stream[end].0 as usize] = end as u32 + 1;
+                    end += 1;
+                }
+                let (length, distance) = (bytes(at, end), bytes(at - back, at));
+                if (WORTH_MATCHING..=MAX_MATCH).contains(&length) && (1..=WINDOW).contains(&distance) {
+                    emit(Token::Match { length, distance });
+                    at = end;
+                    continue;
+                }
+            }
+            stream[at..end].iter().for_each(|&phrase| emit(Token::Literals(phrase)));
+            at = end;
+        }
+        // Whichever is shorter.
+        if seen.len() < 8 * stream.len() {
+            seen.fill(0);
+        } else {
+            stream.iter().for_each(|phrase| seen[phrase.0 as usize] = 0);
+        }
+    }
 }
 
 /// Packs streams of one list of phrases, with one code.
@@ -62,8 +111,7 @@ fn is_match(length: usize, distance: usize) -> bool {
 pub(crate) struct PhrasePacker {
     encoded: Vec<Encoded>,
     words: Vec<Bits>,
-    /// Where each phrase was last used, counted from a window's length before the stream.
-    seen: Vec<u32>,
+    matcher: Matcher,
 }
 
 #[derive(Debug)]
@@ -79,23 +127,27 @@ impl PhrasePacker {
     pub(crate) fn pack(&mut self, code: &Code, phrases: &Phrases, stream: &[Phrase], packed: &mut Vec<u8>) {
         self.encode_new(code, phrases);
         packed.clear();
-        let mut out = BitWriter::after(std::mem::take(packed));
+        let (encoded, words, mut out) =
+            (&self.encoded[..], &self.words[..], BitWriter::after(std::mem::take(packed)));
         out.put_all(code.opening());
-        let (mut at, mut low, mut high) = (WINDOW as u32 + 1, 1u64, 0u64);
-        for &Phrase(index) in stream {
-            let Encoded { words, length, sums } = &self.encoded[index as usize];
-            let distance = (at - std::mem::replace(&mut self.seen[index as usize], at)) as usize;
-            if is_match(*length as usize, distance) {
-                out.put(code.copy(*length as usize, distance));
-            } else {
-                out.put_all(&self.words[words.start as usize..words.end as usize]);
-            }
-            at += length;
+        self.matcher.tokenize(
+            phrases,
+            stream,
+            #[inline(always)]
+            |token| match token {
+                Token::Literals(phrase) => {
+                    let range = &encoded[phrase.0 as usize].words;
+                    out.put_all(&words[range.start as usize..range.end as usize]);
+                }
+                Token::Match { length, distance } => out.put(code.copy(length, distance)),
+            },
+        );
+        out.put(code.end());
+        let (mut low, mut high) = (1u64, 0u64);
+        for Encoded { length, sums, .. } in stream.iter().map(|phrase| &encoded[phrase.0 as usize]) {
             high += low * u64::from(*length) + u64::from(sums.1);
             low += u64::from(sums.0);
         }
-        stream.iter().for_each(|&Phrase(index)| self.seen[index as usize] = 0);
-        out.put(code.end());
         *packed = out.finish_zlib(low, high);
     }
 
@@ -114,7 +166,6 @@ impl PhrasePacker {
                 length: bytes.len() as u32,
                 sums,
             });
-            self.seen.push(0);
         }
     }
 }

@@ -4,7 +4,6 @@ use super::order::Order;
 use super::{Job, strip_length};
 use crate::deck::FaceNumber;
 use crate::error::{Error, Result};
-use crate::layout::SAFE_MARGIN;
 use crate::phrase::{counted, grouped};
 
 impl Job {
@@ -13,7 +12,7 @@ impl Job {
         [
             self.straddling(),
             self.broken_strips(),
-            self.thin_margin(),
+            self.imposition.setup.thin_margin(),
             self.idle_blackout(),
             self.repeated_sets(),
         ]
@@ -56,13 +55,6 @@ impl Job {
         (schedule.colors > 1 && !whole).then(|| {
             Error::new("some strips of six are split between colours")
                 .with_hint("make --per-sheet and --cards-per-game multiples of 6")
-        })
-    }
-
-    fn thin_margin(&self) -> Option<Error> {
-        (self.imposition.setup.margin.0 < SAFE_MARGIN.0 - 0.01).then(|| {
-            Error::new("the margin is under the quarter inch that a home printer cannot reach")
-                .with_hint("unless this goes to a press, use --margin 0.25in or more")
         })
     }
 

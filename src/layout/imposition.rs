@@ -33,6 +33,14 @@ impl SheetSetup {
         Self { paper, margin: SAFE_MARGIN, gap: Pt(0.0), bleed: Pt(0.0), crop_marks: false }
     }
 
+    /// A warning if the margin is one that only a press can print.
+    pub(crate) fn thin_margin(&self) -> Option<Error> {
+        (self.margin.0 < SAFE_MARGIN.0 - 0.01).then(|| {
+            Error::new("the margin is under the quarter inch that a home printer cannot reach")
+                .with_hint("unless this goes to a press, use --margin 0.25in or more")
+        })
+    }
+
     fn gutter(&self) -> f32 {
         self.gap.0.max(2.0 * self.bleed.0)
     }

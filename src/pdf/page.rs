@@ -24,7 +24,7 @@ fn hundredths(points: f32) -> i32 {
 fn operators(write: impl FnOnce(&mut Stream)) -> Vec<u8> {
     let mut stream = Stream::with_settings_and_capacity(COMPACT, 48);
     write(&mut stream);
-    stream.finish().trim_ascii_end().to_vec()
+    stream.finish().trim_ascii().to_vec()
 }
 
 /// The kinds of stamp. Between two stamps stand the close of one, a move, and the opening of the next.

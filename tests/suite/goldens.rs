@@ -4,8 +4,8 @@ use dauber::golden::Golden;
 
 use crate::sandbox::Sandbox;
 
-/// Each folder of `golden/` belongs to one test, which calls [`check_folder`].
-const FOLDERS: [&str; 6] = ["cards", "lists", "play", "ransom", "sheets", "sprite"];
+/// Each folder of `golden/` belongs to one test, which also looks for orphans in it.
+const FOLDERS: [&str; 7] = ["cards", "lists", "play", "ransom", "sheets", "sprite", "text"];
 
 /// Compares `images` with `golden/FOLDER`, which must hold exactly those.
 pub fn check_folder(folder: &str, images: &[(&str, Vec<u8>)]) {

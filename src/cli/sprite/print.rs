@@ -197,11 +197,7 @@ pub(super) fn print(args: PrintArgs, console: Console) -> Result<Outcome> {
     }
     let dpi = advise(&fronts[0].1, "the fronts", size, args.stretch, console);
     let back_dpi = back.as_ref().map(|(back, _)| advise(back, "the back", size, args.stretch, console));
-    if setup.margin.0 < SAFE_MARGIN.0 - 0.01 {
-        let message = "the margin is under the quarter inch that a home printer cannot reach";
-        console
-            .warn(&Error::new(message).with_hint("unless this goes to a press, use --margin 0.25in or more"));
-    }
+    setup.thin_margin().iter().for_each(|warning| console.warn(warning));
 
     let (flip, edge) = match args.flip {
         Edge::Long => (Flip::LongEdge, "long"),
