@@ -20,17 +20,17 @@ struct Details {
 
 impl Error {
     pub(crate) fn new(message: impl Into<String>) -> Self {
-        Self(Box::new(Details { message: message.into(), hint: None, io: None }))
+        Self(Box::new(Details { message: printable(&message.into()), hint: None, io: None }))
     }
 
     pub(crate) fn with_hint(mut self, hint: impl Into<String>) -> Self {
-        self.0.hint = Some(hint.into());
+        self.0.hint = Some(printable(&hint.into()));
         self
     }
 
     /// Puts the file or option that the error concerns before its message.
     pub(crate) fn within(mut self, place: impl fmt::Display) -> Self {
-        self.0.message = format!("{place}: {}", self.0.message);
+        self.0.message = printable(&format!("{place}: {}", self.0.message));
         self
     }
 
@@ -82,6 +82,11 @@ impl Error {
     }
 }
 
+/// Messages hold file names and other libraries' words, which must not be able to steer a terminal.
+pub(crate) fn printable(text: &str) -> String {
+    text.replace(|character: char| character.is_control() && character != '\n', "\u{fffd}")
+}
+
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(self.message())
@@ -89,3 +94,15 @@ impl fmt::Display for Error {
 }
 
 impl std::error::Error for Error {}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn no_part_of_an_error_holds_a_control_character() {
+        assert_eq!(Error::new("no part\u{1}\nof it").message(), "no part\u{fffd}\nof it");
+        let error = Error::new("damaged").with_hint("save\r").within("\x1b[2J.xlsx");
+        assert_eq!((error.message(), error.hint()), ("\u{fffd}[2J.xlsx: damaged", Some("save\u{fffd}")));
+    }
+}

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, printable};
 
 /// Where a command's words go, given `--quiet` and `--json`.
 #[derive(Debug, Clone, Copy)]
@@ -86,8 +86,7 @@ fn to_stderr(label: Option<(&str, &str)>, text: &str) {
         Some((name, _)) => format!("{name}: "),
         None => String::new(),
     };
-    // Messages quote file names, which must not be able to steer the terminal.
-    let text = text.replace(|character: char| character.is_control() && character != '\n', "\u{fffd}");
+    let text = printable(text);
     // With standard error closed there is nobody left to tell.
     let _ = io::stderr().write_all(format!("{label}{text}\n").as_bytes());
 }
