@@ -41,18 +41,21 @@ impl Options {
         }
         let mut options =
             Self::from_toml(&decode_text(&bytes)).map_err(|error| error.within(path.display()))?;
+        if options == Self::default() {
+            return Err(Error::new(format!("{} holds no options", path.display()))
+                .with_hint("check that it was saved, or leave it out to get the classic run"));
+        }
         let folder = path.parent().unwrap_or(Path::new(""));
         options.paths().for_each(|path| *path = folder.join(&path));
         Ok(options)
     }
 
     pub(crate) fn from_toml(text: &str) -> Result<Self> {
-        let line_at = |offset: usize| text.bytes().take(offset).filter(|&byte| byte == b'\n').count() + 1;
-        let written: Table = text.parse().map_err(|cause: toml::de::Error| {
-            let line = line_at(cause.span().map_or(0, |span| span.start));
-            Error::new(format!("line {line}: {}", cause.message().trim()))
-                .with_hint("write one option on each line, as in players = 30 or title = \"Spring Fair\"")
-        })?;
+        // Text pasted from a web page has no-break spaces where TOML allows only plain ones.
+        let written: Table = text
+            .parse()
+            .or_else(|_| text.replace('\u{a0}', " ").parse())
+            .map_err(|cause| syntax_error(&text.replace('\u{a0}', " "), &cause))?;
         check_versions(&written)?;
         let mut table = Table::new();
         for (written_key, value) in written {
@@ -112,6 +115,22 @@ impl Options {
     }
 }
 
+fn syntax_error(text: &str, cause: &toml::de::Error) -> Error {
+    let offset = cause.span().map_or(0, |span| span.start);
+    let index = text.bytes().take(offset).filter(|&byte| byte == b'\n').count();
+    let line = text.lines().nth(index).unwrap_or_default().trim();
+    let hint = if line.starts_with("```") {
+        "remove the lines of backticks around the options"
+    } else if line.contains(['“', '”', '‘', '’', '„']) {
+        "put straight quotes around text, as in title = \"Spring Fair\""
+    } else if line.contains('\\') {
+        "put single quotes around text with backslashes, as in logo = 'C:\\Hall\\logo.png'"
+    } else {
+        "write one option on each line, as in players = 30 or title = \"Spring Fair\""
+    };
+    Error::new(format!("line {}: {} in {}", index + 1, cause.message().trim(), quoted(line))).with_hint(hint)
+}
+
 fn unrecordable(cause: toml::ser::Error) -> Error {
     Error::new(format!("an option is too large or cannot be recorded: {cause}"))
         .with_hint("check the numbers and file names")
@@ -124,8 +143,10 @@ fn from_table(table: Table) -> Result<Options> {
 /// Comes before other checks, as a later format may have keys that this release lacks.
 fn check_versions(table: &Table) -> Result<()> {
     for (key, known) in [("version", RECORD_VERSION), ("face-algorithm", FACE_ALGORITHM)] {
-        if let Some(found) = table.get(key).filter(|found| found.as_integer() != Some(known.into())) {
-            let found = quoted(&found.to_string());
+        let found =
+            table.get(key).map(|found| found.as_str().map_or_else(|| found.to_string(), String::from));
+        if let Some(found) = found.filter(|found| *found != known.to_string()) {
+            let found = quoted(&found);
             return Err(Error::new(format!("its {key} is {found}, and this dauber knows only {known}"))
                 .with_hint("use the release of dauber that wrote it, or a later one"));
         }
@@ -146,6 +167,11 @@ fn accepted_value(key: &str, value: Value) -> Result<Value> {
             _ => suggestion(key, known.split('`').skip(1).step_by(2)),
         };
         return Err(Error::new(format!("there is no option {}", quoted(key))).with_hint(hint));
+    }
+    let inner = cause.message().strip_prefix("unknown field `");
+    if let Some((field, known)) = inner.and_then(|rest| rest.rsplit_once("`, expected")) {
+        return Err(Error::new(format!("{key} has no field {}", quoted(field)))
+            .with_hint(suggestion(field, known.split('`').skip(1).step_by(2))));
     }
     let other_forms = match &value {
         Value::String(text) => {
@@ -182,7 +208,8 @@ mod tests {
     #[test]
     fn a_file_as_people_type_it_means_the_same_as_a_clean_one() {
         let clean = "cards-per-game = 2\ncolors = [\"red\"]\ngame = \"90\"\nstars = true\nseed = 5";
-        let typed = "\nCards_Per_Game = \"2\"\nColours = \"red\"\ngame = 90\nstars = \"Yes\"\nseed = \"5\"";
+        let typed =
+            "\nCards_Per_Game\u{a0}= \"2\"\nColours = \"red\"\ngame = 90\nstars = \"Yes\"\nseed = \"5\"";
         assert_eq!(Options::from_toml(typed), Ok(Options::from_toml(clean).unwrap()));
     }
 
@@ -201,6 +228,14 @@ mod tests {
         );
         assert!(fault("\n\ntitle = Fair").unwrap_err().starts_with("line 3: "));
         assert!(fault("version = 2\nnew-key = 1").unwrap_err().contains("knows only 1"));
+        assert_eq!(fault("version = \"1\""), Ok(()));
+        assert!(fault("```toml\nseed = 1\n```").unwrap_err().contains("backticks"));
+        assert_eq!(
+            fault(r#"font-files = [{ "path\u001b" = 1 }]"#),
+            Err(r#"line 1: font-files has no field "path\u{1b}"; did you mean "path"?"#.into())
+        );
+        assert!(fault("title = “Fair”").unwrap_err().contains("straight quotes"));
+        assert!(fault(r#"logo = "C:\Users\logo.png""#).unwrap_err().contains("single quotes"));
     }
 
     #[test]
