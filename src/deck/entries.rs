@@ -12,6 +12,9 @@ use crate::frame::Picture;
 use crate::phrase::{grouped, quoted};
 
 const MAX_FACES: u64 = 1_000_000_000_000;
+/// In all entries and clues. It bounds the memory of a call sheet, and keeps the job's record within
+/// the size of a job file.
+const MAX_CHARACTERS: u64 = 2_000_000;
 
 /// One thing that can be on a card and be called.
 #[derive(Debug, Clone, Default)]
@@ -118,6 +121,15 @@ impl EntryDeck {
             let [count, limit] = [entries.len(), Self::MAX_ENTRIES].map(|count| grouped(count as u64));
             return Err(Error::new(format!("{count} entries are over the limit of {limit}"))
                 .with_hint("shorten the list: every entry may have to be called"));
+        }
+        let texts =
+            entries.iter().flat_map(|entry| entry.detail.iter().chain(&entry.clue).chain([&entry.text]));
+        if texts.map(|text| text.chars().count() as u64).sum::<u64>() > MAX_CHARACTERS {
+            let limit = grouped(MAX_CHARACTERS);
+            return Err(Error::new(format!(
+                "the entries and clues are over the limit of {limit} characters"
+            ))
+            .with_hint("use fewer entries, or shorter ones"));
         }
         let choose = binomials(&pools);
         let ways = pools.iter().map(|pool| choose[pool.cells.len()][pool.size]);

@@ -2,7 +2,7 @@
 
 use crate::error::{Error, Result};
 use crate::frame::{Color, Document, Frame, Path, Point, Pt, Rect, Size};
-use crate::phrase::counted;
+use crate::phrase::{counted, grouped};
 
 /// The quarter inch that a home printer cannot reach.
 pub(crate) const SAFE_MARGIN: Pt = Pt(18.0);
@@ -86,15 +86,18 @@ impl Imposition {
     pub(crate) fn scaled_to_fit(setup: SheetSetup, card: Size, count: u64, strip: u64) -> Result<Self> {
         // A grid with no empty slot cuts more neatly, and is worth somewhat smaller cards.
         const FULL_GRID_WORTH: f32 = 1.45;
+        if count > MOST_PER_SHEET {
+            let (cards, limit) = (counted(count, "card"), grouped(MOST_PER_SHEET));
+            return Err(Error::new(format!("{cards} on a sheet are over the limit of {limit}"))
+                .with_hint("give a lower --per-sheet"));
+        }
         let strip = if count.is_multiple_of(strip) { strip } else { 1 };
-        let grids = (1..=count.min(MOST_PER_SHEET))
-            .filter(|rows| rows.is_multiple_of(strip))
-            .map(|rows| (count.div_ceil(rows), rows));
+        let grids =
+            (1..=count).filter(|rows| rows.is_multiple_of(strip)).map(|rows| (count.div_ceil(rows), rows));
         let worth = |&grid: &(u64, u64)| {
             setup.scale(card, grid) * if grid.0 * grid.1 == count { FULL_GRID_WORTH } else { 1.0 }
         };
-        let readable =
-            grids.filter(|&grid| count <= MOST_PER_SHEET && setup.scale(card, grid) >= SMALLEST_SCALE);
+        let readable = grids.filter(|&grid| setup.scale(card, grid) >= SMALLEST_SCALE);
         match readable.max_by(|a, b| worth(a).total_cmp(&worth(b))) {
             Some(grid) => Ok(Self::of_grid(setup, card, grid, setup.scale(card, grid))),
             None => {

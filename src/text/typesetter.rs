@@ -15,6 +15,11 @@ use crate::error::{Error, Result};
 use crate::frame::{Glyph, Point};
 use crate::phrase::quoted;
 
+/// Each is held in memory, and tried in turn for every character.
+const MAX_FONTS: usize = 64;
+/// More than a system font for each script of Unicode, in both weights.
+const MAX_PINNED_FONTS: usize = 500;
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) enum Weight {
     Regular,
@@ -65,6 +70,12 @@ impl Typesetter {
     }
 
     pub(super) fn adding(mut self, user: &[FontFile], pinned: &[FontFile]) -> Result<Self> {
+        for (count, limit) in [(user.len(), MAX_FONTS), (pinned.len(), MAX_PINNED_FONTS)] {
+            if count > limit {
+                return Err(Error::new(format!("{count} fonts are over the limit of {limit}"))
+                    .with_hint("name only the fonts that the text needs"));
+            }
+        }
         self.user = user.iter().map(FontFile::open).collect::<Result<_>>()?;
         // Fonts are tried in the order given, but within a family the nearest weight goes first.
         let metrics = |place: usize| self.user[place].face.font().metrics();

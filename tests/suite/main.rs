@@ -6,6 +6,7 @@ mod docs;
 mod failures;
 mod goldens;
 mod jobs;
+mod limits;
 mod lists;
 mod paper;
 mod play;
