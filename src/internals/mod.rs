@@ -1,3 +1,4 @@
 //! Entry points for the benchmarks and fuzz targets. They may change in any release.
 
+pub mod fuzz;
 pub mod stages;

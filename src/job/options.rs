@@ -183,7 +183,7 @@ pub(super) const REPLACES: &[(&str, &[&str])] = &[
 
 impl Options {
     /// Every path, so that it can be made relative to a job file or to the working folder.
-    pub(super) fn paths(&mut self) -> impl Iterator<Item = &mut PathBuf> {
+    pub(crate) fn paths(&mut self) -> impl Iterator<Item = &mut PathBuf> {
         let fonts =
             self.font_files.iter_mut().chain(&mut self.system_fonts).flatten().map(|font| &mut font.path);
         let pictures = self.entries.iter_mut().flatten().filter_map(Recorded::picture);

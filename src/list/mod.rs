@@ -15,4 +15,6 @@ mod words;
 
 pub(crate) use columns::Selection;
 pub(crate) use pictures::{PictureFile, list_pictures, load_pictures, open_pictures};
+#[cfg(feature = "internals")]
+pub(crate) use words::parse_words;
 pub(crate) use words::{is_too_long, read_words};
