@@ -36,6 +36,25 @@ fn pdf(criterion: &mut Criterion) {
     }
 }
 
+fn words(criterion: &mut Criterion) {
+    let words = ["red", "tractor", "old", "windmill", "horse", "bridge", "blue", "orchard"];
+    let phrase =
+        |index: usize| format!("\"{} {} {}\",", words[index % 8], words[index / 8 % 8], words[index / 64]);
+    let text = format!(
+        "seed = 1\ncards = 3780\npaper = 'legal'\nentries = [{}]",
+        (0..400).map(phrase).collect::<String>()
+    );
+    let options = JobOptions::from_toml(&text).unwrap();
+    time(criterion, "words/fit 400 entries", Box::new(|| drop(Job::new(options.clone()))));
+    let job = Job::new(options).unwrap();
+    time(criterion, "words/deal 3780 faces", stages::deal(&job));
+    time(
+        criterion,
+        "words/630 sheets of PDF",
+        Box::new(|| _ = job.sheets(..).unwrap().write_pdf(sink()).unwrap()),
+    );
+}
+
 fn pixels(criterion: &mut Criterion) {
     let job = Job::new(classic()).unwrap();
     time(criterion, "png/first sheet", stages::encode_pngs(&job.sheets(..=1).unwrap(), false));
@@ -49,6 +68,6 @@ fn pixels(criterion: &mut Criterion) {
 criterion_group! {
     name = benches;
     config = Criterion::default().sample_size(10);
-    targets = faces_and_layout, pdf, pixels
+    targets = faces_and_layout, pdf, words, pixels
 }
 criterion_main!(benches);

@@ -53,10 +53,11 @@ fn every_kind_of_pdf_is_sound_and_renders_without_a_warning() {
         "print --words words.txt --grid 3x3 --cards 4 --font hebrew.ttf --font arabic.ttf --call-sheet",
         "print --images photos --grid 3x3 --cards 4 --call-sheet",
         "print --images photos --grid 3x3 --cards 4 --cmyk",
+        "print --images photos --grid 3x3 --cards 4 --style mono",
         "ransom 'The quick brown fox jumps over the lazy dog' --style cutout --underline",
         "ransom 'Pack my box with five dozen jugs' --style plain",
         "patterns",
-        "sprite print photos --bleed 2mm --crop-marks",
+        "sprite print photos/0.jpg --even --ranks 3 --suits 2 --back logo.png --bleed 2mm --crop-marks",
     ];
     for (index, command) in commands.into_iter().enumerate() {
         let pdf = format!("{index}.pdf");
@@ -140,6 +141,8 @@ fn low_ink_uses_under_a_quarter_of_the_ink_and_mono_only_black() {
         println!("{color}: {share:.3}");
         assert!(share < 0.25, "{color}: {share}");
     }
-    let mono = inks(&sandbox, "--style mono --logo logo.png --heading-style ransom");
-    assert!(mono[..3] == [0.0; 3] && mono[3] > 0.0, "{mono:?}");
+    for flags in ["--logo logo.png --heading-style ransom", "--images photos --grid 3x3"] {
+        let mono = inks(&sandbox, &format!("--style mono {flags}"));
+        assert!(mono[..3] == [0.0; 3] && mono[3] > 0.0, "{flags}: {mono:?}");
+    }
 }

@@ -47,7 +47,8 @@ pub(super) struct Args {
     job: JobArgs,
 }
 
-pub(super) fn run(args: Args, console: Console) -> Result<Outcome> {
+pub(super) fn run(mut args: Args, console: Console) -> Result<Outcome> {
+    args.job.flags.blank_pictures = args.output.is_none();
     let number: CardNumber = args.face.parse()?;
     let mut hall = open_hall(&args.job, console)?;
     if hall.known == Known::Game {

@@ -78,7 +78,8 @@ pub(crate) struct Picture {
     pub(crate) height: u32,
     /// Rows of red, green, blue and alpha, not premultiplied.
     pub(crate) rgba: Vec<u8>,
-    /// The same colours as a three-channel JPEG, which a PDF embeds in their place.
+    /// The same colours as a JPEG, which a PDF embeds in their place. It has one channel if the
+    /// picture is grey, and otherwise three.
     pub(crate) jpeg: Option<Vec<u8>>,
 }
 
@@ -144,6 +145,10 @@ impl Frame {
 }
 
 impl Picture {
+    pub(crate) fn is_grey(&self) -> bool {
+        self.rgba.as_chunks().0.iter().all(|&[red, green, blue, _]| red == green && green == blue)
+    }
+
     fn to_grey(&self) -> Self {
         let grey = |&[red, green, blue, alpha]: &[u8; 4]| {
             let level = Color { red, green, blue }.to_grey().red;

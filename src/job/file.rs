@@ -232,7 +232,7 @@ mod tests {
         assert!(fault("```toml\nseed = 1\n```").unwrap_err().contains("backticks"));
         assert_eq!(
             fault(r#"font-files = [{ "path\u001b" = 1 }]"#),
-            Err(r#"line 1: font-files has no field "path\u{1b}"; did you mean "path"?"#.into())
+            Err("line 1: font-files has no field \"path\u{fffd}\"; did you mean \"path\"?".into())
         );
         assert!(fault("title = “Fair”").unwrap_err().contains("straight quotes"));
         assert!(fault(r#"logo = "C:\Users\logo.png""#).unwrap_err().contains("single quotes"));

@@ -1,7 +1,7 @@
 //! Scaling a picture down to print size, and choosing how a PDF stores it.
 
-use image::DynamicImage;
 use image::codecs::jpeg::JpegEncoder;
+use image::{ColorType, DynamicImage};
 
 use crate::frame::Picture;
 
@@ -21,13 +21,17 @@ pub(super) fn for_print(image: DynamicImage, side: u32) -> Picture {
     } else {
         average::<3>(&image.into_rgb8(), from, (width, height))
     };
-    let jpeg = is_photo(&rgba).then(|| {
-        let rgb: Vec<u8> = rgba.chunks_exact(4).flat_map(|pixel| [pixel[0], pixel[1], pixel[2]]).collect();
-        let mut jpeg = Vec::new();
-        let mut encoder = JpegEncoder::new_with_quality(&mut jpeg, JPEG_QUALITY);
-        encoder.encode(&rgb, width, height, image::ExtendedColorType::Rgb8).ok().map(|()| jpeg)
-    });
-    Picture { width, height, rgba, jpeg: jpeg.flatten() }
+    let picture = Picture { width, height, rgba, jpeg: None };
+    Picture { jpeg: is_photo(&picture.rgba).then(|| to_jpeg(&picture)).flatten(), ..picture }
+}
+
+fn to_jpeg(picture: &Picture) -> Option<Vec<u8>> {
+    let (channels, kind) = if picture.is_grey() { (1, ColorType::L8) } else { (3, ColorType::Rgb8) };
+    let samples: Vec<u8> =
+        picture.rgba.chunks_exact(4).flat_map(|pixel| &pixel[..channels]).copied().collect();
+    let mut jpeg = Vec::new();
+    let mut encoder = JpegEncoder::new_with_quality(&mut jpeg, JPEG_QUALITY);
+    encoder.encode(&samples, picture.width, picture.height, kind.into()).ok().map(|()| jpeg)
 }
 
 /// Whether JPEG suits the picture. It has no transparency, and it blurs the edges of flat art, in
@@ -118,6 +122,18 @@ mod tests {
             let picture = for_print(RgbaImage::from_pixel(from.0, from.1, Rgba([255; 4])).into(), 100);
             assert_eq!((picture.width, picture.height), to);
             assert!(picture.rgba.iter().all(|&value| value == 255));
+        }
+    }
+
+    #[test]
+    fn a_grey_photo_has_one_channel() {
+        for (blue, kind) in [(0, ColorType::L8), (9, ColorType::Rgb8)] {
+            let image =
+                RgbImage::from_fn(90, 90, |x, y| Rgb([x + y, x + y, x + y + blue].map(|level| level as u8)));
+            assert_eq!(
+                image::load_from_memory(&for_print(image.into(), 90).jpeg.unwrap()).unwrap().color(),
+                kind
+            );
         }
     }
 

@@ -17,10 +17,10 @@ pub(super) fn write(picture: &Picture, id: Ref, cmyk: bool, part: &mut Part) {
     let pixels = picture.rgba.as_chunks::<4>().0;
     let channel = |index: usize| pack(pixels.iter().map(|pixel| pixel[index]).collect());
     let rgb = || pixels.iter().map(|&[red, green, blue, _]| [red, green, blue]);
+    let is_grey = picture.is_grey();
     let (space, filter, data) = match &picture.jpeg {
-        _ if rgb().all(|[red, green, blue]| red == green && green == blue) => {
-            ("DeviceGray", Filter::FlateDecode, channel(0))
-        }
+        Some(jpeg) if is_grey => ("DeviceGray", Filter::DctDecode, Cow::from(jpeg)),
+        None if is_grey => ("DeviceGray", Filter::FlateDecode, channel(0)),
         _ if cmyk => ("DeviceCMYK", Filter::FlateDecode, pack(rgb().flat_map(inks).collect())),
         Some(jpeg) => ("DeviceRGB", Filter::DctDecode, Cow::from(jpeg)),
         None => ("DeviceRGB", Filter::FlateDecode, pack(rgb().flatten().collect())),
