@@ -2,6 +2,7 @@
 
 use std::ffi::OsString;
 use std::io::{self, BufWriter, Write};
+use std::mem::ManuallyDrop;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
@@ -48,7 +49,8 @@ pub(super) struct Args {
 
 pub(super) fn run(args: Args, console: Console) -> Result<Outcome> {
     let started = Instant::now();
-    let job = args.job.resolve(console)?;
+    // The process ends with this command, so freeing a long list's glyphs one by one is wasted time.
+    let job = ManuallyDrop::new(args.job.resolve(console)?);
     let sheets = job.sheets(parse_sheet_range(args.sheets.as_deref().unwrap_or("all"))?)?;
     let output = output_path(&args, &job, &sheets)?;
     let bar = console.progress(sheets.count(), "sheets");

@@ -265,13 +265,21 @@ impl EntryDeck {
             // The combinatorial number system, from the highest call down.
             for place in (0..count).rev() {
                 let below = &self.choose[place + 1];
-                among = below[..among].partition_point(|&ways| ways <= rank) - 1;
+                among = last_within(&below[..among], rank);
                 rank -= below[among];
                 cells[pool.cells[place]] = (pool.first_call + among) as u16;
             }
         }
         true
     }
+}
+
+/// The place of the last of `rising` that is at most `limit`. It is usually near the end, where a
+/// scan beats a binary search's chain of cache misses.
+fn last_within(rising: &[u128], limit: u128) -> usize {
+    let (far, near) = rising.split_at(rising.len().saturating_sub(64));
+    let scanned = near.iter().rposition(|&value| value <= limit);
+    scanned.map_or_else(|| far.partition_point(|&value| value <= limit) - 1, |place| far.len() + place)
 }
 
 /// Pascal's triangle, as far as the largest pool needs it.

@@ -1,7 +1,7 @@
 //! Compressing streams that are made of a few known phrases, without looking at their bytes.
 //!
-//! A match starts at a phrase's last use, and goes on while the same phrases follow. Otherwise the
-//! phrase is its literals, which are encoded once. The checksum comes from sums that are kept with each phrase.
+//! A phrase is a copy of its last use, or else its literals, which are encoded once. The checksum
+//! comes from sums that are kept with each phrase.
 
 use std::ops::Range;
 
@@ -9,6 +9,7 @@ use super::{ADLER_MODULUS, BitWriter, Bits, Code, Histogram, MAX_MATCH, WINDOW};
 
 /// Fewer bytes cost no more as literals than as a match.
 const WORTH_MATCHING: usize = 5;
+const OUT_OF_REACH: u64 = WINDOW as u64 + 1;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) struct Phrase(u32);
@@ -17,7 +18,8 @@ pub(crate) struct Phrase(u32);
 #[derive(Debug, Clone, Default)]
 pub(crate) struct Phrases {
     bytes: Vec<u8>,
-    ranges: Vec<Range<u32>>,
+    /// Where each one's bytes are, and its stem.
+    list: Vec<(Range<u32>, Option<Phrase>)>,
 }
 
 impl Phrases {
@@ -25,84 +27,63 @@ impl Phrases {
     pub(crate) fn add(&mut self, parts: &[&[u8]]) -> Phrase {
         let start = self.bytes.len() as u32;
         parts.iter().for_each(|part| self.bytes.extend_from_slice(part));
-        self.ranges.push(start..self.bytes.len() as u32);
-        Phrase(self.ranges.len() as u32 - 1)
+        self.list.push((start..self.bytes.len() as u32, None));
+        Phrase(self.list.len() as u32 - 1)
+    }
+
+    /// As [`Self::add`]. If the phrase starts with `stem`, which has no stem itself, that much is
+    /// copied even where the whole is new.
+    pub(crate) fn add_with_stem(&mut self, stem: Phrase, parts: &[&[u8]]) -> Phrase {
+        debug_assert!(self.list[stem.0 as usize].1.is_none());
+        let phrase = self.add(parts);
+        self.list[phrase.0 as usize].1 = self.get(phrase).starts_with(self.get(stem)).then_some(stem);
+        phrase
     }
 
     pub(crate) fn get(&self, phrase: Phrase) -> &[u8] {
-        let range = &self.ranges[phrase.0 as usize];
+        let range = &self.list[phrase.0 as usize].0;
         &self.bytes[range.start as usize..range.end as usize]
+    }
+
+    /// A phrase's stem, and the bytes after it.
+    fn split(&self, phrase: Phrase) -> (Option<Phrase>, &[u8]) {
+        let stem = self.list[phrase.0 as usize].1;
+        (stem, &self.get(phrase)[stem.map_or(0, |stem| self.get(stem).len())..])
     }
 
     /// A code that can write any stream, and suits those like `sample`.
     pub(crate) fn code_for(&self, sample: &[Phrase]) -> Code {
-        let (mut histogram, mut matcher) = (Histogram::new(true), Matcher::default());
-        matcher.tokenize(self, sample, |token| match token {
-            Token::Literals(phrase) => {
-                self.get(phrase).iter().for_each(|&byte| histogram.add_literal(byte, Histogram::OBSERVED));
+        let (mut histogram, mut last_uses) =
+            (Histogram::new(true), vec![LastUse::default(); self.list.len()]);
+        let mut at = OUT_OF_REACH;
+        for &phrase in sample {
+            let mut next = Some(phrase);
+            while let Some(part) = next.take() {
+                let (length, (stem, own)) = (self.get(part).len(), self.split(part));
+                if let Some(distance) = last_uses[part.0 as usize].renew(at, length) {
+                    histogram.add_match(length, distance, Histogram::OBSERVED);
+                } else {
+                    own.iter().for_each(|&byte| histogram.add_literal(byte, Histogram::OBSERVED));
+                    next = stem;
+                }
             }
-            Token::Match { length, distance } => histogram.add_match(length, distance, Histogram::OBSERVED),
-        });
+            at += self.get(phrase).len() as u64;
+        }
         Code::new(&histogram)
     }
 }
 
-enum Token {
-    Literals(Phrase),
-    Match { length: usize, distance: usize },
-}
+/// The byte at which a phrase was last used, counted through all the streams so far.
+#[derive(Debug, Clone, Default)]
+struct LastUse(u64);
 
-#[derive(Debug, Default)]
-struct Matcher {
-    /// One more than the place in the stream where each phrase was last used; zero between streams.
-    seen: Vec<u32>,
-    /// The byte at which each phrase of the stream starts, and then its length.
-    starts: Vec<u32>,
-}
-
-impl Matcher {
+impl LastUse {
+    /// Notes a use `at` a byte, and gives the distance to copy it from, if that pays.
     #[inline(always)]
-    fn tokenize(&mut self, phrases: &Phrases, stream: &[Phrase], mut emit: impl FnMut(Token)) {
-        self.seen.resize(phrases.ranges.len(), 0);
-        self.starts.clear();
-        self.starts.push(0);
-        let mut total = 0;
-        self.starts.extend(stream.iter().map(|phrase| {
-            let range = &phrases.ranges[phrase.0 as usize];
-            total += range.end - range.start;
-            total
-        }));
-        let (seen, starts) = (&mut self.seen[..], &self.starts[..]);
-        let bytes = |from: usize, to: usize| (starts[to] - starts[from]) as usize;
-        let mut at = 0;
-        while let Some(&phrase) = stream.get(at) {
-            let after_last = std::mem::replace(&mut seen[phrase.0 as usize], at as u32 + 1) as usize;
-            let mut end = at + 1;
-            if after_last > 0 {
-                let back = end - after_last;
-                while end < stream.len()
-                    && stream[end] == stream[end - back]
-                    && bytes(at, end + 1) <= MAX_MATCH
-                {
-                    seen[stream[end].0 as usize] = end as u32 + 1;
-                    end += 1;
-                }
-                let (length, distance) = (bytes(at, end), bytes(at - back, at));
-                if (WORTH_MATCHING..=MAX_MATCH).contains(&length) && (1..=WINDOW).contains(&distance) {
-                    emit(Token::Match { length, distance });
-                    at = end;
-                    continue;
-                }
-            }
-            stream[at..end].iter().for_each(|&phrase| emit(Token::Literals(phrase)));
-            at = end;
-        }
-        // Whichever is shorter.
-        if seen.len() < 8 * stream.len() {
-            seen.fill(0);
-        } else {
-            stream.iter().for_each(|phrase| seen[phrase.0 as usize] = 0);
-        }
+    fn renew(&mut self, at: u64, length: usize) -> Option<usize> {
+        let distance = at - std::mem::replace(&mut self.0, at);
+        ((WORTH_MATCHING..=MAX_MATCH).contains(&length) && distance < OUT_OF_REACH)
+            .then_some(distance as usize)
     }
 }
 
@@ -111,15 +92,37 @@ impl Matcher {
 pub(crate) struct PhrasePacker {
     encoded: Vec<Encoded>,
     words: Vec<Bits>,
-    matcher: Matcher,
+    /// Where the last stream ended.
+    end: u64,
 }
 
 #[derive(Debug)]
 struct Encoded {
-    words: Range<u32>,
+    stem: Option<Phrase>,
+    /// The literals after the stem: all that fit in one word, and then places in `words`.
+    literals: (Bits, Range<u32>),
     length: u32,
     /// What the phrase alone adds to each of Adler-32's sums.
-    sums: (u32, u32),
+    sums: (u16, u16),
+    last_use: LastUse,
+}
+
+impl Encoded {
+    /// Writes the phrase as a copy, if it can be one.
+    #[inline(always)]
+    fn copy(&mut self, at: u64, code: &Code, out: &mut BitWriter) -> bool {
+        let distance = self.last_use.renew(at, self.length as usize);
+        distance.map(|distance| out.put(code.copy(self.length as usize, distance))).is_some()
+    }
+
+    #[inline(always)]
+    fn spell(&self, words: &[Bits], out: &mut BitWriter) {
+        let (first, rest) = &self.literals;
+        out.put(*first);
+        if !rest.is_empty() {
+            out.put_all(&words[rest.start as usize..rest.end as usize]);
+        }
+    }
 }
 
 impl PhrasePacker {
@@ -127,44 +130,44 @@ impl PhrasePacker {
     pub(crate) fn pack(&mut self, code: &Code, phrases: &Phrases, stream: &[Phrase], packed: &mut Vec<u8>) {
         self.encode_new(code, phrases);
         packed.clear();
-        let (encoded, words, mut out) =
-            (&self.encoded[..], &self.words[..], BitWriter::after(std::mem::take(packed)));
+        let (encoded, mut out) = (&mut self.encoded[..], BitWriter::after(std::mem::take(packed)));
+        // The gap puts earlier streams out of reach, so nothing need be cleared.
+        let (mut at, mut low, mut high) = (self.end + OUT_OF_REACH, 1u64, 0u64);
         out.put_all(code.opening());
-        self.matcher.tokenize(
-            phrases,
-            stream,
-            #[inline(always)]
-            |token| match token {
-                Token::Literals(phrase) => {
-                    let range = &encoded[phrase.0 as usize].words;
-                    out.put_all(&words[range.start as usize..range.end as usize]);
+        for index in stream.iter().map(|phrase| phrase.0 as usize) {
+            let Encoded { stem, length, sums, .. } = encoded[index];
+            if !encoded[index].copy(at, code, &mut out) {
+                if let Some(stem) = stem.map(|stem| &mut encoded[stem.0 as usize])
+                    && !stem.copy(at, code, &mut out)
+                {
+                    stem.spell(&self.words, &mut out);
                 }
-                Token::Match { length, distance } => out.put(code.copy(length, distance)),
-            },
-        );
-        out.put(code.end());
-        let (mut low, mut high) = (1u64, 0u64);
-        for Encoded { length, sums, .. } in stream.iter().map(|phrase| &encoded[phrase.0 as usize]) {
-            high += low * u64::from(*length) + u64::from(sums.1);
+                encoded[index].spell(&self.words, &mut out);
+            }
+            at += u64::from(length);
+            high += low * u64::from(length) + u64::from(sums.1);
             low += u64::from(sums.0);
         }
-        *packed = out.finish_zlib(low, high);
+        out.put(code.end());
+        (self.end, *packed) = (at, out.finish_zlib(low, high));
     }
 
     fn encode_new(&mut self, code: &Code, phrases: &Phrases) {
-        for index in self.encoded.len()..phrases.ranges.len() {
-            let (bytes, first, mut low, mut high) =
-                (phrases.get(Phrase(index as u32)), self.words.len(), 0, 0);
+        for phrase in (self.encoded.len() as u32..phrases.list.len() as u32).map(Phrase) {
+            let ((stem, own), start) = (phrases.split(phrase), self.words.len());
+            self.words.push(Bits::default());
+            own.iter().for_each(|&byte| code.literal(byte).append_to(&mut self.words, start));
+            let (bytes, mut low, mut high) = (phrases.get(phrase), 0, 0);
             for &byte in bytes {
-                code.literal(byte).append_to(&mut self.words, first);
                 low += u64::from(byte);
                 high += low;
             }
-            let sums = ((low % ADLER_MODULUS) as u32, (high % ADLER_MODULUS) as u32);
             self.encoded.push(Encoded {
-                words: first as u32..self.words.len() as u32,
+                stem,
+                literals: (self.words[start], start as u32 + 1..self.words.len() as u32),
                 length: bytes.len() as u32,
-                sums,
+                sums: ((low % ADLER_MODULUS) as u16, (high % ADLER_MODULUS) as u16),
+                last_use: LastUse::default(),
             });
         }
     }
@@ -186,7 +189,10 @@ mod tests {
             picks in prop::collection::vec(prop::collection::vec(0..60usize, 0..40), 3),
         ) {
             let mut phrases = Phrases::default();
-            let all: Vec<Phrase> = texts.iter().map(|text| phrases.add(&[text])).collect();
+            let mut all: Vec<Phrase> = texts.iter().map(|text| phrases.add(&[text])).collect();
+            for text in &texts {
+                all.extend([phrases.add_with_stem(all[0], &[&texts[0], text]), phrases.add_with_stem(all[0], &[text])]);
+            }
             let streams: Vec<Vec<Phrase>> = picks.iter().map(|picks| picks.iter().map(|pick| all[pick % all.len()]).collect()).collect();
             let (code, mut packer) = (phrases.code_for(&streams[0]), PhrasePacker::default());
             for stream in &streams {

@@ -39,6 +39,8 @@ pub(crate) struct Placed {
 pub(crate) struct Page {
     /// The lower layer, which many pages have in common.
     pub(crate) backdrop: Vec<Placed>,
+    /// Details that lie under all the others. Kept apart, they leave a PDF page's text unbroken.
+    pub(crate) underlay: Vec<Placed>,
     /// The small things that differ from page to page.
     pub(crate) details: Vec<Placed>,
 }
@@ -46,6 +48,10 @@ pub(crate) struct Page {
 impl Page {
     pub(crate) fn add_backdrop(&mut self, stamp: StampId, at: Point) {
         self.backdrop.push(Placed { stamp, at });
+    }
+
+    pub(crate) fn add_underlay(&mut self, stamp: StampId, at: Point) {
+        self.underlay.push(Placed { stamp, at });
     }
 
     pub(crate) fn add_detail(&mut self, stamp: StampId, at: Point) {
@@ -121,6 +127,7 @@ impl<'a> Document<'a> {
     /// Replaces the contents of `page` with those of page `index`.
     pub(crate) fn load(&self, index: u64, page: &mut Page) -> Result<()> {
         page.backdrop.clear();
+        page.underlay.clear();
         page.details.clear();
         (self.source)(index, page)
     }

@@ -12,7 +12,7 @@ use super::palette::CardColor;
 use super::style::Style;
 use crate::deck::{Deck, Face, FaceNumber};
 use crate::error::Result;
-use crate::frame::{Color, Document, Frame, Page, Path, Point, StampId, Stamps, Transform};
+use crate::frame::{Color, Document, Frame, Page, Path, Placed, Point, StampId, Stamps, Transform};
 use crate::text::{Typesetter, Weight};
 
 /// What tells one card from the others, apart from its face.
@@ -46,7 +46,7 @@ pub(crate) struct Kit<T> {
     badge: Option<T>,
     /// The centre of each cell.
     centres: Vec<Point>,
-    /// The middle of the group_face in the free cell.
+    /// The middle of the card's number in the free cell.
     free_code_at: Option<Point>,
     code_at: Point,
     audit_at: Point,
@@ -191,9 +191,9 @@ impl CardArt {
         let marked = (!marks.is_empty()).then(|| (stamps.add(under), stamps.add(over)));
         Document::new(self.geometry.size, 1, stamps, move |_, page| {
             kit.place_ground(page, Point::ZERO, &face, imprint);
-            page.details.extend(marked.map(|(stamp, _)| crate::frame::Placed { stamp, at: Point::ZERO }));
+            page.underlay.extend(marked.map(|(stamp, _)| Placed { stamp, at: Point::ZERO }));
             kit.place_face(page, Point::ZERO, &face, imprint);
-            page.details.extend(marked.map(|(_, stamp)| crate::frame::Placed { stamp, at: Point::ZERO }));
+            page.details.extend(marked.map(|(_, stamp)| Placed { stamp, at: Point::ZERO }));
             Ok(())
         })
     }
@@ -217,13 +217,13 @@ impl CardStamps {
             let cells = face.cells().iter().zip(&self.centres);
             cells
                 .filter(|(call, _)| **call == 0)
-                .for_each(|(_, &centre)| page.add_detail(blank, at + centre));
+                .for_each(|(_, &centre)| page.add_underlay(blank, at + centre));
         }
     }
 
     fn place_face(&self, page: &mut Page, at: Point, face: &Face, imprint: Imprint) {
         if let Some(star) = self.star {
-            page.add_detail(star, at + self.centres[face.star()]);
+            page.add_underlay(star, at + self.centres[face.star()]);
         }
         for (call, centre) in self.filled_cells(face) {
             page.add_detail(self.calls[call - 1], at + centre);

@@ -9,8 +9,8 @@ use super::{rounded, text};
 use crate::deflate;
 use crate::frame::{Color, Content, Frame, Path, Point, Segment, Transform};
 
-/// Shorter streams gain less from compression than its header costs.
-const WORTH_PACKING: usize = 512;
+/// Shorter streams gain too little from compression to pay for choosing a code.
+const WORTH_PACKING: usize = 1024;
 /// Frames have y down, and PDF has y up.
 const FLIP: Transform = Transform::scale_xy(1.0, -1.0);
 

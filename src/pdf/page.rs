@@ -42,7 +42,7 @@ impl Kind {
     }
 
     fn close(self) -> &'static [u8] {
-        if self == Self::Form { b" Do\n" } else { b")Tj\n" }
+        if self == Self::Form { b" Do " } else { b")Tj " }
     }
 }
 
@@ -66,6 +66,8 @@ pub(super) struct Vocabulary {
     end: Phrase,
     begin_text: Phrase,
     end_text: Phrase,
+    /// What every move from one form to the next starts with.
+    stem: Phrase,
     /// By `Kind`.
     openings: [Phrase; 2],
     closes: [Phrase; 2],
@@ -75,7 +77,8 @@ impl Vocabulary {
     pub(super) fn new() -> Self {
         let (mut phrases, kinds) = (Phrases::default(), [Kind::Form, Kind::Label]);
         let [start, end, begin_text, end_text] =
-            ["q\n", "Q", "BT\n", "ET\n"].map(|text| phrases.add(&[text.as_bytes()]));
+            ["q ", "Q", "BT ", "ET "].map(|text| phrases.add(&[text.as_bytes()]));
+        let stem = phrases.add(&[Kind::Form.close(), b"1 0 0 1 "]);
         let openings = kinds.map(|kind| phrases.add(&[kind.opening()]));
         let closes = kinds.map(|kind| phrases.add(&[kind.close()]));
         Self {
@@ -86,6 +89,7 @@ impl Vocabulary {
             end,
             begin_text,
             end_text,
+            stem,
             openings,
             closes,
         }
@@ -132,7 +136,7 @@ pub(super) struct PageWriter<'a> {
     vocabulary: &'a Vocabulary,
     phrases: Phrases,
     /// By step, kind, and whether the close before and the opening after are part of the phrase.
-    moves: FxHashMap<(Spot, u8), Phrase>,
+    moves: FxHashMap<u64, Phrase>,
     stream: Vec<Phrase>,
     packer: PhrasePacker,
     packed: Vec<u8>,
@@ -175,7 +179,7 @@ impl<'a> PageWriter<'a> {
         let (mut last, mut style) = (None::<&Stamp>, None);
         self.stream.clear();
         self.stream.push(words.start);
-        for placed in page.backdrop.iter().chain(&page.details) {
+        for placed in [&page.backdrop, &page.underlay, &page.details].into_iter().flatten() {
             let stamp = &words.stamps[placed.stamp.index()];
             let (at, kind) = (placed.at + stamp.offset, stamp.kind);
             let to = (hundredths(at.x), hundredths(size.height - at.y));
@@ -218,9 +222,10 @@ impl<'a> PageWriter<'a> {
 
     #[inline(always)]
     fn step(&mut self, step: Spot, kind: Kind, joined: bool) -> Phrase {
-        let key = (step, kind as u8 * 2 + u8::from(joined));
+        let key = u64::from(step.0 as u32) << 32
+            | u64::from((step.1 as u32) << 2 | (kind as u32) << 1 | u32::from(joined));
         self.moves.get(&key).copied().unwrap_or_else(|| {
-            let phrase = format_step(&mut self.phrases, step, kind, joined);
+            let phrase = format_step(&mut self.phrases, self.vocabulary.stem, step, kind, joined);
             self.moves.insert(key, phrase);
             phrase
         })
@@ -228,12 +233,16 @@ impl<'a> PageWriter<'a> {
 }
 
 #[cold]
-fn format_step(phrases: &mut Phrases, step: Spot, kind: Kind, joined: bool) -> Phrase {
+fn format_step(phrases: &mut Phrases, stem: Phrase, step: Spot, kind: Kind, joined: bool) -> Phrase {
     let [x, y] = [step.0, step.1].map(|value| value as f32 / 100.0);
     let operator = operators(|stream| match kind {
         Kind::Form => _ = stream.transform([1.0, 0.0, 0.0, 1.0, x, y]),
         Kind::Label => _ = stream.next_line(x, y),
     });
     // Whatever follows a move starts with a delimiter, so it needs no space.
-    if joined { phrases.add(&[kind.close(), &operator, kind.opening()]) } else { phrases.add(&[&operator]) }
+    if joined {
+        phrases.add_with_stem(stem, &[kind.close(), &operator, kind.opening()])
+    } else {
+        phrases.add(&[&operator])
+    }
 }

@@ -129,12 +129,11 @@ impl<'a> Renderer<'a> {
     /// Makes page `index` the one that [`Renderer::write_png`] draws.
     pub(crate) fn load(&self, index: u64, scratch: &mut Scratch) -> Result<()> {
         self.document.load(index, &mut scratch.page)?;
-        let snap = |placed: &[Placed], spots: &mut Vec<Spot>| {
-            spots.clear();
-            spots.extend(placed.iter().map(|placed| Spot::of(*placed, self.scale)));
-        };
-        snap(&scratch.page.backdrop, &mut scratch.backdrop);
-        snap(&scratch.page.details, &mut scratch.details);
+        let (page, snap) = (&scratch.page, |placed: &Placed| Spot::of(*placed, self.scale));
+        scratch.backdrop.clear();
+        scratch.backdrop.extend(page.backdrop.iter().map(snap));
+        scratch.details.clear();
+        scratch.details.extend(page.underlay.iter().chain(&page.details).map(snap));
         scratch.details.iter_mut().for_each(|spot| spot.align(self.extents[spot.stamp.index()]));
         Ok(())
     }
