@@ -5,6 +5,8 @@
 
 use std::sync::Arc;
 
+use super::combinations::{binomials, draw_sorted, last_within};
+use super::entry::{Entry, EntryList};
 use super::face::{Face, FaceNumber};
 use super::random::{Key, Permutation, Stream};
 use crate::error::{Error, Result};
@@ -15,35 +17,6 @@ const MAX_FACES: u64 = 1_000_000_000_000;
 /// In all entries and clues. It bounds the memory of a call sheet, and keeps the job's record within
 /// the size of a job file.
 const MAX_CHARACTERS: u64 = 2_000_000;
-
-/// One thing that can be on a card and be called.
-#[derive(Debug, Clone, Default)]
-pub(crate) struct Entry {
-    /// What the card shows, or the name of its picture.
-    pub(crate) text: String,
-    /// Shown smaller, under the text: a song's artist.
-    pub(crate) detail: Option<String>,
-    /// What the caller reads in place of the text.
-    pub(crate) clue: Option<String>,
-    pub(crate) picture: Option<Arc<Picture>>,
-}
-
-impl Entry {
-    /// The text and its detail on one line. No two entries of a deck have the same.
-    pub(crate) fn label(&self) -> String {
-        match &self.detail {
-            Some(detail) => format!("{} – {detail}", self.text),
-            None => self.text.clone(),
-        }
-    }
-}
-
-/// The entries of a whole card, or of one of its columns.
-#[derive(Debug, Clone, Default)]
-pub(crate) struct EntryList {
-    pub(crate) heading: Option<String>,
-    pub(crate) entries: Vec<Entry>,
-}
 
 /// The shape of a word or picture card.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -131,7 +104,8 @@ impl EntryDeck {
             ))
             .with_hint("use fewer entries, or shorter ones"));
         }
-        let choose = binomials(&pools);
+        let most = |measure: fn(&Pool) -> usize| pools.iter().map(measure).max().unwrap_or(0);
+        let choose = binomials(most(|pool| pool.cells.len()), most(|pool| pool.size));
         let ways = pools.iter().map(|pool| choose[pool.cells.len()][pool.size]);
         let sets = ways.fold(1, u128::saturating_mul).min(MAX_FACES.into()) as u64;
         let mut rounds = 1;
@@ -272,38 +246,6 @@ impl EntryDeck {
         }
         true
     }
-}
-
-/// The place of the last of `rising` that is at most `limit`. It is usually near the end, where a
-/// scan beats a binary search's chain of cache misses.
-fn last_within(rising: &[u128], limit: u128) -> usize {
-    let (far, near) = rising.split_at(rising.len().saturating_sub(64));
-    let scanned = near.iter().rposition(|&value| value <= limit);
-    scanned.map_or_else(|| far.partition_point(|&value| value <= limit) - 1, |place| far.len() + place)
-}
-
-/// Pascal's triangle, as far as the largest pool needs it.
-fn binomials(pools: &[Pool]) -> Vec<Vec<u128>> {
-    let size = pools.iter().map(|pool| pool.size).max().unwrap_or(0);
-    let mut table = vec![vec![1u128; size + 1]];
-    for taken in 0..pools.iter().map(|pool| pool.cells.len()).max().unwrap_or(0) {
-        let sums = table[taken]
-            .iter()
-            .scan(0u128, |sum, &ways| Some(std::mem::replace(sum, sum.saturating_add(ways))));
-        table.push(sums.collect());
-    }
-    table
-}
-
-/// `count` different numbers below `among` in rising order, by Floyd's method.
-fn draw_sorted(count: usize, among: usize, stream: &mut Stream) -> [u16; Face::MAX_CELLS] {
-    let mut drawn = [0; Face::MAX_CELLS];
-    for (place, top) in (among - count..among).enumerate() {
-        let pick = stream.below(top as u64 + 1) as u16;
-        drawn[place] = if drawn[..place].contains(&pick) { top as u16 } else { pick };
-    }
-    drawn[..count].sort_unstable();
-    drawn
 }
 
 fn too_few(pool: &Pool, grid: Grid, column: Option<usize>) -> Error {

@@ -2,8 +2,10 @@
 
 pub(crate) mod audit;
 mod balanced;
+mod combinations;
 mod dealer;
 pub(crate) mod entries;
+pub(crate) mod entry;
 mod face;
 mod faults;
 mod file;

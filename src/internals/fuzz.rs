@@ -11,7 +11,8 @@ use image::{Rgba, RgbaImage};
 use sha2::{Digest, Sha256};
 
 use crate::deck::audit::Audit;
-use crate::deck::entries::{Entry, EntryDeck, Grid};
+use crate::deck::entries::{EntryDeck, Grid};
+use crate::deck::entry::Entry;
 use crate::deck::import::{Imported, Repairs};
 use crate::deck::{CardFile, Face, FaceNumber, Game};
 use crate::error::Result;

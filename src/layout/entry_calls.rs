@@ -3,7 +3,7 @@
 use super::call_sheet::{RULE, Stationery};
 use super::entry_cells::{FLOOR, draw_entry};
 use super::lettering::{Fitted, Lettering, even_out};
-use crate::deck::entries::Entry;
+use crate::deck::entry::Entry;
 use crate::error::{Error, Result};
 use crate::frame::{Color, Frame, Path, Point, Rect, Size};
 use crate::phrase::quoted;

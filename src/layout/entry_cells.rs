@@ -8,7 +8,8 @@ use super::design::Design;
 use super::geometry::Geometry;
 use super::lettering::{Fitted, Lettering, even_out};
 use super::style::Style;
-use crate::deck::entries::{Entry, EntryDeck};
+use crate::deck::entries::EntryDeck;
+use crate::deck::entry::Entry;
 use crate::error::{Error, Result};
 use crate::frame::{Color, Frame, Path, Picture, Point, Rect, Size};
 use crate::phrase::some_of;
@@ -195,7 +196,8 @@ mod tests {
 
     use super::*;
     use crate::deck::Deck;
-    use crate::deck::entries::{EntryList, Grid};
+    use crate::deck::entries::Grid;
+    use crate::deck::entry::EntryList;
     use crate::frame::Content;
 
     fn cells(entries: Vec<Entry>, side: usize, scale: f32) -> Result<(Vec<Frame>, Rect)> {

@@ -8,7 +8,7 @@ use super::columns::{Selection, Source, choose};
 use super::delimited::{self, Expect};
 use super::table::Table;
 use super::{archive, playlist, spreadsheet};
-use crate::deck::entries::{Entry, EntryList};
+use crate::deck::entry::{Entry, EntryList};
 use crate::error::{Error, Result};
 use crate::input::{decode_text, read_file, read_stream};
 use crate::phrase::{counted, quoted, some_of};

@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 use unicode_normalization::UnicodeNormalization;
 
 use crate::deck::Game;
-use crate::deck::entries::Entry;
+use crate::deck::entry::Entry;
 use crate::error::{Error, Result};
 use crate::phrase::quoted;
 
