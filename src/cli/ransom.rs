@@ -234,7 +234,7 @@ impl Page {
         let width = self.width.as_deref().map(length).transpose()?;
         if let Some(width) = width.filter(|width| !(36.0..=14_400.0).contains(width)) {
             return Err(Error::new(format!(
-                "--width of {width} points is outside the range of 36 to 14,400"
+                "--width of {width:.1} points is outside the range of 36 to 14,400"
             ))
             .with_hint("a bare number is in points, 72 to the inch: try --width 6in"));
         }

@@ -5,7 +5,7 @@ use std::io::{self, Read, Write};
 use flate2::bufread::DeflateDecoder;
 
 use crate::error::{Error, Result};
-use crate::phrase::file_size;
+use crate::phrase::{file_size, grouped};
 
 pub(super) const SIGNATURE: &[u8] = b"PK\x03\x04";
 const MAX_UNPACKED_BYTES: u64 = 100_000_000;
@@ -34,12 +34,13 @@ fn parts(archive: &[u8]) -> impl Iterator<Item = Part<'_>> {
 fn inflate(data: &[u8], sink: &mut impl Write, budget: &mut u64) -> Result<bool> {
     let mut decoder = DeflateDecoder::new(data);
     let sound = io::copy(&mut decoder.by_ref().take(*budget + 1), sink).is_ok();
-    *budget = budget.checked_sub(decoder.total_out().max(decoder.total_in())).ok_or_else(too_large)?;
+    let left = budget.checked_sub(decoder.total_out().max(decoder.total_in()));
+    *budget = left.ok_or_else(|| too_large(&file_size(MAX_UNPACKED_BYTES)))?;
     Ok(sound)
 }
 
-fn too_large() -> Error {
-    Error::new(format!("it unpacks to more than the limit of {}", file_size(MAX_UNPACKED_BYTES)))
+fn too_large(limit: &str) -> Error {
+    Error::new(format!("it unpacks to more than the limit of {limit}"))
         .with_hint("save the sheet with the entries as CSV")
 }
 
@@ -48,7 +49,7 @@ pub(super) fn check_size(archive: &[u8]) -> Result<()> {
     let mut budget = MAX_UNPACKED_BYTES;
     for (index, part) in parts(archive).enumerate() {
         if index == MAX_PARTS {
-            return Err(too_large());
+            return Err(too_large(&format!("{} parts", grouped(MAX_PARTS as u64))));
         }
         inflate(part.data, &mut io::sink(), &mut budget)?;
     }

@@ -266,7 +266,9 @@ mod tests {
             </table:table-row>"#);
         assert!(read(&repeated).unwrap_err().message().contains("1,000,000 cells"));
         let part = zip(&[("a", &" ".repeat(1_000_000))]);
-        assert!(read(&part.repeat(101)).unwrap_err().message().contains("unpacks to more"));
+        assert!(read(&part.repeat(101)).unwrap_err().message().ends_with("limit of 100.0 MB"));
+        let crumbs = zip(&[("a", "")]).repeat(10_001);
+        assert!(read(&crumbs).unwrap_err().message().ends_with("limit of 10,000 parts"));
     }
 
     #[test]
