@@ -51,11 +51,11 @@ impl Options {
     }
 
     pub(crate) fn from_toml(text: &str) -> Result<Self> {
-        // Text pasted from a web page has no-break spaces where TOML allows only plain ones.
-        let written: Table = text
-            .parse()
-            .or_else(|_| text.replace('\u{a0}', " ").parse())
-            .map_err(|cause| syntax_error(&text.replace('\u{a0}', " "), &cause))?;
+        let written: Table = text.parse().or_else(|_| {
+            // Text pasted from a web page has no-break spaces where TOML allows only plain ones.
+            let plain = text.replace('\u{a0}', " ");
+            plain.parse().map_err(|cause| syntax_error(&plain, &cause))
+        })?;
         check_versions(&written)?;
         let mut table = Table::new();
         for (written_key, value) in written {
@@ -159,19 +159,20 @@ fn check_versions(table: &Table) -> Result<()> {
 fn accepted_value(key: &str, value: Value) -> Result<Value> {
     let attempt = |value: &Value| from_table(Table::from_iter([(key.to_owned(), value.clone())]));
     let Err(cause) = attempt(&value) else { return Ok(value) };
-    if let Some(known) = cause.message().strip_prefix(&format!("unknown field `{key}`")) {
+    let unknown = cause.message().strip_prefix("unknown field `");
+    if let Some((field, known)) = unknown.and_then(|rest| rest.rsplit_once("`, expected")) {
+        let message = if field == key {
+            format!("there is no option {}", quoted(key))
+        } else {
+            format!("{key} has no field {}", quoted(field))
+        };
         let hint = match key {
             "sheets" | "output" | "threads" | "dpi" | "split" | "manifest" => {
                 format!("give --{key} on the command line")
             }
-            _ => suggestion(key, known.split('`').skip(1).step_by(2)),
+            _ => suggestion(field, known.split('`').skip(1).step_by(2)),
         };
-        return Err(Error::new(format!("there is no option {}", quoted(key))).with_hint(hint));
-    }
-    let inner = cause.message().strip_prefix("unknown field `");
-    if let Some((field, known)) = inner.and_then(|rest| rest.rsplit_once("`, expected")) {
-        return Err(Error::new(format!("{key} has no field {}", quoted(field)))
-            .with_hint(suggestion(field, known.split('`').skip(1).step_by(2))));
+        return Err(Error::new(message).with_hint(hint));
     }
     let other_forms = match &value {
         Value::String(text) => {
