@@ -10,6 +10,7 @@ mod limits;
 mod lists;
 mod paper;
 mod play;
+mod released;
 mod rendering;
 mod sandbox;
 mod sprite;
