@@ -71,6 +71,11 @@ impl Error {
         self.0.io == Some(ErrorKind::BrokenPipe)
     }
 
+    /// Whether the system refused a read or a write.
+    pub(crate) fn is_failed_access(&self) -> bool {
+        self.0.io.is_some()
+    }
+
     /// What went wrong, and where.
     pub fn message(&self) -> &str {
         &self.0.message

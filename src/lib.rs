@@ -31,6 +31,7 @@ pub mod cli;
 mod deck;
 mod decode;
 mod deflate;
+mod encoding;
 mod error;
 mod frame;
 pub mod golden;

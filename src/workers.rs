@@ -17,6 +17,7 @@ pub(crate) fn for_each<S>(
     let failure: Mutex<Option<(u64, Error)>> = Mutex::new(None);
     let work = || {
         let mut own = None;
+        let _stop = OnPanic(|| _ = next.fetch_max(count, Ordering::Relaxed));
         loop {
             let index = next.fetch_add(1, Ordering::Relaxed);
             if index >= count {
@@ -53,6 +54,11 @@ pub(crate) fn in_order<S, T: Send>(
     let queue = Mutex::new(Queue { due: 0, waiting: BTreeMap::new(), failed: false, consume });
     let moved = Condvar::new();
     for_each(count, state, |own, index| {
+        // The others would wait for ever for a task that is never finished.
+        let _release = OnPanic(|| {
+            queue.lock().unwrap_or_else(PoisonError::into_inner).failed = true;
+            moved.notify_all();
+        });
         let result = task(own, index);
         let mut queue = queue.lock().unwrap_or_else(PoisonError::into_inner);
         let result = result.and_then(|value| queue.offer(index, value));
@@ -61,6 +67,17 @@ pub(crate) fn in_order<S, T: Send>(
         drop(moved.wait_while(queue, |queue| !queue.failed && index > queue.due + most_waiting));
         result
     })
+}
+
+/// Runs its closure if it is dropped by a panic, which rayon then passes on to the caller.
+struct OnPanic<F: Fn()>(F);
+
+impl<F: Fn()> Drop for OnPanic<F> {
+    fn drop(&mut self) {
+        if std::thread::panicking() {
+            (self.0)();
+        }
+    }
 }
 
 struct Queue<T, F> {
@@ -98,6 +115,16 @@ mod tests {
         };
         on_five_threads(|| in_order(2_000, || (), |(), index| Ok(index), keep)).unwrap();
         assert!(seen.into_iter().eq(0..2_000));
+    }
+
+    #[test]
+    fn a_panic_reaches_the_caller_and_leaves_no_thread_waiting() {
+        for (bad_task, bad_result) in [(40, u64::MAX), (u64::MAX, 40)] {
+            let task = |(): &mut (), index| if index == bad_task { panic!("task") } else { Ok(index) };
+            let consume = |index| if index == bad_result { panic!("result") } else { Ok(()) };
+            let run = || on_five_threads(|| in_order(u64::MAX / 2, || (), task, consume));
+            assert!(std::panic::catch_unwind(run).is_err());
+        }
     }
 
     #[test]

@@ -79,9 +79,9 @@ fn open_caller(args: &Args, console: Console) -> Result<(Caller, PathBuf)> {
     let mut hall = open_hall(&args.job, console)?;
     let game = args.choice.find(&hall)?;
     let blackout = hall.is_blackout(hall.games[game]);
-    let pattern = args.pattern.one(&mut hall, blackout)?;
+    let pattern = args.pattern.one(&mut hall, blackout, &args.job, console)?;
     match hall.known {
-        Known::Game => console.warn(&unknown_cards("claims cannot be checked")),
+        Known::Game => console.warn(&unknown_cards(&args.job, "claims cannot be checked")),
         Known::Faces => console.say(format!(
             "Without a job record, the run is taken to be {} in {}; if not, give --cards or --players.",
             counted(hall.job.schedule().cards(), "card"),

@@ -3,9 +3,11 @@
 use std::io::{self, BufWriter, IsTerminal, Write};
 use std::path::Path;
 
+use clap::builder::styling::AnsiColor;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use crate::error::{Error, Result, printable};
+use crate::output::took_standard_output;
 
 /// Where a command's words go, given `--quiet` and `--json`.
 #[derive(Debug, Clone, Copy)]
@@ -24,7 +26,7 @@ impl Console {
 
     /// Something that could waste paper. It shows even with `--quiet`.
     pub(crate) fn warn(self, warning: &Error) {
-        labelled(("warning", "33"), warning);
+        labelled(("warning", AnsiColor::Yellow), warning);
     }
 
     /// A command's answer: `json` with `--json`, and otherwise `text` unless `--quiet`.
@@ -44,9 +46,12 @@ impl Console {
         if self.json { self.answer("", json) } else { Ok(()) }
     }
 
-    /// Writes to standard output. A reader that stops early is no failure.
+    /// Writes to standard output, or to standard error if a file has gone there. A reader that stops
+    /// early is no failure.
     pub(crate) fn stream(self, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
-        let mut out = BufWriter::with_capacity(1 << 16, io::stdout().lock());
+        let out: Box<dyn Write> =
+            if took_standard_output() { Box::new(io::stderr()) } else { Box::new(io::stdout().lock()) };
+        let mut out = BufWriter::with_capacity(1 << 16, out);
         let written = write(&mut out).and_then(|()| out.flush());
         match written.map_err(|cause| Error::writing(Path::new("standard output"), &cause)) {
             Err(error) if !error.is_closed_pipe() => Err(error),
@@ -67,26 +72,23 @@ impl Console {
 }
 
 pub(crate) fn report(error: &Error) {
-    labelled(("error", "31"), error);
+    labelled(("error", AnsiColor::Red), error);
 }
 
-fn labelled(label: (&str, &str), error: &Error) {
+fn labelled(label: (&str, AnsiColor), error: &Error) {
     to_stderr(Some(label), error.message());
     if let Some(hint) = error.hint() {
-        to_stderr(Some(("hint", "36")), hint);
+        to_stderr(Some(("hint", AnsiColor::Cyan)), hint);
     }
 }
 
-/// Writes a line, after a label in the given ANSI colour.
-fn to_stderr(label: Option<(&str, &str)>, text: &str) {
-    let colored =
-        || io::stderr().is_terminal() && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty());
-    let label = match label {
-        Some((name, color)) if colored() => format!("\x1b[1;{color}m{name}:\x1b[0m "),
-        Some((name, _)) => format!("{name}: "),
-        None => String::new(),
-    };
+/// Writes a line, after a label in the given colour.
+fn to_stderr(label: Option<(&str, AnsiColor)>, text: &str) {
+    let label = label.map_or_else(String::new, |(name, color)| {
+        let style = color.on_default().bold();
+        format!("{style}{name}:{style:#} ")
+    });
     let text = printable(text);
     // With standard error closed there is nobody left to tell.
-    let _ = io::stderr().write_all(format!("{label}{text}\n").as_bytes());
+    let _ = anstream::stderr().write_all(format!("{label}{text}\n").as_bytes());
 }

@@ -1,7 +1,6 @@
 //! `dauber deck`: making, auditing and importing card files.
 
 use std::fmt::Write;
-use std::fs;
 use std::path::{Path, PathBuf};
 
 use serde_json::json;
@@ -9,12 +8,15 @@ use serde_json::json;
 use super::Outcome;
 use super::console::Console;
 use super::job_args::random_seed;
+use super::locale::text_region;
 use crate::deck::audit::Audit;
 use crate::deck::import::{Imported, MAX_IMPORT_BYTES, Repairs};
 use crate::deck::write::NewDeck;
 use crate::deck::{Game, Origin};
+use crate::encoding::Decoding;
 use crate::error::{Error, Result};
 use crate::input::read_file;
+use crate::output::{Outputs, is_stream, shown};
 use crate::phrase::{counted, file_size, grouped};
 
 #[derive(clap::Args)]
@@ -87,6 +89,9 @@ struct Import {
     /// Number the rows of a CSV from 1 as they stand, whatever its face column says
     #[arg(long)]
     renumber: bool,
+    /// The encoding of a CSV that is not UTF-8, such as windows-1252 [default: guessed]
+    #[arg(long, value_name = "NAME")]
+    encoding: Option<String>,
     /// Replace the card file if it exists
     #[arg(long)]
     force: bool,
@@ -100,24 +105,29 @@ pub(super) fn run(args: Args, console: Console) -> Result<Outcome> {
     }
 }
 
-fn spare_existing(path: &Path, force: bool) -> Result<()> {
-    if !force && path.is_file() {
-        return Err(Error::new(format!(
-            "{} exists, and may be the only key to printed cards",
-            path.display()
-        ))
-        .with_hint("choose another name, or replace it with --force"));
+/// Lets the card file at `path` replace nothing unless by `force`, even if it appears meanwhile.
+fn spare_existing(outputs: &Outputs, path: &Path, force: bool) -> Result<()> {
+    if force || is_stream(path) {
+        return Ok(());
     }
-    Ok(())
+    let path = path.to_owned();
+    outputs.require(move || {
+        if !path.is_file() {
+            return Ok(());
+        }
+        Err(Error::new(format!("{} exists, and may be the only key to printed cards", path.display()))
+            .with_hint("choose another name, or replace it with --force"))
+    })
 }
 
 fn new(args: New, console: Console) -> Result<()> {
     let game: Game = args.game.parse()?;
-    spare_existing(&args.file, args.force)?;
+    let outputs = Outputs::default();
+    spare_existing(&outputs, &args.file, args.force)?;
     let seed = args.seed.map_or_else(random_seed, Ok)?;
     let bar = console.progress(args.cards, "faces");
     let deck = NewDeck { game, seed, count: args.cards, balanced: args.balanced };
-    let saved = deck.write(&args.file, |faces| bar.inc(faces))?;
+    let saved = deck.write(outputs, &args.file, |faces| bar.inc(faces))?;
     bar.finish_and_clear();
     if game == Game::Ball90 && !args.cards.is_multiple_of(6) {
         let warning = Error::new(format!("the last strip has {} of its six tickets", args.cards % 6));
@@ -126,7 +136,7 @@ fn new(args: New, console: Console) -> Result<()> {
         );
     }
     let kind = format!("{}{game}-ball face", if args.balanced { "balanced " } else { "" });
-    let (name, size) = (args.file.display().to_string(), file_size(saved.bytes));
+    let (name, size) = (shown(&args.file).display().to_string(), file_size(saved.bytes));
     console.summary(
         format!("Wrote {name}: {} from seed {seed}, {size}", counted(args.cards, &kind)),
         &json!({
@@ -139,17 +149,14 @@ fn new(args: New, console: Console) -> Result<()> {
 fn import(args: Import, console: Console) -> Result<()> {
     let path = args.file.or(args.output).unwrap_or_else(|| args.source.with_extension("deck"));
     let repairs = Repairs { skip_invalid: args.skip_invalid, renumber: args.renumber };
-    let imported = Imported::parse(&read_file(&args.source, MAX_IMPORT_BYTES, "an import")?, repairs)
-        .map_err(|error| error.within(args.source.display()))?;
-    if fs::canonicalize(&path)
-        .is_ok_and(|path| fs::canonicalize(&args.source).is_ok_and(|source| source == path))
-    {
-        return Err(Error::new(format!("{} is the file being imported", path.display()))
-            .with_hint("give the card file another name with -o"));
-    }
-    spare_existing(&path, args.force)?;
+    let decoding = Decoding::new(args.encoding.as_deref(), text_region())?;
+    let imported =
+        Imported::parse(&read_file(&args.source, MAX_IMPORT_BYTES, "an import")?, &decoding, repairs)
+            .map_err(|error| error.within(args.source.display()))?;
+    let outputs = Outputs::sparing([&args.source]);
+    spare_existing(&outputs, &path, args.force)?;
     let bar = console.progress(imported.count(), "faces");
-    let saved = imported.write(&path, |faces| bar.inc(faces))?;
+    let saved = imported.write(outputs, &path, |faces| bar.inc(faces))?;
     bar.finish_and_clear();
     let (duplicates, broken_strips) = imported.flaws();
     imported.warnings.iter().for_each(|warning| console.warn(warning));
@@ -164,8 +171,10 @@ fn import(args: Import, console: Console) -> Result<()> {
             Error::new(format!("kept {}:{broken_strips}", counted(broken_strips.count, "broken strip")));
         console.warn(&warning.with_hint("faces 1-6, 7-12 and so on are printed as strips"));
     }
-    let (name, faces) =
-        (path.display().to_string(), counted(imported.count(), &format!("{}-ball face", imported.game)));
+    let (name, faces) = (
+        shown(&path).display().to_string(),
+        counted(imported.count(), &format!("{}-ball face", imported.game)),
+    );
     console.summary(
         format!("Wrote {name}: {faces} from {}", imported.format),
         &json!({

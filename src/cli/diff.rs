@@ -11,6 +11,7 @@ use crate::golden::accept::accept;
 use crate::golden::pairs::{Finding, Inputs, Verdict};
 use crate::golden::tolerance::Tolerance;
 use crate::golden::{junit, report};
+use crate::output::Outputs;
 use crate::phrase::{counted, grouped};
 
 #[derive(clap::Args)]
@@ -58,17 +59,19 @@ pub(super) fn run(args: Args, console: Console) -> Result<Outcome> {
         console.warn(&Error::new(format!("{} is being compared with itself", args.actual.display())));
     }
     let bar = console.progress(inputs.pairs.len() as u64, "images");
-    let findings = inputs.compare(&tolerance, args.output.as_deref(), || bar.inc(1))?;
+    let outputs = Outputs::default();
+    let findings = inputs.compare(&outputs, &tolerance, args.output.as_deref(), || bar.inc(1))?;
     bar.finish_and_clear();
     if let Some(path) = &args.junit {
-        junit::write(path, &inputs, &findings)?;
+        junit::write(&outputs, path, &inputs, &findings)?;
     }
     if let Some(path) = &args.report {
-        report::write(path, &inputs, &findings, &tolerance)?;
+        report::write(&outputs, path, &inputs, &findings, &tolerance)?;
     }
     if args.accept {
-        accept(&inputs, &findings)?;
+        accept(&outputs, &inputs, &findings)?;
     }
+    outputs.commit()?;
 
     let failed = findings.iter().filter(|finding| !finding.verdict.passed()).count();
     let json = json!({

@@ -4,7 +4,8 @@ use std::io::{self, Write};
 
 use super::Outcome;
 use super::console::Console;
-use super::job_args::JobArgs;
+use super::job_args::{JobArgs, Purpose};
+use super::table_output::Csv;
 use crate::error::Result;
 use crate::job::{Card, Cell, parse_sheet_range};
 
@@ -31,7 +32,8 @@ enum Format {
 
 pub(super) fn run(mut args: Args, console: Console) -> Result<Outcome> {
     args.job.flags.blank_pictures = true;
-    let job = args.job.resolve(console)?;
+    let job =
+        args.job.resolve(Purpose::Show { sheets: &args.sheets, is_chosen: args.sheets != "all" }, console)?;
     let sheets = job.sheets(parse_sheet_range(&args.sheets)?)?;
     // A damaged card file must not leave half a list behind.
     if job.options().deck.is_some() {
@@ -42,7 +44,7 @@ pub(super) fn run(mut args: Args, console: Console) -> Result<Outcome> {
         Format::Csv if !console.json => write_csv(out, (job.deck().columns(), job.deck().rows()), cards),
         _ => write_json(out, cards),
     })?;
-    if let (None, None, Some(seed)) = (&args.job.file, args.job.flags.seed, job.options().seed) {
+    if let Some(seed) = job.options().seed.filter(|_| job.options().reading.has_new_seed) {
         console.say(format!("These are the faces of --seed {seed}."));
     }
     Ok(Outcome::Done)
@@ -65,36 +67,21 @@ fn write_csv(
     (columns, rows): (usize, usize),
     cards: impl Iterator<Item = io::Result<Card>>,
 ) -> io::Result<()> {
-    write!(out, "face,sheet,slot,color,star")?;
-    for (row, column) in (1..=rows).flat_map(|row| (1..=columns).map(move |column| (row, column))) {
-        write!(out, ",r{row}c{column}")?;
-    }
-    writeln!(out)?;
+    let cells = (1..=rows).flat_map(|row| (1..=columns).map(move |column| format!("r{row}c{column}")));
+    let mut table =
+        Csv::new(out, ["face", "sheet", "slot", "color", "star"].map(String::from).into_iter().chain(cells))?;
     for card in cards {
         let card = card?;
-        write!(out, "{},{},{},{}", card.face, card.sheet, card.slot, card.color)?;
+        table.numbers([card.face, card.sheet, card.slot])?;
+        table.text(&card.color)?;
         for cell in std::iter::once(&card.star).chain(card.cells.iter().flatten()) {
             match cell {
-                Cell::Blank => write!(out, ",")?,
-                Cell::Number(number) => write!(out, ",{number}")?,
-                Cell::Text(text) => write!(out, ",{}", csv_text(text))?,
+                Cell::Blank => table.text("")?,
+                Cell::Number(number) => table.numbers([u64::from(*number)])?,
+                Cell::Text(text) => table.text(text)?,
             }
         }
-        writeln!(out)?;
+        table.end_row()?;
     }
-    Ok(())
-}
-
-/// A CSV field that a spreadsheet shows as text and never runs as a formula.
-pub(super) fn csv_text(text: &str) -> String {
-    let guard = if text.trim_start().starts_with(['=', '+', '-', '@']) || text.starts_with(['\t', '\r']) {
-        "'"
-    } else {
-        ""
-    };
-    if text.contains([',', ';', '"', '\n', '\r', '\t']) {
-        format!("\"{guard}{}\"", text.replace('"', "\"\""))
-    } else {
-        format!("{guard}{text}")
-    }
+    table.finish()
 }

@@ -1,12 +1,16 @@
 //! The job file and job flags that most commands share. The seed, the date and the locale enter here.
 
+use std::fs;
 use std::path::{Path, PathBuf};
 
 use chrono::Datelike;
 
 use super::console::Console;
+use super::locale::{home_paper, text_region};
+use crate::encoding::Decoding;
 use crate::error::{Error, Result};
-use crate::job::{Job, JobOptions, Options};
+use crate::job::{Earlier, Job, JobOptions, Options, parse_sheet_range};
+use crate::output::Stored;
 use crate::phrase::grouped;
 
 #[derive(clap::Args)]
@@ -18,47 +22,134 @@ pub(super) struct JobArgs {
     pub(super) flags: Options,
 }
 
+/// What a command does with a job, and with which of its sheets, as they were typed.
+#[derive(Clone, Copy)]
+pub(super) enum Purpose<'a> {
+    Plan,
+    Print(&'a str),
+    /// `is_chosen` if the user has asked for certain sheets or cards.
+    Show {
+        sheets: &'a str,
+        is_chosen: bool,
+    },
+}
+
+/// The options of a job, with no defaults filled in.
+pub(super) struct Given {
+    pub(super) options: Options,
+    /// Those of the job record alone, and its path, if flags may have changed them.
+    record: Option<(Options, PathBuf)>,
+}
+
 impl JobArgs {
-    /// The job's options, with no defaults filled in.
-    pub(super) fn given(&self) -> Result<Options> {
-        match &self.file {
-            Some(path) => Options::from_file(path)?.overridden_by(self.flags.clone()),
-            None => Ok(self.flags.clone()),
+    /// How the user's text files are to be decoded.
+    pub(super) fn decoding(&self) -> Result<Decoding> {
+        Decoding::new(self.flags.encoding.as_deref(), text_region())
+    }
+
+    pub(super) fn given(&self) -> Result<Given> {
+        let mut given = Given { options: self.flags.clone(), record: None };
+        if let Some(path) = &self.file {
+            let file = Options::from_file(path, &self.decoding()?)?;
+            if file.version.is_some() && self.flags != Options::default() {
+                given.record = Some((file.clone(), path.clone()));
+            }
+            given.options = file.overridden_by(given.options)?;
         }
+        given.options.reading.region = text_region();
+        Ok(given)
     }
 
     /// The job, with a random seed if it needs one and has none. Its warnings are shown.
-    pub(super) fn resolve(&self, console: Console) -> Result<Job> {
-        let mut options = self.given()?;
-        let new_seed = lacks_seed(&options);
-        if new_seed {
+    pub(super) fn resolve(&self, purpose: Purpose, console: Console) -> Result<Job> {
+        let Given { mut options, record } = self.given()?;
+        let has_new_seed = lacks_seed(&options);
+        if has_new_seed {
             options.seed = Some(random_seed()?);
+            options.reading.has_new_seed = true;
         }
-        let start = options.start.filter(|&start| start > 1 && new_seed);
-        let job = build(options)?;
-        if let Some(start) = start {
-            let message = format!(
-                "--start {} has a new random seed, so these cards may repeat an earlier run's",
-                grouped(start)
-            );
-            console.warn(
-                &Error::new(message).with_hint("give that run's job record, or the --seed from its cards"),
-            );
+        let is_record = options.version.is_some();
+        let names_paper = options.paper.is_some();
+        let mut job = build(options)?;
+        let sheets = job.sheets(parse_sheet_range(match purpose {
+            Purpose::Plan => "all",
+            Purpose::Print(sheets) | Purpose::Show { sheets, .. } => sheets,
+        })?)?;
+
+        let mut warnings = Vec::new();
+        if has_new_seed {
+            warnings.extend(late_start(&job));
+            warnings.extend(self.new_job(purpose, sheets.count() < job.plan().pages));
+        } else if !is_record && matches!(purpose, Purpose::Print(_)) && sheets.count() < job.plan().pages {
+            warnings.extend(self.unlike_its_record(&job));
         }
+        if let Some(earlier) = record.as_ref().and_then(|(record, path)| Earlier::of(record, path)) {
+            warnings.extend(earlier.repeated(&sheets));
+            warnings.extend(earlier.reassigned(&sheets));
+        }
+        if !names_paper {
+            warnings.extend(foreign_paper(&job));
+        }
+        job.add_warnings(warnings);
         job.list_source().notes.iter().for_each(|note| console.say(note));
         job.warnings().iter().for_each(|warning| console.warn(warning));
         Ok(job)
     }
 
-    /// The job of cards that are already on paper, for which no seed may be made up.
-    pub(super) fn resolve_printed(&self) -> Result<Job> {
-        let options = self.given()?;
-        if lacks_seed(&options) {
-            return Err(Error::new("nothing says which cards were printed").with_hint(
-                "give the job record (NAME.job.toml), the --deck, or the --seed from a card's footer",
-            ));
+    /// A warning if cards with a seed of our own making could be taken for ones that are on paper.
+    fn new_job(&self, purpose: Purpose, is_part: bool) -> Option<Error> {
+        let is_reprint = matches!(purpose, Purpose::Print(_)) && is_part;
+        let records = match purpose {
+            Purpose::Print(_) if is_part => self.records_nearby(),
+            Purpose::Show { is_chosen: true, .. } => self.records_nearby(),
+            Purpose::Show { .. } => self.own_record().into_iter().collect(),
+            Purpose::Print(_) | Purpose::Plan => return None,
+        };
+        let names: Vec<String> = records.iter().map(|record| shell_word(record)).collect();
+        let hint = match &names[..] {
+            [] if !is_reprint => return None,
+            [] => "for cards that were printed, give their job record (NAME.job.toml) or their --seed".into(),
+            _ => format!("for cards that were printed, give their record: {}", names.join(" or ")),
+        };
+        let source = self
+            .file
+            .as_ref()
+            .map_or_else(|| "no seed is given".into(), |file| format!("{} has no seed", file.display()));
+        Some(
+            Error::new(format!("{source}, so this is a new random job, not one that was printed before"))
+                .with_hint(hint),
+        )
+    }
+
+    /// A warning if a job file, with these flags, is not the job that was printed from it.
+    fn unlike_its_record(&self, job: &Job) -> Option<Error> {
+        let path = self.own_record()?;
+        let record = Options::from_file(&path, &Decoding::default()).ok()?;
+        (!Earlier::of(&record, &path)?.is_same_run(job)).then(|| {
+            Error::new(format!("these are not the sheets of {}, which records another job", path.display()))
+                .with_hint(format!("for cards that were printed, give their record: {}", shell_word(&path)))
+        })
+    }
+
+    /// The record that printing the job file has left beside it.
+    pub(super) fn own_record(&self) -> Option<PathBuf> {
+        Some(self.stem()?.with_added_extension("job.toml"))
+            .filter(|path| path.is_file() && self.file.as_ref() != Some(path))
+    }
+
+    /// The job file's own record, or else the first few in its folder.
+    fn records_nearby(&self) -> Vec<PathBuf> {
+        if let Some(record) = self.own_record() {
+            return vec![record];
         }
-        build(options)
+        let folder = self.file.as_deref().and_then(Path::parent).unwrap_or(Path::new(""));
+        let entries = fs::read_dir(Path::new(".").join(folder)).into_iter().flatten().flatten();
+        let paths = entries.map(|entry| folder.join(entry.file_name()));
+        let mut records: Vec<PathBuf> =
+            paths.filter(|path| Stored::is_record_name(path) && self.file.as_ref() != Some(path)).collect();
+        records.sort();
+        records.truncate(3);
+        records
     }
 
     /// The name that outputs take from the job file: `hall` for `hall.job.toml`.
@@ -69,6 +160,19 @@ impl JobArgs {
         } else {
             stem
         })
+    }
+}
+
+impl Given {
+    /// The job of cards that are already on paper. It warns if flags have made them other cards.
+    pub(super) fn printed(self, console: Console) -> Result<Job> {
+        let job = build(self.options)?;
+        job.options().reading.doubts.iter().for_each(|doubt| console.warn(doubt));
+        if let Some(earlier) = self.record.as_ref().and_then(|(record, path)| Earlier::of(record, path)) {
+            let sheets = job.sheets(..)?;
+            earlier.reassigned(&sheets).iter().for_each(|warning| console.warn(warning));
+        }
+        Ok(job)
     }
 }
 
@@ -84,10 +188,34 @@ fn build(mut options: Options) -> Result<Job> {
             .ok()
             .map(|year| year * 10_000 + u64::from(today.month() * 100 + today.day()));
     }
-    if options.paper.is_none() && options.is_for_home() {
+    // With one colour the paper decides nothing about the cards, so it can follow the locale.
+    // Where that is Letter, scripts rely on Legal for a job that names its colour.
+    if options.paper.is_none()
+        && (options.is_for_home() || options.is_small_in_one_color() && home_paper() == "a4")
+    {
         options.paper = Some(home_paper().into());
     }
     Job::new(JobOptions(options))
+}
+
+fn late_start(job: &Job) -> Option<Error> {
+    let start = job.options().start.filter(|&start| start > 1)?;
+    let message = format!(
+        "--start {} has a new random seed, so these cards may repeat an earlier run's",
+        grouped(start)
+    );
+    Some(Error::new(message).with_hint("give that run's job record, or the --seed from its cards"))
+}
+
+/// A warning for the default paper of a hall, where no printer holds it.
+fn foreign_paper(job: &Job) -> Option<Error> {
+    (job.paper().name == "legal" && home_paper() == "a4").then(|| {
+        let per_sheet = job.options().per_sheet.unwrap_or(1);
+        Error::new("this is laid out on Legal paper (8.5 x 14 in), and the usual paper in your locale is A4")
+            .with_hint(format!(
+                "--paper a4 --per-sheet {per_sheet} keeps the counts; --paper legal says that Legal is meant"
+            ))
+    })
 }
 
 /// Ten digits: short enough to type from a card.
@@ -96,22 +224,6 @@ pub(super) fn random_seed() -> Result<u64> {
         Error::new(format!("the system gave no random number: {cause}")).with_hint("choose a --seed yourself")
     })?;
     Ok(1_000_000_000 + random % 9_000_000_000)
-}
-
-/// The paper that a home printer holds in the user's country.
-pub(super) fn home_paper() -> &'static str {
-    const LETTER_COUNTRIES: [&str; 14] =
-        ["US", "CA", "MX", "PH", "CL", "CO", "VE", "CR", "GT", "NI", "PA", "PR", "SV", "BZ"];
-    let variable = ["LC_ALL", "LC_PAPER", "LANG"]
-        .into_iter()
-        .filter_map(|name| std::env::var(name).ok())
-        .find(|value| !value.is_empty());
-    let locale = variable.or_else(sys_locale::get_locale).unwrap_or_default();
-    let language = locale.split(['.', '@']).next().unwrap_or_default();
-    match language.split(['_', '-']).skip(1).find(|part| part.len() == 2) {
-        Some(country) if !LETTER_COUNTRIES.contains(&country.to_uppercase().as_str()) => "a4",
-        _ => "letter",
-    }
 }
 
 /// A path as one word of a shell command.

@@ -6,6 +6,7 @@ mod deck;
 mod diff;
 mod faces;
 mod job_args;
+mod locale;
 mod manual;
 mod odds;
 mod patterns;
@@ -13,13 +14,17 @@ mod plan;
 mod preview;
 mod print;
 mod ransom;
+mod repeats;
+mod signals;
 mod sprite;
+mod table_output;
 mod verify;
 mod viewer;
 
+use std::ffi::OsString;
 use std::process::ExitCode;
 
-use clap::{Args, Parser, Subcommand};
+use clap::{Args, CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use crate::error::{Error, Result};
 use console::Console;
@@ -95,7 +100,13 @@ enum Outcome {
 
 /// Runs the command that the process was started with.
 pub fn main() -> ExitCode {
-    match run(Cli::parse()) {
+    let words: Vec<OsString> = std::env::args_os().collect();
+    let mut command = Cli::command();
+    let matches = command.try_get_matches_from_mut(&words).unwrap_or_else(|error| error.exit());
+    let cli = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
+    let console = Console { quiet: cli.general.quiet, json: cli.general.json };
+    repeats::overridden(&command, &matches, &words).iter().for_each(|warning| console.warn(warning));
+    match run(cli, console) {
         Ok(Outcome::Done) => ExitCode::SUCCESS,
         Ok(Outcome::No) => ExitCode::from(1),
         Err(error) => {
@@ -105,11 +116,10 @@ pub fn main() -> ExitCode {
     }
 }
 
-fn run(cli: Cli) -> Result<Outcome> {
-    let console = Console { quiet: cli.general.quiet, json: cli.general.json };
+fn run(cli: Cli, console: Console) -> Result<Outcome> {
     crate::simd::check_cap()?;
+    signals::stop_cleanly(matches!(cli.command, Command::Call(_)));
     start_threads(cli.general.threads)?;
-    stop_cleanly_on_interrupt(matches!(cli.command, Command::Call(_)));
     match cli.command {
         Command::Print(args) => print::run(args, console),
         Command::Preview(args) => preview::run(args, console),
@@ -133,19 +143,4 @@ fn start_threads(count: Option<u16>) -> Result<()> {
     pool.build_global().map_err(|cause| {
         Error::new(format!("cannot start threads: {cause}")).with_hint("ask for fewer with --threads")
     })
-}
-
-/// For a command that runs until it is stopped, Ctrl-C is `expected` and no failure.
-fn stop_cleanly_on_interrupt(expected: bool) {
-    // Without a handler outputs are still whole or absent; only a hidden file may stay behind.
-    let _ = ctrlc::set_handler(move || {
-        crate::output::abandon_all(|| {
-            if !expected {
-                console::report(&Error::new(
-                    "interrupted: unfinished output was removed, and earlier files are as they were",
-                ));
-            }
-            std::process::exit(if expected { 0 } else { 130 });
-        });
-    });
 }

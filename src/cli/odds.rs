@@ -44,7 +44,7 @@ pub(super) fn run(mut args: Args, console: Console) -> Result<Outcome> {
     let mut hall = open_hall(&args.job, console)?;
     let game = hall.games[args.choice.find(&hall)?];
     let blackout = hall.is_blackout(game);
-    let pattern = args.pattern.one(&mut hall, blackout)?;
+    let pattern = args.pattern.one(&mut hall, blackout, &args.job, console)?;
     let cards = in_play.unwrap_or_else(|| hall.job.schedule().game_size(game.session, game.color));
     let trials = args.trials.unwrap_or((1_000_000_000 / cards).clamp(100, 100_000));
     let bar = console.progress(trials, "games");

@@ -7,9 +7,11 @@ use serde_json::{Value, json};
 use super::Outcome;
 use super::call::hall_args::{PatternArgs, game_night_help, open_hall, printable, save_drawing};
 use super::console::Console;
-use super::job_args::{JobArgs, home_paper};
+use super::job_args::JobArgs;
+use super::locale::home_paper;
 use crate::error::Result;
 use crate::layout::Paper;
+use crate::output::{Outputs, shown};
 use crate::phrase::counted;
 use crate::play::{Board, Pattern, Rule, poster};
 
@@ -37,12 +39,12 @@ pub(super) struct Args {
 
 pub(super) fn run(args: Args, console: Console) -> Result<Outcome> {
     let mut hall = open_hall(&args.job, console)?;
-    let chosen = args.pattern.chosen(&mut hall)?;
+    let chosen = args.pattern.chosen(&mut hall, &args.job, console)?;
     let board = hall.catalogue.board;
     let patterns = if chosen.is_empty() { hall.catalogue.patterns() } else { &chosen };
     let json = patterns.iter().map(|pattern| as_json(pattern, board)).collect();
     if let Some(path) = &args.output {
-        let given = args.job.given()?;
+        let given = args.job.given()?.options;
         let mut paper: Paper = given.paper.as_deref().unwrap_or(home_paper()).parse()?;
         if let Some(landscape) = given.landscape {
             paper = paper.oriented(landscape);
@@ -51,10 +53,11 @@ pub(super) fn run(args: Args, console: Console) -> Result<Outcome> {
         let title = given.title.as_deref().unwrap_or("Winning patterns");
         let document =
             poster(title, patterns, board, paper.size, if is_pdf { PER_PDF_PAGE } else { usize::MAX })?;
-        save_drawing(&document, path, args.dpi)?;
+        let outputs = Outputs::sparing(hall.job.inputs().into_iter().chain(args.pattern.inputs()));
+        save_drawing(&document, outputs, path, args.dpi)?;
         let (count, pages) =
             (counted(patterns.len() as u64, "pattern"), counted(document.page_count, "page"));
-        console.summary(format!("Wrote {}: {count} on {pages}", path.display()), &json)?;
+        console.summary(format!("Wrote {}: {count} on {pages}", shown(path).display()), &json)?;
     } else {
         let across = TERMINAL_WIDTH / (2 * board.columns + 3);
         let shown = if chosen.is_empty() { across } else { 24 };

@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use super::Outcome;
 use super::console::Console;
-use super::job_args::JobArgs;
+use super::job_args::{JobArgs, Purpose};
 use crate::error::Result;
 use crate::job::Job;
 use crate::phrase::{counted, grouped};
@@ -19,7 +19,7 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: Args, console: Console) -> Result<Outcome> {
-    let job = args.job.resolve(console)?;
+    let job = args.job.resolve(Purpose::Plan, console)?;
     console.answer(text(&job), &to_json(&job))?;
     Ok(Outcome::Done)
 }
@@ -28,6 +28,7 @@ pub(super) fn to_json(job: &Job) -> Value {
     let (mut value, options) = (json!(job.plan()), job.options());
     value["paper"] = json!(options.paper);
     value["per_sheet"] = json!(options.per_sheet);
+    value["cards_on_a_sheet"] = json!(job.cards_on_a_sheet());
     value["colors"] = json!(options.colors);
     if let Some(entries) = job.deck().entries() {
         value["entries"] = json!(entries.call_count());
@@ -52,23 +53,19 @@ fn text(job: &Job) -> String {
     };
     rows.push(("Cards", format!("{}{kind}", grouped(plan.cards))));
     if schedule.is_event {
-        let factors = [
-            (schedule.players, "player"),
-            (schedule.sessions, "session"),
-            (schedule.colors, "game"),
-            (schedule.cards_per_game, "card"),
-        ];
-        rows.push(("Event", factors.map(|(count, noun)| counted(count, noun)).join(" x ")));
+        rows.push(("Event", schedule.factors()));
     }
     if plan.blackout_cards > 0 {
         rows.push(("Blackout", format!("{} of those cards, between sessions", grouped(plan.blackout_cards))));
     }
     rows.push(("Colours", options.colors.as_deref().unwrap_or_default().join(", ")));
     let (per_sheet, percent) = (options.per_sheet.unwrap_or(1), job.imposition().scale * 100.0);
+    let most = job.cards_on_a_sheet();
+    let room = if most < per_sheet { format!(" (room for {per_sheet})") } else { String::new() };
     rows.push((
         "Sheets",
         format!(
-            "{} of {}, {per_sheet} to a sheet at {percent:.0}% size",
+            "{} of {}, {most} to a sheet{room} at {percent:.0}% size",
             grouped(plan.sheets),
             job.paper().title()
         ),

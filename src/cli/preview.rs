@@ -1,18 +1,20 @@
 //! `dauber preview`: sheets or one card as PNG images.
 
+use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 use serde_json::json;
 
 use super::console::Console;
-use super::job_args::JobArgs;
+use super::job_args::{JobArgs, Purpose};
 use super::{Outcome, viewer};
+use crate::deck::FaceNumber;
 use crate::error::{Error, Result};
-use crate::job::{Job, parse_sheet_range};
-use crate::output::{OutputFolder, write_file};
-use crate::phrase::{counted, duration, file_size, quoted};
-use crate::raster::Dpi;
+use crate::job::{Job, Sheets, parse_sheet_range};
+use crate::output::{Outputs, is_numbered, is_stream, leftovers, shown};
+use crate::phrase::{counted, duration, file_size};
+use crate::raster::{Background, Dpi, Renderer};
 
 #[derive(clap::Args)]
 #[command(before_help = "Examples:
@@ -20,13 +22,13 @@ use crate::raster::Dpi;
   dauber preview bingo.job.toml --sheets all -o sheets
   dauber preview --seed 7 --face 4 --dpi 300 -o card.png")]
 pub(super) struct Args {
-    /// A PNG file, or a folder for sheet-0001.png and so on [default: preview.png or preview]
+    /// A PNG file, a folder for sheet-0001.png and so on, or - for standard output [default: preview.png or preview]
     #[arg(short, long, value_name = "DIR|FILE.png")]
     output: Option<PathBuf>,
-    /// Which sheets: 7, 41-42 or all
-    #[arg(long, value_name = "A-B", default_value = "1")]
-    sheets: String,
-    /// One card, as it is printed: 2_004 or 4
+    /// Which sheets: 7, 41-42 or all [default: 1]
+    #[arg(long, value_name = "A-B")]
+    sheets: Option<String>,
+    /// One card, as it is printed: 2_004 or 4; or the cards of a book's page: 002-05
     #[arg(long, value_name = "N", conflicts_with = "sheets")]
     face: Option<String>,
     /// Resolution, from 18 to 1200
@@ -41,24 +43,39 @@ pub(super) struct Args {
 
 pub(super) fn run(args: Args, console: Console) -> Result<Outcome> {
     let (started, dpi) = (Instant::now(), Dpi::new(args.dpi)?);
-    let job = args.job.resolve(console)?;
-    let sheets = job.sheets(parse_sheet_range(&args.sheets)?)?;
-    let count = sheets.count();
+    let range = args.sheets.as_deref().unwrap_or("1");
+    let is_chosen = args.face.is_some() || !["1", "all"].contains(&range);
+    let job = args.job.resolve(Purpose::Show { sheets: range, is_chosen }, console)?;
+    let sheets = job.sheets(parse_sheet_range(range)?)?;
+    let number = args.face.as_deref().map(|typed| job.card_number(typed)).transpose()?;
+    let faces = number.map(|number| job.faces_of(number));
+    let (count, noun) =
+        faces.as_ref().map_or((sheets.count(), "sheet"), |faces| (faces.len() as u64, "card"));
     let output = args.output.unwrap_or_else(|| if count == 1 { "preview.png" } else { "preview" }.into());
-    let to_file = names_a_file(&output, count)?;
-    let (what, bytes) = match &args.face {
-        Some(face) => ("1 card".to_owned(), save_face(&job, face, dpi, &output, to_file)?),
-        None if to_file => (format!("sheet {}", sheets.ends().0), sheets.save_png(&output, dpi)?),
+    let to_file = names_a_file(&output, count, noun)?;
+    let outputs = Outputs::sparing(job.inputs());
+    let (what, bytes) = match &faces {
+        Some(faces) => (counted(count, noun), add_faces(&job, faces, dpi, &outputs, &output, to_file)?),
+        None if to_file => {
+            let bytes =
+                Renderer::new(&sheets.document(), dpi, Background::White)?.save(0, &outputs, &output)?;
+            (format!("sheet {}", sheets.ends().0), bytes)
+        }
         None => {
             let bar = console.progress(count, "sheets");
-            (counted(count, "sheet"), sheets.on_progress(&|done| bar.inc(done)).save_pngs(&output, dpi)?)
+            let bytes = sheets.clone().on_progress(&|done| bar.inc(done)).save_pngs(&output, dpi)?;
+            drop(bar);
+            earlier_sheets(&job, &sheets, &output).iter().for_each(|warning| console.warn(warning));
+            (counted(count, noun), bytes)
         }
     };
+    outputs.commit()?;
+    number.and_then(|number| job.wrong_group(number)).iter().for_each(|warning| console.warn(warning));
     let (elapsed, seed) = (started.elapsed(), job.options().seed);
     let again = seed.map_or(String::new(), |seed| format!(", seed {seed}"));
     let text = format!(
         "Wrote {}: {what} at {} dpi{again}, {} in {}",
-        output.display(),
+        shown(&output).display(),
         args.dpi,
         file_size(bytes),
         duration(elapsed)
@@ -71,18 +88,30 @@ pub(super) fn run(args: Args, console: Console) -> Result<Outcome> {
     Ok(Outcome::Done)
 }
 
-fn names_a_file(output: &Path, sheets: u64) -> Result<bool> {
+/// Names the images in `folder` that cannot be of this job: the other sheets of a part may be.
+fn earlier_sheets(job: &Job, sheets: &Sheets, folder: &Path) -> Option<Error> {
+    let (first, last) =
+        if job.options().reading.has_new_seed { sheets.ends() } else { (1, job.plan().pages) };
+    leftovers(folder, |name| {
+        let number = name.trim_matches(|c: char| !c.is_ascii_digit()).parse().unwrap_or(0);
+        is_numbered(name, "sheet", ".png")
+            && !((first..=last).contains(&number) && name == job.png_name(number))
+    })
+}
+
+/// Whether the `count` images of a `noun` go into one file, and not a folder.
+fn names_a_file(output: &Path, count: u64, noun: &str) -> Result<bool> {
     let extension = output
         .extension()
         .filter(|_| !output.is_dir())
         .map(|extension| extension.to_string_lossy().to_lowercase());
-    match extension.as_deref() {
-        Some("png") if sheets > 1 => Err(Error::new(format!(
+    match if is_stream(output) { Some("png") } else { extension.as_deref() } {
+        Some("png") if count > 1 => Err(Error::new(format!(
             "{} cannot go into the one file {}",
-            counted(sheets, "sheet"),
-            output.display()
+            counted(count, noun),
+            shown(output).display()
         ))
-        .with_hint("give -o a folder, or choose one sheet")),
+        .with_hint(format!("give -o a folder, or choose one {noun}"))),
         Some("png") => Ok(true),
         Some("pdf" | "jpg" | "jpeg" | "gif" | "webp" | "svg" | "tif" | "tiff" | "bmp") => Err(Error::new(
             format!("preview writes PNG, and {} is named as something else", output.display()),
@@ -92,17 +121,23 @@ fn names_a_file(output: &Path, sheets: u64) -> Result<bool> {
     }
 }
 
-fn save_face(job: &Job, typed: &str, dpi: Dpi, output: &Path, to_file: bool) -> Result<u64> {
-    let face: u64 = typed.rsplit('_').next().unwrap_or_default().trim().parse().map_err(|_| {
-        Error::new(format!("{} is not a face number", quoted(typed))).with_hint("write it like 4 or 2_004")
-    })?;
-    let png = job.face_png(face, dpi)?;
-    if to_file {
-        write_file(output, &png)?;
-    } else {
-        let folder = OutputFolder::create(output)?;
-        folder.add(&format!("face-{face:04}.png"), |file| std::io::Write::write_all(file, &png))?;
-        folder.commit()?;
+fn add_faces(
+    job: &Job,
+    faces: &[FaceNumber],
+    dpi: Dpi,
+    outputs: &Outputs,
+    output: &Path,
+    to_file: bool,
+) -> Result<u64> {
+    let folder = if to_file { None } else { Some(outputs.folder(output)?) };
+    let mut bytes = 0;
+    for FaceNumber(face) in faces {
+        let png = job.face_png(*face, dpi)?;
+        match &folder {
+            Some(folder) => folder.write(&format!("face-{face:04}.png"), |file| file.write_all(&png))?,
+            None => outputs.write_bytes(output, &png)?,
+        }
+        bytes += png.len() as u64;
     }
-    Ok(png.len() as u64)
+    Ok(bytes)
 }

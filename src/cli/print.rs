@@ -1,7 +1,8 @@
 //! `dauber print`: a job as PDF, with its record and manifest.
 
-use std::ffi::OsString;
-use std::io::{self, BufWriter, Write};
+use std::collections::BTreeSet;
+use std::ffi::{OsStr, OsString};
+use std::io::{self, Write};
 use std::mem::ManuallyDrop;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
@@ -9,12 +10,13 @@ use std::time::{Duration, Instant};
 use serde_json::json;
 
 use super::console::Console;
-use super::faces::csv_text;
-use super::job_args::{JobArgs, shell_word};
+use super::job_args::{JobArgs, Purpose, shell_word};
+use super::table_output::Csv;
 use super::{Outcome, plan, viewer};
+use crate::encoding::decode_text;
 use crate::error::{Error, Result};
 use crate::job::{Job, Options, Sheets, parse_sheet_range};
-use crate::output::{OutputFile, Written, commit_together};
+use crate::output::{Outputs, Stored, is_numbered, is_stream, leftovers, real_path, shown};
 use crate::phrase::{counted, duration, file_size, grouped};
 
 const MAX_FILES: usize = 10_000;
@@ -25,7 +27,7 @@ const MAX_FILES: usize = 10_000;
   dauber print --cards 24 --title \"Spring Fair\"  a few for a home printer
   dauber print bingo.job.toml --sheets 41-42     again, just what jammed")]
 pub(super) struct Args {
-    /// The PDF to write; NAME.job.toml goes beside it [default: bingo.pdf]
+    /// The PDF to write, or - for standard output; NAME.job.toml goes beside it [default: bingo.pdf]
     #[arg(short, long, value_name = "FILE.pdf")]
     output: Option<PathBuf>,
     /// Only these sheets, such as 41-42
@@ -49,33 +51,48 @@ pub(super) struct Args {
 
 pub(super) fn run(args: Args, console: Console) -> Result<Outcome> {
     let started = Instant::now();
+    let range = args.sheets.as_deref().unwrap_or("all");
     // The process ends with this command, so freeing a long list's glyphs one by one is wasted time.
-    let job = ManuallyDrop::new(args.job.resolve(console)?);
-    let sheets = job.sheets(parse_sheet_range(args.sheets.as_deref().unwrap_or("all"))?)?;
+    let job = ManuallyDrop::new(args.job.resolve(Purpose::Print(range), console)?);
+    let sheets = job.sheets(parse_sheet_range(range)?)?;
     let output = output_path(&args, &job, &sheets)?;
     let bar = console.progress(sheets.count(), "sheets");
     let advance = |done| bar.inc(done);
     let parts = parts(sheets.clone().on_progress(&advance), args.split, &output)?;
-    // A device or a pipe has nothing beside it.
-    let record = (!output.exists() || output.is_file()).then(|| output.with_extension("job.toml"));
-    check_distinct(&args, &job, parts.iter().map(|(path, _)| path).chain(&args.manifest), record.as_deref())?;
+    let record = (!is_stream(&output)).then(|| record_of(&output));
+    let is_name_used = args.split.is_some() || record.as_deref().is_some_and(Path::exists);
 
     // The record takes its name first, so that no cards ever exist without it.
-    let mut written: Vec<Written> = Vec::new();
-    let mut bytes = 0;
+    let outputs = Outputs::sparing(job.inputs());
     if let Some(path) = &record {
-        written.extend(stage_record(&job, path, &output, args.force)?);
+        // Where nothing can be written, the file to name is the one that was asked for.
+        add_record(&outputs, &job, path, args.force).map_err(|error| match error.is_failed_access() {
+            true => Outputs::default().write_bytes(&output, &[]).err().unwrap_or(error),
+            false => error,
+        })?;
     }
     if let Some(path) = &args.manifest {
-        written.push(stage_manifest(path, &parts)?);
+        if record.as_ref().is_some_and(|record| real_path(record) == real_path(path)) {
+            return Err(Error::new(format!(
+                "{} is already another file of this job: its record",
+                path.display()
+            ))
+            .with_hint("choose another name"));
+        }
+        outputs.write(path, |file| write_manifest(file, &parts))?;
     }
+    let mut bytes = 0;
     for (path, part) in &parts {
-        let mut file = OutputFile::create(path)?;
-        bytes += part.write_pdf_named(&mut file, path)?;
-        written.push(file.close());
+        if args.split.is_some() && !args.force {
+            spare_other_job(path)?;
+        }
+        bytes += part.add_pdf(&outputs, path)?;
     }
-    commit_together(written)?;
+    outputs.commit()?;
     bar.finish_and_clear();
+    if is_name_used {
+        earlier_parts(&output, &parts).iter().for_each(|warning| console.warn(warning));
+    }
 
     if console.json || !console.quiet {
         let files: Vec<&Path> = parts.iter().map(|(path, _)| path.as_path()).collect();
@@ -113,15 +130,16 @@ fn output_path(args: &Args, job: &Job, sheets: &Sheets) -> Result<PathBuf> {
         name.push(".pdf");
         return Ok(name.into());
     };
+    if is_stream(path) {
+        return Ok(path.clone());
+    }
     let extension = path.extension().map(|extension| extension.to_string_lossy().to_lowercase());
     if path.is_dir()
         || path.to_string_lossy().ends_with(std::path::is_separator)
-        || path.file_name().is_none_or(|name| name == "-")
+        || path.file_name().is_none()
     {
-        return Err(Error::new(format!("-o {} names no file", path.display())).with_hint(format!(
-            "name the PDF, such as {}",
-            path.join("bingo.pdf").display().to_string().trim_start_matches("-/")
-        )));
+        return Err(Error::new(format!("-o {} names no file", path.display()))
+            .with_hint(format!("name the PDF, such as {}", path.join("bingo.pdf").display())));
     }
     if matches!(extension.as_deref(), Some("png" | "jpg" | "toml" | "csv")) {
         return Err(Error::new(format!(
@@ -135,6 +153,13 @@ fn output_path(args: &Args, job: &Job, sheets: &Sheets) -> Result<PathBuf> {
 
 fn parts<'a>(sheets: Sheets<'a>, split: Option<u64>, output: &Path) -> Result<Vec<(PathBuf, Sheets<'a>)>> {
     let Some(most) = split else { return Ok(vec![(output.to_owned(), sheets)]) };
+    if is_stream(output) {
+        return Err(Error::new(format!(
+            "--split makes several files, which cannot go to {}",
+            shown(output).display()
+        ))
+        .with_hint("give -o the name of a file"));
+    }
     let parts: Vec<Sheets> = sheets.split(most).take(MAX_FILES + 1).collect();
     if parts.len() > MAX_FILES {
         return Err(Error::new(format!(
@@ -150,70 +175,78 @@ fn parts<'a>(sheets: Sheets<'a>, split: Option<u64>, output: &Path) -> Result<Ve
         .collect())
 }
 
-/// Refuses outputs that would replace one another or something that the job reads.
-fn check_distinct<'a>(
-    args: &Args,
-    job: &Job,
-    outputs: impl Iterator<Item = &'a PathBuf>,
-    record: Option<&Path>,
-) -> Result<()> {
-    let whole = |path: &Path| {
-        path.canonicalize().or_else(|_| std::path::absolute(path)).unwrap_or_else(|_| path.to_owned())
-    };
-    let inputs = [
-        args.job.file.as_deref(),
-        job.options().deck.as_deref(),
-        job.options().logo.as_deref(),
-        job.list_source().file.as_deref(),
-        record,
-    ];
-    let mut taken: std::collections::BTreeSet<PathBuf> = inputs.into_iter().flatten().map(whole).collect();
-    for path in outputs {
-        if !taken.insert(whole(path)) {
-            return Err(Error::new(format!("{} is already another file of this job", path.display()))
-                .with_hint("choose another name"));
-        }
+fn record_of(pdf: &Path) -> PathBuf {
+    pdf.with_extension("job.toml")
+}
+
+/// Refuses a part whose name is that of another job's PDF.
+fn spare_other_job(part: &Path) -> Result<()> {
+    let record = record_of(part);
+    if part.exists() && record.exists() {
+        return Err(Error::new(format!(
+            "{} is the PDF of another job, {}",
+            part.display(),
+            record.display()
+        ))
+        .with_hint("choose another name with -o, or replace it with --force"));
     }
     Ok(())
 }
 
-/// The record ready to commit, unless the same one is already there.
-fn stage_record(job: &Job, path: &Path, output: &Path, force: bool) -> Result<Option<Written>> {
-    let folder = path.parent().unwrap_or(Path::new(""));
-    let text = job.record(folder)?;
-    if path.exists() {
-        let earlier = std::fs::read(path).map(|bytes| Options::from_toml(&crate::input::decode_text(&bytes)));
-        if earlier.is_ok_and(|earlier| earlier == Options::from_toml(&text)) {
-            return Ok(None);
-        }
-        if !force {
-            return Err(Error::new(format!("{} records a different job, and may be the only key to cards already on paper", path.display()))
-                .with_hint(format!("choose another name with -o, print that job again with dauber print {}, or replace it with --force", shell_word(path))));
-        }
-    }
-    // Where nothing can be written, the file to name is the one that was asked for.
-    let written = OutputFile::holding(path, text.as_bytes());
-    written.map(Some).map_err(|error| OutputFile::create(output).err().unwrap_or(error))
+/// Names the parts of another `--split` under the same name, or the whole PDF that was there.
+fn earlier_parts(output: &Path, parts: &[(PathBuf, Sheets)]) -> Option<Error> {
+    let (folder, stem) = (output.parent()?, output.file_stem()?.to_str()?);
+    let written: BTreeSet<&OsStr> = parts.iter().filter_map(|(path, _)| path.file_name()).collect();
+    leftovers(folder, |name| {
+        let is_part = is_numbered(name, stem, ".pdf") && !record_of(&folder.join(name)).exists();
+        (is_part || output.ends_with(name)) && !written.contains(OsStr::new(name))
+    })
 }
 
-fn stage_manifest(path: &Path, parts: &[(PathBuf, Sheets)]) -> Result<Written> {
-    let mut file = OutputFile::create(path)?;
-    let write = |out: &mut dyn Write| -> io::Result<()> {
-        writeln!(out, "face,sheet,slot,color,session,player,book,book_page,file,page")?;
-        for (pdf, part) in parts {
-            let name = csv_text(&pdf.file_name().unwrap_or_default().to_string_lossy());
-            for card in part.whereabouts() {
-                let book_page = card.book_page.map(|page| page.to_string()).unwrap_or_default();
-                let (player, page) = (card.player, card.sheet - part.ends().0 + 1);
-                write!(out, "{},{},{},{},{},", card.face, card.sheet, card.slot, card.color, card.session)?;
-                writeln!(out, "{player},{player},{book_page},{name},{page}")?;
+/// Adds the record, unless the same one is already there.
+fn add_record(outputs: &Outputs, job: &Job, path: &Path, force: bool) -> Result<()> {
+    let text = job.record(path.parent().unwrap_or(Path::new("")))?;
+    let is_there = holds_record(path, &text);
+    if is_there || !force {
+        let (path, text) = (path.to_owned(), text.clone());
+        outputs.require(move || {
+            if !path.exists() || holds_record(&path, &text) {
+                return Ok(());
             }
+            Err(Error::new(format!("{} records a different job, and may be the only key to cards already on paper", path.display()))
+                .with_hint(format!("choose another name with -o, print that job again with dauber print {}, or replace it with --force", shell_word(&path))))
+        })?;
+    }
+    if is_there {
+        Ok(())
+    } else {
+        outputs.store(path, Stored::Record, |file| file.write_all(text.as_bytes()))
+    }
+}
+
+/// Whether the file at `path` records the same job as `text`.
+fn holds_record(path: &Path, text: &str) -> bool {
+    std::fs::read(path).is_ok_and(|bytes| {
+        bytes == text.as_bytes() || Options::from_toml(&decode_text(&bytes)) == Options::from_toml(text)
+    })
+}
+
+fn write_manifest(out: impl Write, parts: &[(PathBuf, Sheets)]) -> io::Result<()> {
+    let header = ["face", "sheet", "slot", "color", "session", "player", "book", "book_page", "file", "page"];
+    let mut table = Csv::new(out, header)?;
+    for (pdf, part) in parts {
+        let name = pdf.file_name().unwrap_or_default().to_string_lossy();
+        for card in part.whereabouts() {
+            table.numbers([card.face, card.sheet, card.slot])?;
+            table.text(card.color)?;
+            table.numbers([card.session, card.player, card.player])?;
+            table.text(&card.book_page.map(|page| page.to_string()).unwrap_or_default())?;
+            table.text(&name)?;
+            table.numbers([card.sheet - part.ends().0 + 1])?;
+            table.end_row()?;
         }
-        out.flush()
-    };
-    let result = write(&mut BufWriter::new(&mut file));
-    result.map_err(|cause| file.error(&cause))?;
-    Ok(file.close())
+    }
+    table.finish()
 }
 
 /// A finished run.
@@ -239,7 +272,7 @@ impl Run<'_> {
 
         let names = match self.files[..] {
             [first, .., last] => format!("{} to {}", first.display(), last.display()),
-            _ => self.files[0].display().to_string(),
+            _ => shown(self.files[0]).display().to_string(),
         };
         let mut text = format!(
             "Wrote {names}: {} on {}",
@@ -266,6 +299,8 @@ impl Run<'_> {
                 text +=
                     &format!("More cards:   dauber print {record} --start {} -o {next}\n", plan.next_face);
             }
+        } else {
+            text += "No job record was written, as there is no file for it to lie beside.\n";
         }
 
         let mut value = plan::to_json(self.job);

@@ -1,5 +1,7 @@
 //! `dauber ransom`: text as a ransom note, in a PNG or a PDF.
 
+use std::collections::BTreeSet;
+use std::ffi::OsStr;
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 
@@ -8,12 +10,14 @@ use serde_json::json;
 
 use super::Outcome;
 use super::console::Console;
-use super::job_args::{home_paper, random_seed};
+use super::job_args::random_seed;
+use super::locale::{home_paper, text_region};
+use crate::encoding::{Decoding, Text};
 use crate::error::{Error, Result};
 use crate::frame::{Document, Size};
-use crate::input::{decode_text, read_file, read_stream};
+use crate::input::read_file_or_input;
 use crate::layout::{Paper, parse_length};
-use crate::output::{OutputFile, commit_together};
+use crate::output::{Outputs, is_numbered, is_stream, leftovers, shown};
 use crate::phrase::{counted, file_size, quoted};
 use crate::ransom::{Look, Note, Sheet, Style};
 use crate::raster::{Background, Dpi, Renderer, Scratch};
@@ -36,7 +40,10 @@ pub(super) struct Args {
     /// Read the text from a file, or - for standard input
     #[arg(long, value_name = "FILE")]
     file: Option<PathBuf>,
-    /// Where to write: FILE.png or FILE.pdf
+    /// The encoding of a file that is not UTF-8, such as windows-1252 [default: guessed]
+    #[arg(long, value_name = "NAME")]
+    encoding: Option<String>,
+    /// Where to write: FILE.png, FILE.pdf, or - for a PNG on standard output
     #[arg(short, long, value_name = "FILE", default_value = "ransom.png")]
     output: PathBuf,
     #[command(flatten)]
@@ -117,21 +124,29 @@ pub(super) fn run(args: Args, console: Console) -> Result<Outcome> {
     let note = Note { look, sheet, align, seed };
     let document = match &args.file {
         Some(file) => {
-            note.set(&read_text(file)?, &typesetter).map_err(|error| error.within(file.display()))?
+            let decoding = Decoding::new(args.encoding.as_deref(), text_region())?;
+            note.set(&read_text(file, &decoding, console)?, &typesetter)
+                .map_err(|error| error.within(file.display()))?
         }
         None => note.set(args.text.as_deref().unwrap_or_default(), &typesetter)?,
     };
 
     let bar = console.progress(document.page_count, "pages");
+    let font_files = fonts.into_iter().chain(typesetter.system_fonts_used()).map(|font| font.path);
+    let outputs = Outputs::sparing(font_files.chain(args.file));
     let (files, bytes) = if is_picture {
         let background = if args.page.transparent { Background::Transparent } else { Background::White };
-        save_pictures(&document, &args.output, dpi, background, &|pages| bar.inc(pages))?
+        add_pictures(&document, &outputs, &args.output, dpi, background, &|pages| bar.inc(pages))?
     } else {
-        (vec![args.output.clone()], pdf::save(&document, &args.output, &|pages| bar.inc(pages))?)
+        (vec![args.output.clone()], pdf::save(&document, &outputs, &args.output, &|pages| bar.inc(pages))?)
     };
+    outputs.commit()?;
     drop(bar);
+    if is_picture {
+        earlier_pages(&args.output, &files).iter().for_each(|warning| console.warn(warning));
+    }
 
-    let files: Vec<String> = files.iter().map(|file| file.display().to_string()).collect();
+    let files: Vec<String> = files.iter().map(|file| shown(file).display().to_string()).collect();
     let system_fonts: Vec<String> =
         typesetter.system_fonts_used().into_iter().map(|font| font.name).collect();
     let named = match &files[..] {
@@ -154,29 +169,37 @@ pub(super) fn run(args: Args, console: Console) -> Result<Outcome> {
 fn is_picture(output: &Path) -> Result<bool> {
     match output.extension().map(|extension| extension.to_ascii_lowercase()) {
         Some(extension) if extension == "png" || extension == "pdf" => Ok(extension == "png"),
+        _ if is_stream(output) => Ok(true),
         _ => Err(Error::new(format!("cannot tell what to write from the name {}", output.display()))
             .with_hint("end the name with .png or .pdf")),
     }
 }
 
-fn read_text(file: &Path) -> Result<String> {
-    let bytes = if file == Path::new("-") {
-        read_stream(std::io::stdin().lock(), Path::new("standard input"), FILE_LIMIT, "ransom text")?
-    } else {
-        read_file(file, FILE_LIMIT, "ransom text")?
-    };
-    let text = decode_text(&bytes);
+fn read_text(file: &Path, decoding: &Decoding, console: Console) -> Result<String> {
+    let (bytes, name) = read_file_or_input(file, FILE_LIMIT, "ransom text")?;
+    let Text { text, doubt } = decoding.decode(&bytes);
     if text.contains('\0') || text.starts_with("%PDF") || text.starts_with("{\\rtf") {
         return Err(
             Error::new(format!("{} is not plain text", file.display())).with_hint("save it as a .txt file")
         );
     }
+    doubt.into_iter().for_each(|doubt| console.warn(&doubt.within(name.display())));
     Ok(text)
 }
 
-/// Writes one PNG, or one for each page with its number in the name. Returns the names and their size.
-fn save_pictures(
+/// Names the pages of a longer note that went to the same name.
+fn earlier_pages(output: &Path, written: &[PathBuf]) -> Option<Error> {
+    let stem = output.file_stem()?.to_str()?;
+    let written: BTreeSet<&OsStr> = written.iter().filter_map(|path| path.file_name()).collect();
+    leftovers(output.parent()?, |name| {
+        (is_numbered(name, stem, ".png") || output.ends_with(name)) && !written.contains(OsStr::new(name))
+    })
+}
+
+/// Adds one PNG, or one for each page with its number in the name. Returns the names and their size.
+fn add_pictures(
     document: &Document,
+    outputs: &Outputs,
     path: &Path,
     dpi: Dpi,
     background: Background,
@@ -188,20 +211,24 @@ fn save_pictures(
         name.push(format!("-{page:00$}.png", count.to_string().len()));
         if count == 1 { path.to_owned() } else { path.with_file_name(name) }
     };
-    let (mut written, mut bytes) = (Vec::new(), 0);
+    if count > 1 && is_stream(path) {
+        return Err(Error::new(format!(
+            "{} cannot go to {}",
+            counted(count, "picture"),
+            shown(path).display()
+        ))
+        .with_hint("give -o the name of a file"));
+    }
+    let mut bytes = 0;
     let draw = |scratch: &mut Scratch, index: u64| {
-        let mut file = OutputFile::create(&name(index + 1))?;
         renderer.load(index, scratch)?;
-        let size = renderer.write_counted(scratch, &mut file).map_err(|cause| file.error(&cause))?;
-        Ok((file.close(), size))
+        outputs.write(&name(index + 1), |file| renderer.write_counted(scratch, file))
     };
-    workers::in_order(count, Scratch::default, draw, |(file, size)| {
-        written.push(file);
+    workers::in_order(count, Scratch::default, draw, |size| {
         bytes += size;
         progress(1);
         Ok(())
     })?;
-    commit_together(written)?;
     Ok(((1..=count).map(name).collect(), bytes))
 }
 
@@ -232,11 +259,10 @@ impl Page {
     /// The page for letters of up to `largest` points.
     fn sheet(&self, is_picture: bool, largest: f32) -> Result<Sheet> {
         let width = self.width.as_deref().map(length).transpose()?;
-        if let Some(width) = width.filter(|width| !(36.0..=14_400.0).contains(width)) {
-            return Err(Error::new(format!(
-                "--width of {width:.1} points is outside the range of 36 to 14,400"
-            ))
-            .with_hint("a bare number is in points, 72 to the inch: try --width 6in"));
+        let typed = quoted(self.width.as_deref().unwrap_or_default());
+        if width.is_some_and(|width| !(36.0..=14_400.0).contains(&width)) {
+            return Err(Error::new(format!("--width {typed} is outside the range of 36 to 14,400 points"))
+                .with_hint("a bare number is in points, 72 to the inch: try --width 6in"));
         }
         if is_picture && self.paper.is_none() {
             let tallest = TALLEST_PICTURE.min(30_000.0 * 72.0 / self.dpi as f32);
@@ -252,7 +278,7 @@ impl Page {
         let width = width.unwrap_or(paper.width);
         if self.paper.is_some() && width > paper.width + 0.01 {
             return Err(Error::new(format!(
-                "--width of {width:.0} points is more than the paper's {:.0}",
+                "--width {typed} is more than the paper's {:.1} points",
                 paper.width
             ))
             .with_hint("leave out --paper to get a page as wide as --width"));

@@ -1,7 +1,6 @@
 //! `dauber verify`: checking a claim against the calls.
 
-use std::io;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use serde_json::{Value, json};
 use unicode_segmentation::UnicodeSegmentation;
@@ -12,10 +11,13 @@ use super::call::hall_args::{
 };
 use super::console::Console;
 use super::job_args::JobArgs;
+use crate::encoding::Text;
 use crate::error::{Error, Result};
-use crate::input::{decode_text, read_file, read_stream};
+use crate::input::read_file_or_input;
+use crate::job::CardNumber;
 use crate::layout::Mark;
-use crate::play::{Cage, CardNumber, Known, MarkedCard, Report, Verdict, cells};
+use crate::output::Outputs;
+use crate::play::{Cage, Calls, Known, MarkedCard, Report, Verdict, cells};
 
 const MAX_CALLS_BYTES: u64 = 1_000_000;
 /// The characters that a card may take across a terminal.
@@ -29,13 +31,13 @@ const CARD_WIDTH: usize = 100;
 The status is 0 for a win, and 1 for not yet.")]
 #[command(mut_args(game_night_help))]
 pub(super) struct Args {
-    /// The card's number, as it is printed: 2_004 or 4
+    /// The card's number, as it is printed: 2_004 or 4; or a book's page: 002-05
     #[arg(long, value_name = "N")]
     face: String,
     /// The calls, in order; may be repeated
     #[arg(long, value_name = "CALLS", required_unless_present = "called_file")]
     called: Vec<String>,
-    /// A file of the calls, or - for standard input
+    /// A list or table of the calls, or - for standard input
     #[arg(long, value_name = "FILE", conflicts_with = "called")]
     called_file: Option<PathBuf>,
     #[command(flatten)]
@@ -49,39 +51,59 @@ pub(super) struct Args {
 
 pub(super) fn run(mut args: Args, console: Console) -> Result<Outcome> {
     args.job.flags.blank_pictures = args.output.is_none();
-    let number: CardNumber = args.face.parse()?;
     let mut hall = open_hall(&args.job, console)?;
     if hall.known == Known::Game {
-        return Err(unknown_cards("the claim cannot be checked"));
+        return Err(unknown_cards(&args.job, "the claim cannot be checked"));
     }
-    let seat = hall.job.schedule().seat(number.face);
+    let number = hall.job.card_number(&args.face)?;
+    let seat = hall.job.schedule().seat(hall.job.faces_of(number)[0]);
     let blackout = seat.is_some_and(|seat| hall.job.schedule().is_blackout(seat.color));
-    let pattern = args.pattern.one(&mut hall, blackout)?;
-    let calls = without_repeats(read_calls(&args, &hall.cage)?, &hall.cage, console);
+    let pattern = args.pattern.one(&mut hall, blackout, &args.job, console)?;
+    let calls = without_repeats(read_calls(&args, &hall.cage, console)?, &hall.cage, console);
     let report = Report::new(&hall, number, &pattern, &calls, None)?;
-    if let Some(path) = &args.output {
-        for card in report.cards.iter().filter(|card| card.number == number.face) {
-            save_drawing(&hall.job.card_document(card.number, &marks(card))?, path, 150)?;
-        }
+    if let Some(path) = &args.output
+        && let Some(card) = report.cards.iter().find(|card| card.number == report.face)
+    {
+        let inputs = hall.job.inputs().into_iter().chain(args.pattern.inputs()).chain(args.called_file);
+        save_drawing(
+            &hall.job.card_document(card.number, &marks(card))?,
+            Outputs::sparing(inputs),
+            path,
+            150,
+        )?;
     }
-    let mut json = json!({ "face": number.face.0, "in_run": seat.is_some(), "pattern": pattern.name, "calls": calls.len() });
+    let mut json = json!({ "face": report.face.0, "in_run": seat.is_some(), "pattern": pattern.name, "calls": calls.len() });
+    if let CardNumber::Page { book, page } = number {
+        json["book"] = book.into();
+        json["book_page"] = page.into();
+    }
     add_verdict(&mut json, &report, &hall.cage);
     console.answer(printable(&describe(&report, &hall.cage)), &json)?;
     report.flags.iter().for_each(|flag| console.warn(flag));
     Ok(if report.is_win() { Outcome::Done } else { Outcome::No })
 }
 
-fn read_calls(args: &Args, cage: &Cage) -> Result<Vec<u16>> {
+fn read_calls(args: &Args, cage: &Cage, console: Console) -> Result<Vec<u16>> {
+    let read = |text: &str, name: &str| {
+        let Calls { calls, notes, warnings } = Calls::read(cage, text).map_err(|error| error.within(name))?;
+        for note in notes {
+            console.say(format!("{name}: {note}"));
+        }
+        for warning in warnings {
+            console.warn(&warning.within(name));
+        }
+        Ok(calls)
+    };
     let Some(path) = &args.called_file else {
-        let parts: Result<Vec<_>> = args.called.iter().map(|text| cage.parse(text)).collect();
-        return Ok(parts.map_err(|error| error.within("--called"))?.concat());
+        let parts: Result<Vec<_>> = args.called.iter().map(|text| read(text, "--called")).collect();
+        return Ok(parts?.concat());
     };
-    let (name, what) = (if path == "-" { Path::new("standard input") } else { path }, "a list of calls");
-    let bytes = match path == "-" {
-        true => read_stream(io::stdin().lock(), name, MAX_CALLS_BYTES, what)?,
-        false => read_file(path, MAX_CALLS_BYTES, what)?,
-    };
-    cage.parse(&decode_text(&bytes)).map_err(|error| error.within(name.display()))
+    let (bytes, name) = read_file_or_input(path, MAX_CALLS_BYTES, "a list of calls")?;
+    let Text { text, doubt } = args.job.decoding()?.decode_unless_utf8(&bytes);
+    if let Some(doubt) = doubt {
+        console.warn(&doubt.within(name.display()));
+    }
+    read(&text, &name.display().to_string())
 }
 
 fn without_repeats(mut calls: Vec<u16>, cage: &Cage, console: Console) -> Vec<u16> {

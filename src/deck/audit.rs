@@ -239,7 +239,9 @@ mod tests {
         let folder = tempfile::tempdir().unwrap();
         for (game, count) in Game::ALL.into_iter().zip([400, 6_000, 300, 30]) {
             let path = folder.path().join("a.deck");
-            NewDeck { game, seed: 4, count, balanced: false }.write(&path, drop).unwrap();
+            NewDeck { game, seed: 4, count, balanced: false }
+                .write(crate::output::Outputs::default(), &path, drop)
+                .unwrap();
             let dealer = Dealer::new(game, 4);
             let faces: Vec<_> = (1..=count).map(|n| plain_lines(game, &dealer.face(FaceNumber(n)))).collect();
             let mut uses: HashMap<u128, u64> = HashMap::new();
@@ -263,7 +265,9 @@ mod tests {
     fn a_change_to_any_byte_of_a_file_is_noticed() {
         let folder = tempfile::tempdir().unwrap();
         let path = folder.path().join("a.deck");
-        NewDeck { game: Game::Ball30, seed: 1, count: 3, balanced: false }.write(&path, drop).unwrap();
+        NewDeck { game: Game::Ball30, seed: 1, count: 3, balanced: false }
+            .write(crate::output::Outputs::default(), &path, drop)
+            .unwrap();
         let whole = std::fs::read(&path).unwrap();
         for place in 0..whole.len() {
             let mut changed = whole.clone();

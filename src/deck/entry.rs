@@ -11,6 +11,8 @@ pub(crate) struct Entry {
     pub(crate) text: String,
     /// Shown smaller, under the text: a song's artist.
     pub(crate) detail: Option<String>,
+    /// The first of several artists, where a comma in the detail does not mark its end.
+    pub(crate) first_artist: Option<String>,
     /// What the caller reads in place of the text.
     pub(crate) clue: Option<String>,
     pub(crate) picture: Option<Arc<Picture>>,
@@ -31,4 +33,8 @@ impl Entry {
 pub(crate) struct EntryList {
     pub(crate) heading: Option<String>,
     pub(crate) entries: Vec<Entry>,
+}
+
+pub(crate) fn is_no_break_space(character: char) -> bool {
+    matches!(character, '\u{a0}' | '\u{2007}' | '\u{202f}')
 }

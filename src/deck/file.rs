@@ -120,7 +120,9 @@ mod tests {
     fn faces_read_in_any_order_from_any_thread_are_the_ones_written() {
         let folder = tempfile::tempdir().unwrap();
         let (path, count) = (folder.path().join("a.deck"), 2 * BLOCK * KEPT + 5);
-        NewDeck { game: Game::Ball80, seed: 1, count, balanced: false }.write(&path, drop).unwrap();
+        NewDeck { game: Game::Ball80, seed: 1, count, balanced: false }
+            .write(crate::output::Outputs::default(), &path, drop)
+            .unwrap();
         let (file, dealer) = (CardFile::open(&path).unwrap(), Dealer::new(Game::Ball80, 1));
         (0..5_000u64).into_par_iter().for_each(|index| {
             let number = FaceNumber(count - index * 7_919 % count);

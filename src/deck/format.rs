@@ -6,7 +6,7 @@ use super::{Face, FaceNumber, Game};
 use crate::error::{Error, Result};
 
 pub(super) const HEADER_SIZE: usize = 128;
-pub(super) const MAGIC: &[u8; 8] = b"DAUBDECK";
+pub(super) const MAGIC: &[u8; 8] = crate::output::CARD_FILE_MAGIC;
 pub(super) const VERSION: u16 = 1;
 /// The most faces that a file may hold, which keeps an audit within memory.
 pub(super) const MAX_FACES: u64 = 20_000_000;

@@ -11,7 +11,7 @@ use super::format::{HEADER_SIZE, Header, MAX_FACES, Origin};
 use super::import::Imported;
 use super::{Dealer, FACE_ALGORITHM, Face, FaceNumber, Game};
 use crate::error::{Error, Result};
-use crate::output::OutputFile;
+use crate::output::{Outputs, Stored};
 use crate::phrase::grouped;
 
 const BATCH: u64 = 16_384;
@@ -32,8 +32,8 @@ pub(crate) struct Saved {
 }
 
 impl NewDeck {
-    /// `progress` is told how many faces each batch added.
-    pub(crate) fn write(self, path: &Path, progress: impl Fn(u64)) -> Result<Saved> {
+    /// Adds the file to `outputs`, and commits them. `progress` is told how many faces each batch added.
+    pub(crate) fn write(self, outputs: Outputs, path: &Path, progress: impl Fn(u64)) -> Result<Saved> {
         let Self { game, seed, count, balanced } = self;
         let dealer = Dealer::new(game, seed);
         let most = dealer.capacity().min(MAX_FACES);
@@ -51,10 +51,10 @@ impl NewDeck {
         let origin = if balanced { Origin::Balanced } else { Origin::Dealt };
         let header = Header { game, origin, count, seed, algorithm: FACE_ALGORITHM, digest: [0; 32] };
         if !balanced {
-            return write(path, header, progress, in_parallel(|number| dealer.face(number)));
+            return write(outputs, path, header, progress, in_parallel(|number| dealer.face(number)));
         }
         let mut balancer = Balancer::new(game, seed, count);
-        write(path, header, progress, |header, first, records| {
+        write(outputs, path, header, progress, |header, first, records| {
             for (record, number) in records.chunks_mut(header.record_size()).zip(first..) {
                 header.encode(&balancer.next_face(), FaceNumber(number), record);
             }
@@ -63,7 +63,7 @@ impl NewDeck {
 }
 
 impl Imported {
-    pub(crate) fn write(&self, path: &Path, progress: impl Fn(u64)) -> Result<Saved> {
+    pub(crate) fn write(&self, outputs: Outputs, path: &Path, progress: impl Fn(u64)) -> Result<Saved> {
         // The faces seed their own missing stars, so the same faces always give the same file.
         let mut hash = Sha256::new();
         self.faces.iter().for_each(|face| hash.update(face.cells));
@@ -80,7 +80,7 @@ impl Imported {
             face
         };
         let header = Header { game, origin, count, seed, algorithm: FACE_ALGORITHM, digest: [0; 32] };
-        write(path, header, progress, in_parallel(face))
+        write(outputs, path, header, progress, in_parallel(face))
     }
 }
 
@@ -97,15 +97,14 @@ fn in_parallel(face: impl Fn(FaceNumber) -> Face + Sync) -> impl FnMut(&Header, 
 
 /// `fill` encodes the records that start at a face number.
 fn write(
+    outputs: Outputs,
     path: &Path,
     mut header: Header,
     progress: impl Fn(u64),
     mut fill: impl FnMut(&Header, u64, &mut [u8]),
 ) -> Result<Saved> {
-    let mut output = OutputFile::create(path)?;
-    let mut stream = || {
-        // The header holds a hash of the records, so it is written last. A pipe fails here.
-        output.file().rewind()?;
+    outputs.store(path, Stored::CardFile, |output| {
+        // The header holds a hash of the records, so it is written last.
         output.write_all(&[0; HEADER_SIZE])?;
         let (mut hash, mut records) = (Sha256::new(), Vec::new());
         for done in (0..header.count).step_by(BATCH as usize) {
@@ -117,10 +116,9 @@ fn write(
             progress(count);
         }
         header.digest = hash.finalize().into();
-        output.file().rewind()?;
+        output.rewind()?;
         output.write_all(&header.to_bytes())
-    };
-    stream().map_err(|cause| output.error(&cause))?;
-    output.commit()?;
+    })?;
+    outputs.commit()?;
     Ok(Saved { bytes: header.offset(header.count), fingerprint: header.fingerprint() })
 }

@@ -1,20 +1,18 @@
 //! Makes the expected images match the actual ones.
 
-use std::fs;
-
 use rayon::prelude::*;
 
 use super::pairs::{Finding, Inputs, Pair};
 use super::rows::{Source, validate};
 use super::{make_folders_for, read_image};
 use crate::error::{Error, Result};
-use crate::output::{OutputFile, commit_together};
+use crate::output::Outputs;
 
 /// Replaces, adds and removes expected images. Those that passed stay as they are.
 ///
 /// Nothing changes if an actual image is unreadable, or if there is none: a run that went wrong
 /// must not wipe out the references.
-pub(crate) fn accept(inputs: &Inputs, findings: &[Finding<'_>]) -> Result<()> {
+pub(crate) fn accept(outputs: &Outputs, inputs: &Inputs, findings: &[Finding<'_>]) -> Result<()> {
     if !inputs.pairs.iter().any(|pair| pair.has_actual) {
         return Err(Error::new(format!(
             "nothing was accepted: there is no image in {}",
@@ -35,14 +33,11 @@ pub(crate) fn accept(inputs: &Inputs, findings: &[Finding<'_>]) -> Result<()> {
     }
     // Removal comes first, for a name that only changed its case on a disk that ignores case.
     for pair in removed {
-        fs::remove_file(&pair.expected).map_err(|cause| Error::writing(&pair.expected, &cause))?;
+        outputs.remove(&pair.expected);
     }
-    for batch in copied.chunks(1_024) {
-        let staged = batch.iter().map(|pair| {
-            make_folders_for(&pair.expected)?;
-            OutputFile::holding(&pair.expected, &read_image(&pair.actual)?)
-        });
-        commit_together(staged.collect::<Result<_>>()?)?;
+    for pair in copied {
+        make_folders_for(&pair.expected)?;
+        outputs.write_bytes(&pair.expected, &read_image(&pair.actual)?)?;
     }
     Ok(())
 }

@@ -3,17 +3,29 @@
 use super::markup::escaped;
 use super::pairs::{Finding, Inputs};
 use crate::error::Result;
+use crate::output::Outputs;
 
-/// Writes a test case for each image.
-pub(crate) fn write(path: &std::path::Path, inputs: &Inputs, findings: &[Finding<'_>]) -> Result<()> {
+/// Writes a test case for each image, with the seconds that comparing it took.
+pub(crate) fn write(
+    outputs: &Outputs,
+    path: &std::path::Path,
+    inputs: &Inputs,
+    findings: &[Finding<'_>],
+) -> Result<()> {
     let failures = findings.iter().filter(|finding| !finding.verdict.passed()).count();
-    let counts = format!(r#"tests="{}" failures="{failures}" errors="0""#, findings.len());
+    let seconds: f64 = findings.iter().map(|finding| finding.elapsed.as_secs_f64()).sum();
+    let counts =
+        format!(r#"tests="{}" failures="{failures}" errors="0" time="{seconds:.3}""#, findings.len());
     let class = escaped(&inputs.expected.to_string_lossy());
     let mut xml = format!(
         "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites {counts}>\n  <testsuite name=\"dauber diff\" {counts}>\n"
     );
-    for Finding { pair, verdict, .. } in findings {
-        xml += &format!(r#"    <testcase classname="{class}" name="{}""#, escaped(&pair.name()));
+    for Finding { pair, verdict, elapsed, .. } in findings {
+        xml += &format!(
+            r#"    <testcase classname="{class}" name="{}" time="{:.3}""#,
+            escaped(&pair.name()),
+            elapsed.as_secs_f64()
+        );
         if verdict.passed() {
             xml += "/>\n";
         } else {
@@ -23,5 +35,6 @@ pub(crate) fn write(path: &std::path::Path, inputs: &Inputs, findings: &[Finding
             xml += "    </testcase>\n";
         }
     }
-    super::write_with_folders(path, (xml + "  </testsuite>\n</testsuites>\n").as_bytes())
+    super::make_folders_for(path)?;
+    outputs.write_bytes(path, (xml + "  </testsuite>\n</testsuites>\n").as_bytes())
 }

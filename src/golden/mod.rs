@@ -27,6 +27,7 @@ pub use assertion::Golden;
 
 use crate::decode::MAX_IMAGE_BYTES;
 use crate::error::{Error, Result};
+use crate::output::Outputs;
 
 fn read_image(path: &Path) -> Result<Vec<u8>> {
     crate::input::read_file(path, MAX_IMAGE_BYTES, "an image")
@@ -38,5 +39,7 @@ fn make_folders_for(path: &Path) -> Result<()> {
 
 fn write_with_folders(path: &Path, bytes: &[u8]) -> Result<()> {
     make_folders_for(path)?;
-    crate::output::write_file(path, bytes)
+    let outputs = Outputs::default();
+    outputs.write_bytes(path, bytes)?;
+    outputs.commit()
 }

@@ -3,6 +3,7 @@
 use std::fmt;
 use std::fs;
 use std::path::{Component, Path, PathBuf};
+use std::time::{Duration, Instant};
 
 use rayon::prelude::*;
 
@@ -10,8 +11,9 @@ use super::compare::{Comparison, compare};
 use super::rows::Source;
 use super::tolerance::Tolerance;
 use super::tree::{Tree, is_image_name, shown};
-use super::{read_image, write_with_folders};
+use super::{make_folders_for, read_image};
 use crate::error::{Error, Result};
+use crate::output::{Outputs, is_stream};
 
 /// Two files, or two folders, and the images that they hold.
 pub(crate) struct Inputs {
@@ -49,6 +51,7 @@ pub(crate) struct Finding<'a> {
     pub(crate) verdict: Verdict,
     /// Where its diff image was written.
     pub(crate) picture: Option<PathBuf>,
+    pub(crate) elapsed: Duration,
 }
 
 impl Verdict {
@@ -175,6 +178,9 @@ impl Inputs {
 
     /// Fails if writing `output` would replace an input, or add an image to one.
     pub(crate) fn protect(&self, output: &Path) -> Result<()> {
+        if is_stream(output) {
+            return Ok(());
+        }
         let real = resolved(output);
         let touches = |input: &PathBuf| real == *input || (real.starts_with(input) && is_image_name(&real));
         if self.real.iter().any(touches) {
@@ -190,12 +196,18 @@ impl Inputs {
     /// Compares every pair. `pictures` is the folder for diff images, or for two files a PNG's name.
     pub(crate) fn compare(
         &self,
+        outputs: &Outputs,
         tolerance: &Tolerance,
         pictures: Option<&Path>,
         progress: impl Fn() + Sync,
     ) -> Result<Vec<Finding<'_>>> {
+        let to_stream = pictures.is_some_and(is_stream);
+        if to_stream && self.folders {
+            return Err(Error::new("the diff images of two folders need a folder of their own")
+                .with_hint("give -o its name"));
+        }
         let one_file = |path: &Path| {
-            !self.folders && path.extension().is_some_and(|end| end.eq_ignore_ascii_case("png"))
+            to_stream || !self.folders && path.extension().is_some_and(|end| end.eq_ignore_ascii_case("png"))
         };
         let destination = |pair: &Pair| {
             pictures.map(|path| if one_file(path) { path.to_owned() } else { path.join(pair.picture_name()) })
@@ -203,15 +215,21 @@ impl Inputs {
         self.pairs.iter().filter_map(destination).try_for_each(|path| self.protect(&path))?;
         let finding = |pair| {
             let destination = destination(pair);
+            let started = Instant::now();
             let (verdict, bytes) = Pair::compare(pair, tolerance, destination.is_some());
+            let elapsed = started.elapsed();
             match (&destination, &bytes) {
-                (Some(path), Some(bytes)) => write_with_folders(path, bytes)?,
+                (Some(path), Some(bytes)) => {
+                    make_folders_for(path).and_then(|()| outputs.write_bytes(path, bytes))?
+                }
                 // The diff image of an earlier run would show a failure that is gone.
-                (Some(path), None) if !pictures.is_some_and(one_file) => drop(fs::remove_file(path)),
+                (Some(path), None) if !pictures.is_some_and(one_file) && path.is_file() => {
+                    outputs.remove(path)
+                }
                 _ => {}
             }
             progress();
-            Ok(Finding { pair, verdict, picture: bytes.and(destination) })
+            Ok(Finding { pair, verdict, picture: bytes.and(destination), elapsed })
         };
         self.pairs.par_iter().with_max_len(1).map(finding).collect()
     }

@@ -13,23 +13,22 @@ use super::rows::{Source, validate};
 use super::tolerance::{Region, Tolerance};
 use super::{make_folders_for, read_image};
 use crate::error::Result;
-use crate::output::OutputFile;
+use crate::output::Outputs;
 use crate::phrase::{counted, file_size, grouped};
 
 /// Images stop at this size, so that a browser can still open the page. Every failure is listed.
 const IMAGE_BUDGET: usize = 50_000_000;
 
-/// Writes the report. It reads the images again, a few at a time, so it must precede accepting.
+/// Writes the report. It reads the images again, a few at a time.
 pub(crate) fn write(
+    outputs: &Outputs,
     path: &Path,
     inputs: &Inputs,
     findings: &[Finding<'_>],
     tolerance: &Tolerance,
 ) -> Result<()> {
     make_folders_for(path)?;
-    let mut output = OutputFile::create(path)?;
-    render(&mut output, inputs, findings, tolerance, IMAGE_BUDGET).map_err(|cause| output.error(&cause))?;
-    output.commit()
+    outputs.write(path, |file| render(file, inputs, findings, tolerance, IMAGE_BUDGET))
 }
 
 fn render(
@@ -144,7 +143,7 @@ mod tests {
             }
         }
         let (inputs, exact) = (Inputs::find(&roots[0], &roots[1], false).unwrap(), Tolerance::default());
-        let findings = inputs.compare(&exact, None, || {}).unwrap();
+        let findings = inputs.compare(&Outputs::default(), &exact, None, || {}).unwrap();
         let mut page = Vec::new();
         render(&mut page, &inputs, &findings, &exact, panes(&findings[0], &exact).len() * 5 / 2).unwrap();
         let page = String::from_utf8(page).unwrap();

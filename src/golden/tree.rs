@@ -5,6 +5,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use crate::error::{Error, Result};
+use crate::output::is_staging_name;
 
 /// The files of a folder and its subfolders.
 #[derive(Debug, Default)]
@@ -42,7 +43,7 @@ impl Tree {
             let (name, path) = (entry.file_name(), entry.path());
             // Git's store, macOS's resource forks and dauber's unfinished output are nobody's goldens.
             let text = name.to_string_lossy();
-            if text == ".git" || text.starts_with("._") || text.starts_with(".dauber-") {
+            if text == ".git" || text.starts_with("._") || is_staging_name(&text) {
                 continue;
             }
             if path.is_dir() {

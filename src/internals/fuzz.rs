@@ -15,12 +15,12 @@ use crate::deck::entries::{EntryDeck, Grid};
 use crate::deck::entry::Entry;
 use crate::deck::import::{Imported, Repairs};
 use crate::deck::{CardFile, Face, FaceNumber, Game};
+use crate::encoding::{Decoding, decode_text};
 use crate::error::Result;
-use crate::input::decode_text;
-use crate::job::{Job, JobOptions, parse_sheet_range};
+use crate::job::{CardNumber, Job, JobOptions, parse_sheet_range};
 use crate::layout::{Paper, parse_colors, parse_length};
 use crate::list::{Selection, is_too_long, parse_words};
-use crate::play::{Action, Board, Cage, Caller, CardNumber, Hall, Known, Rule, read_patterns};
+use crate::play::{Action, Board, Cage, Caller, Calls, Hall, Known, Rule, read_patterns};
 use crate::sprite::counts::Counts;
 use crate::sprite::{Sheet, names};
 
@@ -52,9 +52,9 @@ fn all_differ<T: Eq + std::hash::Hash>(items: impl IntoIterator<Item = T>) -> bo
 pub fn cards(bytes: &[u8]) {
     let (_folder, path) = saved(&resealed(bytes).unwrap_or_else(|| bytes.to_vec()));
     let repairs = Repairs { skip_invalid: bytes.len() & 1 == 0, renumber: bytes.len() & 2 == 0 };
-    let imported = accepted(Imported::parse(bytes, repairs));
+    let imported = accepted(Imported::parse(bytes, &Decoding::default(), repairs));
     if let Some(imported) = &imported {
-        imported.write(&path, |_| {}).unwrap();
+        imported.write(crate::output::Outputs::default(), &path, |_| {}).unwrap();
     }
     let sound = accepted(CardFile::open(&path)).is_some_and(|file| {
         let faces = (1..=file.count()).filter_map(|number| accepted(file.face(FaceNumber(number))));
@@ -128,7 +128,7 @@ pub fn list(bytes: &[u8]) {
         4 => Selection { header: Some(true), ..plain },
         _ => plain,
     };
-    let name = Path::new(if bytes.len().is_multiple_of(3) { "list.csv" } else { "list.txt" });
+    let name = Path::new(["list.csv", "list.txt", "list.md", "list.json", "list.m3u"][bytes.len() % 5]);
     let Some(words) = accepted(parse_words(bytes, name, &selection)) else { return };
     let entries = || words.lists.iter().flat_map(|list| &list.entries);
     assert!(all_differ(entries().map(Entry::label)));
@@ -168,8 +168,8 @@ pub fn values(bytes: &[u8]) {
     if let Some(game) = accepted(text.parse::<Game>()) {
         assert!(text.contains(&game.to_string()));
     }
-    if let Some(number) = accepted(text.parse::<CardNumber>()) {
-        assert!(text.replace(',', "").trim_end().ends_with(&number.face.0.to_string()));
+    if let Some(CardNumber::Face { face, .. }) = accepted(JOB.card_number(&text)) {
+        assert!(text.replace(',', "").trim_end().ends_with(&face.0.to_string()));
     }
     for name in accepted(names::parse(&text)).unwrap_or_default() {
         assert_eq!(Path::new(&name).file_name(), Some(name.as_ref()));
@@ -181,7 +181,7 @@ pub fn patterns(bytes: &[u8]) {
     let (_folder, path) = saved(bytes);
     for (columns, rows, free) in [(5, 5, 1 << 12), (9, 3, 0), (3, 3, 0), (4, 6, 0), (7, 7, 1 << 24)] {
         let board = Board { columns, rows, free, by_rows: columns == 9 };
-        for pattern in accepted(read_patterns(&path, board)).unwrap_or_default() {
+        for pattern in accepted(read_patterns(&path, &Decoding::default(), board)).unwrap_or_default().0 {
             let Rule::Shape(shape) = &pattern.rule else { panic!("a drawing is a shape") };
             let ways = shape.ways();
             assert!(!pattern.title().is_empty() && !ways.is_empty());
@@ -193,7 +193,7 @@ pub fn patterns(bytes: &[u8]) {
     let heading = ["L", "Ü", "C", "K", "Y"].map(String::from);
     let balls = Game::ALL.map(|game| Cage::of_balls(game, &heading));
     for cage in balls.into_iter().chain([Cage::of_slips(slips.into())]) {
-        let Some(calls) = accepted(cage.parse(&decode_text(bytes))) else { continue };
+        let Some(Calls { calls, .. }) = accepted(Calls::read(&cage, &decode_text(bytes))) else { continue };
         assert!(calls.iter().all(|call| (1..=cage.count()).contains(call)));
         let spoken: Vec<_> = calls.iter().map(|&call| cage.label(call)).collect();
         assert_eq!(cage.parse(&spoken.join("\n")), Ok(calls));

@@ -2,23 +2,28 @@
 
 use super::order::Order;
 use super::{Job, strip_length};
-use crate::deck::FaceNumber;
-use crate::error::{Error, Result};
+use crate::error::Error;
 use crate::phrase::{counted, grouped};
 
 impl Job {
     /// Things that could waste paper, each with a way out.
     pub fn warnings(&self) -> Vec<Error> {
-        [
+        let own = [
+            self.hall_counts_for_a_list(),
+            self.half_strips(),
+            self.empty_slots(),
             self.straddling(),
             self.broken_strips(),
             self.imposition.setup.thin_margin(),
             self.idle_blackout(),
             self.repeated_sets(),
-        ]
-        .into_iter()
-        .flatten()
-        .collect()
+        ];
+        let others = self.options.reading.doubts.iter().chain(&self.remarks).cloned();
+        others.chain(own.into_iter().flatten()).collect()
+    }
+
+    pub(crate) fn add_warnings(&mut self, warnings: Vec<Error>) {
+        self.remarks.extend(warnings);
     }
 
     fn straddling(&self) -> Option<Error> {
@@ -62,14 +67,6 @@ impl Job {
         (self.options.blackout == Some(true) && self.schedule.blackouts == 0).then(|| {
             Error::new("a blackout is played between sessions, so one session has none")
                 .with_hint("give --sessions 2 or more")
-        })
-    }
-
-    pub(crate) fn check_in_run(&self, face: FaceNumber) -> Result<()> {
-        let (first, last) = (grouped(self.schedule.first_face().0), grouped(self.schedule.last_face().0));
-        self.schedule.seat(face).map(drop).ok_or_else(|| {
-            Error::new(format!("face {} is not in this run", grouped(face.0)))
-                .with_hint(format!("choose one from {first} to {last}"))
         })
     }
 }

@@ -10,9 +10,11 @@ use super::file::RECORD_VERSION;
 use super::options::Options;
 use super::order::{Arrangement, Order};
 use super::schedule::{Count, Schedule};
+use super::waste::Unstated;
 use super::{Job, strip_length};
 use crate::deck::{CardFile, Dealer, Deck, FACE_ALGORITHM, Game};
 use crate::decode::{MAX_IMAGE_BYTES, decode_image};
+use crate::encoding::Decoding;
 use crate::error::{Error, Result};
 use crate::frame::{Picture, Pt, Size};
 use crate::input::read_file;
@@ -36,6 +38,7 @@ const MAX_TEXT_CHARACTERS: usize = 500;
 pub(super) fn job(mut options: Options) -> Result<Job> {
     (options.version, options.face_algorithm) = (Some(RECORD_VERSION), Some(FACE_ALGORITHM));
     let home = options.is_for_home();
+    let unstated = Unstated::of(&options);
     let default_colors = if home { &["blue"][..] } else { &CLASSIC_COLORS };
     let mut colors = layout::parse_colors(
         options.colors.get_or_insert_with(|| default_colors.iter().map(|&name| name.into()).collect()),
@@ -82,7 +85,33 @@ pub(super) fn job(mut options: Options) -> Result<Job> {
     let listed = |fonts: Vec<FontFile>| Some(fonts).filter(|fonts| !fonts.is_empty());
     (options.font_files, options.system_fonts) =
         (listed(typesetter.user_fonts()), listed(typesetter.system_fonts_used()));
-    Ok(Job { options, deck, colors, schedule, arrangement, paper, imposition, art, call_pages, list_source })
+    options.encoding = None;
+    Ok(Job {
+        options,
+        deck,
+        colors,
+        schedule,
+        arrangement,
+        paper,
+        card_size: card,
+        imposition,
+        art,
+        call_pages,
+        list_source,
+        unstated,
+        remarks: Vec::new(),
+    })
+}
+
+/// The schedule of a job record, which needs none of the files that it names.
+pub(super) fn recorded_schedule(record: &Options) -> Option<Schedule> {
+    let colors = layout::parse_colors(record.colors.as_deref()?).ok()?.len() as u64;
+    let Options { players, sessions, cards, cards_per_game, blackout, .. } = *record;
+    let mut counts = Options { players, sessions, cards, cards_per_game, blackout, ..Options::default() };
+    let (count, cards_per_game) = count(&mut counts, colors).ok()?;
+    let per_sheet = at_most(record.per_sheet?, MAX_CARDS, "per-sheet").ok()?;
+    let start = at_most(record.start?, u64::MAX / 2, "start").ok()?;
+    Some(Schedule::new(count, colors, cards_per_game, per_sheet, start))
 }
 
 fn at_least_one(value: u64, name: &str) -> Result<u64> {
@@ -139,8 +168,14 @@ fn count(options: &mut Options, colors: u64) -> Result<(Count, u64)> {
 fn deck(options: &mut Options, list_source: &mut ListSource) -> Result<Deck> {
     let no_seed = || Error::new("the job has no seed").with_hint("give any number as its seed");
     entries::check_options(options)?;
+    let decoding = Decoding::new(options.encoding.as_deref(), options.reading.region.clone())?;
     if options.has_list() {
-        return Ok(Deck::Entries(entries::deck(options, options.seed.ok_or_else(no_seed)?, list_source)?));
+        return Ok(Deck::Entries(entries::deck(
+            options,
+            options.seed.ok_or_else(no_seed)?,
+            decoding,
+            list_source,
+        )?));
     }
     let game = options.game.as_deref().map(str::parse::<Game>).transpose()?;
     let deck = match &options.deck {

@@ -10,6 +10,7 @@ use super::options::Options;
 use crate::deck::Deck;
 use crate::deck::entries::{EntryDeck, Grid};
 use crate::deck::entry::{Entry, EntryList};
+use crate::encoding::Decoding;
 use crate::error::{Error, Result};
 use crate::list::{self, PictureFile, Selection};
 use crate::phrase::{counted, grouped, quoted};
@@ -27,6 +28,8 @@ pub(crate) enum Recorded {
 pub(crate) struct Fields {
     text: String,
     artist: Option<String>,
+    #[serde(rename = "first-artist")]
+    first_artist: Option<String>,
     clue: Option<String>,
     /// The only column of the card that it may stand in, from 1.
     column: Option<usize>,
@@ -75,6 +78,20 @@ pub(super) fn free_cell(options: &Options) -> (Option<bool>, Option<String>) {
         Some("on" | "yes" | "true") => (Some(true), None),
         Some(_) => (Some(true), options.free.clone()),
     }
+}
+
+/// Whether two records of list jobs put the same things in the same cells, given the same seed.
+pub(super) fn deal_alike(one: &Options, other: &Options) -> bool {
+    let grid = |options: &Options| {
+        let (columns, rows) = asked_grid(options).ok()??;
+        Grid::new(columns, rows, free_cell(options).0).ok()
+    };
+    let shown = |entry: &Recorded| {
+        let Fields { text, artist, column, sha256, .. } = entry.fields();
+        (text, artist, column, sha256)
+    };
+    grid(one) == grid(other)
+        && one.entries.iter().flatten().map(shown).eq(other.entries.iter().flatten().map(shown))
 }
 
 /// Refuses options that would have no effect, or that contradict each other.
@@ -138,12 +155,17 @@ fn asked_grid(options: &Options) -> Result<Option<(usize, usize)>> {
 }
 
 /// Builds the deck, and puts its entries into `options` in place of the file or folder.
-pub(super) fn deck(options: &mut Options, seed: u64, source: &mut ListSource) -> Result<EntryDeck> {
+pub(super) fn deck(
+    options: &mut Options,
+    seed: u64,
+    decoding: Decoding,
+    source: &mut ListSource,
+) -> Result<EntryDeck> {
     let shape = asked_grid(options)?;
     let mut named_free = None;
     let origin = options.words.as_ref().or(options.images.as_ref()).filter(|path| *path != "-").cloned();
     if let Some(path) = options.words.take() {
-        named_free = read_words(options, path, source)?;
+        named_free = read_words(options, path, decoding, source)?;
     } else if let Some(folder) = options.images.take() {
         source.pictures = list::list_pictures(&folder, &mut source.notes)?;
     } else {
@@ -156,9 +178,16 @@ pub(super) fn deck(options: &mut Options, seed: u64, source: &mut ListSource) ->
     let (columns, rows) = shape.unwrap_or((side, side));
     options.grid = Some(format!("{columns}x{rows}"));
     let grid = Grid::new(columns, rows, free_cell(options).0)?;
-    let deck = EntryDeck::new(lists, grid, seed).map_err(|error| match origin {
-        Some(path) => error.within(path.display()),
-        None => error,
+    let deck = EntryDeck::new(lists, grid, seed).map_err(|error| {
+        // What was merged or left out may be why there are too few.
+        let hint: Vec<&str> =
+            error.hint().into_iter().chain(source.notes.iter().map(String::as_str)).collect();
+        let error =
+            if source.notes.is_empty() { error.clone() } else { error.clone().with_hint(hint.join("\n")) };
+        match origin {
+            Some(path) => error.within(path.display()),
+            None => error,
+        }
     })?;
     if let Some(name) = named_free {
         let used = deck.free_cell().is_some() && free_cell(options).1.is_none();
@@ -173,22 +202,30 @@ pub(super) fn deck(options: &mut Options, seed: u64, source: &mut ListSource) ->
 }
 
 /// Returns the list's own name for the free cell.
-fn read_words(options: &mut Options, path: PathBuf, source: &mut ListSource) -> Result<Option<String>> {
+fn read_words(
+    options: &mut Options,
+    path: PathBuf,
+    decoding: Decoding,
+    source: &mut ListSource,
+) -> Result<Option<String>> {
     let selection = Selection {
         column: options.column.take(),
         clues: options.clues.take(),
         per_column: options.per_column.take() == Some(true),
         header: options.header.take(),
         whole_lines: options.whole_lines.take() == Some(true),
+        decoding,
     };
     let words = list::read_words(&path, &selection)?;
+    options.reading.doubts.extend(words.doubt);
+    let by_column = words.lists.len() > 1;
     let headings: Vec<String> =
         words.lists.iter().map(|list| list.heading.clone().unwrap_or_default()).collect();
     options.column_headings = headings.iter().any(|heading| !heading.is_empty()).then_some(headings);
     let recorded = (1..).zip(words.lists).flat_map(|(column, list)| {
-        let column = selection.per_column.then_some(column);
-        list.entries.into_iter().map(move |Entry { text, detail, clue, .. }| {
-            Recorded::new(Fields { text, artist: detail, clue, column, ..Fields::default() })
+        let column = by_column.then_some(column);
+        list.entries.into_iter().map(move |Entry { text, detail, first_artist, clue, .. }| {
+            Recorded::new(Fields { text, artist: detail, first_artist, clue, column, ..Fields::default() })
         })
     });
     options.entries = Some(recorded.collect());
@@ -239,7 +276,13 @@ fn lists(options: &Options) -> Result<Vec<EntryList>> {
         headings.map(|heading| EntryList { heading: Some(heading.clone()), entries: Vec::new() }).collect();
     let (mut seen, mut by_column) = (HashSet::new(), None);
     for (place, fields) in (1..).zip(recorded.iter().map(Recorded::fields)) {
-        let entry = Entry { text: fields.text, detail: fields.artist, clue: fields.clue, picture: None };
+        let entry = Entry {
+            text: fields.text,
+            detail: fields.artist,
+            first_artist: fields.first_artist,
+            clue: fields.clue,
+            picture: None,
+        };
         let column = fields.column.unwrap_or(1);
         let fault = if entry.text.trim().is_empty() {
             Some(("is empty", "remove it"))

@@ -1,25 +1,26 @@
 //! Job files and job records: options as TOML.
 
-use std::path::{self, Path};
+use std::path::Path;
 
 use serde::Deserialize;
 use toml::{Table, Value};
 
 use super::options::{JobOptions, Options, REPLACES};
+use super::paths;
 use crate::deck::FACE_ALGORITHM;
+use crate::encoding::{Decoding, Text};
 use crate::error::{Error, Result};
-use crate::input::{decode_text, read_file};
+use crate::input::read_file;
+use crate::output::{RECORD_OPENING, real_path};
 use crate::phrase::{quoted, suggestion};
 
 pub(super) const RECORD_VERSION: u32 = 1;
 const MAX_BYTES: u64 = 16_000_000;
-const RECORD_OPENING: &str =
-    "# A dauber job record. Keep it: it reprints these cards and verifies their wins.\n";
 
 impl JobOptions {
     /// Reads a job file or job record. Paths in it are relative to its folder.
     pub fn from_file(path: impl AsRef<Path>) -> Result<Self> {
-        Options::from_file(path.as_ref()).map(Self)
+        Options::from_file(path.as_ref(), &Decoding::default()).map(Self)
     }
 
     /// Reads the text of a job file or job record.
@@ -29,7 +30,7 @@ impl JobOptions {
 }
 
 impl Options {
-    pub(crate) fn from_file(path: &Path) -> Result<Self> {
+    pub(crate) fn from_file(path: &Path, decoding: &Decoding) -> Result<Self> {
         let bytes = read_file(path, MAX_BYTES, "a job file")?;
         if bytes.starts_with(b"%PDF") {
             return Err(Error::new(format!("{} is a PDF, not a job file", path.display())).with_hint(
@@ -39,14 +40,16 @@ impl Options {
                 ),
             ));
         }
-        let mut options =
-            Self::from_toml(&decode_text(&bytes)).map_err(|error| error.within(path.display()))?;
+        let Text { text, doubt } = decoding.decode_unless_utf8(&bytes);
+        let mut options = Self::from_toml(&text).map_err(|error| error.within(path.display()))?;
         if options == Self::default() {
             return Err(Error::new(format!("{} holds no options", path.display()))
                 .with_hint("check that it was saved, or leave it out to get the classic run"));
         }
         let folder = path.parent().unwrap_or(Path::new(""));
-        options.paths().for_each(|path| *path = folder.join(&path));
+        options.paths().for_each(|path| *path = paths::found(path, folder));
+        options.reading.job_file = Some(path.to_owned());
+        options.reading.doubts.extend(doubt.map(|doubt| doubt.within(path.display())));
         Ok(options)
     }
 
@@ -92,7 +95,7 @@ impl Options {
             table.retain(|key, _| !outdated.contains(&key));
         }
         table.extend(flags);
-        Ok(Self { blank_pictures, ..from_table(table)? })
+        Ok(Self { blank_pictures, reading: self.reading, ..from_table(table)? })
     }
 
     fn to_table(&self) -> Result<Table> {
@@ -102,15 +105,8 @@ impl Options {
     /// The text of a record that is kept in `folder`.
     pub(super) fn to_record(&self, folder: &Path) -> Result<String> {
         let mut options = self.clone();
-        let whole = |path: &Path| {
-            path.canonicalize().or_else(|_| path::absolute(path)).unwrap_or_else(|_| path.to_owned())
-        };
-        let folder = whole(&Path::new(".").join(folder));
-        // Files beside the record are named from it, so that the folder can be moved as a whole.
-        for path in options.paths() {
-            let full = whole(path);
-            *path = full.strip_prefix(&folder).unwrap_or(&full).to_owned();
-        }
+        let folder = real_path(folder);
+        options.paths().for_each(|path| *path = paths::recorded(path, &folder));
         Ok(RECORD_OPENING.to_owned() + &toml::to_string(&options).map_err(unrecordable)?)
     }
 }

@@ -2,17 +2,23 @@
 
 mod advice;
 mod build;
+mod card_number;
+mod departure;
 mod document;
 mod entries;
 mod file;
 mod listing;
 mod options;
 mod order;
+mod paths;
 mod schedule;
 mod sheets;
+mod waste;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
+pub(crate) use card_number::{CardNumber, page_label};
+pub(crate) use departure::Earlier;
 pub use listing::{Card, Cell};
 pub use options::JobOptions;
 pub(crate) use options::Options;
@@ -21,8 +27,8 @@ pub use sheets::Sheets;
 pub(crate) use sheets::parse_sheet_range;
 
 use crate::deck::{Deck, FaceNumber, Game};
-use crate::error::Result;
-use crate::frame::{Document, Frame};
+use crate::error::{Error, Result};
+use crate::frame::{Document, Frame, Size};
 use crate::layout::{CardArt, CardColor, Imposition, Imprint, Mark, Paper};
 use crate::raster::{Background, Dpi, Renderer};
 use order::{Arrangement, Order};
@@ -38,11 +44,16 @@ pub struct Job {
     schedule: Schedule,
     arrangement: Arrangement,
     paper: Paper,
+    /// Before it is scaled to the sheet.
+    card_size: Size,
     imposition: Imposition,
     art: CardArt,
     /// They follow the sheets of cards.
     call_pages: Vec<Frame>,
     list_source: entries::ListSource,
+    unstated: waste::Unstated,
+    /// Warnings that come from outside the options: from the locale, or from an earlier record.
+    remarks: Vec<Error>,
 }
 
 /// What a job will print.
@@ -127,6 +138,15 @@ impl Job {
     fn cards_on(&self, sheet: u64) -> impl Iterator<Item = (u64, u64)> {
         let slots = if sheet < self.arrangement.sheets { self.schedule.per_sheet } else { 0 };
         (0..slots).filter_map(move |slot| Some((slot, self.arrangement.card(&self.schedule, sheet, slot)?)))
+    }
+
+    /// Every file that the job was made from, which no output may replace.
+    pub(crate) fn inputs(&self) -> Vec<PathBuf> {
+        let options = &self.options;
+        let fonts = options.font_files.iter().chain(&options.system_fonts).flatten().map(|font| &font.path);
+        let pictures = self.list_source.pictures.iter().map(|picture| &picture.path);
+        let files = [&options.reading.job_file, &options.deck, &options.logo, &self.list_source.file];
+        files.into_iter().flatten().chain(fonts).chain(pictures).cloned().collect()
     }
 
     pub(crate) fn options(&self) -> &Options {

@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::entries::Recorded;
 use crate::deck::Game;
+use crate::error::Error;
 use crate::text::FontFile;
 
 /// What to print. With nothing set but a seed, it is the classic run of 3,780 cards.
@@ -63,7 +64,7 @@ pub(crate) struct Options {
     #[cfg_attr(feature = "cli", arg(skip))]
     pub(crate) deck_hash: Option<String>,
 
-    /// Cards from a list: text, CSV, TSV, XLSX, ODS, or - for standard input
+    /// Cards from a list: text, CSV, XLSX, ODS, JSON, Markdown, M3U, or - for standard input
     #[cfg_attr(feature = "cli", arg(long, value_name = "FILE", help_heading = "Words and pictures"))]
     pub(crate) words: Option<PathBuf>,
     /// Cards from a folder of pictures
@@ -87,6 +88,9 @@ pub(crate) struct Options {
     /// Whether the list's first row names its columns [default: guessed]
     #[cfg_attr(feature = "cli", arg(long, value_name = "yes|no", value_parser = clap::builder::BoolishValueParser::new(), hide_possible_values = true, help_heading = "Words and pictures"))]
     pub(crate) header: Option<bool>,
+    /// The encoding of a text file that is not UTF-8, such as windows-1252 [default: guessed]
+    #[cfg_attr(feature = "cli", arg(long, value_name = "NAME", help_heading = "Words and pictures"))]
+    pub(crate) encoding: Option<String>,
     /// Put each picture's name under it
     #[cfg_attr(feature = "cli", arg(long, num_args = 0..=1, require_equals = true, default_missing_value = "true", value_name = "BOOL", hide_possible_values = true, help_heading = "Words and pictures"))]
     pub(crate) captions: Option<bool>,
@@ -100,6 +104,9 @@ pub(crate) struct Options {
     #[cfg_attr(feature = "cli", arg(skip))]
     #[serde(skip)]
     pub(crate) blank_pictures: bool,
+    #[cfg_attr(feature = "cli", arg(skip))]
+    #[serde(skip)]
+    pub(crate) reading: Reading,
 
     /// legal, letter, a4, a3, a5, tabloid, or a size such as 200x300mm
     #[cfg_attr(feature = "cli", arg(long, value_name = "SIZE", help_heading = "Paper"))]
@@ -169,6 +176,24 @@ pub(crate) struct Options {
     pub(crate) system_fonts: Option<Vec<FontFile>>,
 }
 
+/// How the options and their files were read. It is no part of the job, and never recorded.
+#[derive(Debug, Clone, Default)]
+pub(crate) struct Reading {
+    pub(crate) job_file: Option<PathBuf>,
+    /// The user's country, for guessing an encoding.
+    pub(crate) region: Option<String>,
+    /// Whether the seed was drawn for this run, as none was given.
+    pub(crate) has_new_seed: bool,
+    /// Warnings about encodings.
+    pub(crate) doubts: Vec<Error>,
+}
+
+impl PartialEq for Reading {
+    fn eq(&self, _: &Self) -> bool {
+        true
+    }
+}
+
 /// Each option, and those of a job file that it puts out of date when it overrides them.
 pub(super) const REPLACES: &[(&str, &[&str])] = &[
     ("cards", &["players", "sessions", "blackout"]),
@@ -196,6 +221,12 @@ impl Options {
     pub(crate) fn is_for_home(&self) -> bool {
         let event = self.players.or(self.sessions).or(self.cards_per_game).is_some() || self.colors.is_some();
         !event && (self.cards.is_some() || self.has_list())
+    }
+
+    /// Whether this is a number of cards or a list, in one colour that it names.
+    pub(crate) fn is_small_in_one_color(&self) -> bool {
+        let colors = self.colors.as_deref().and_then(|colors| crate::layout::parse_colors(colors).ok());
+        colors.is_some_and(|colors| colors.len() == 1) && (self.cards.is_some() || self.has_list())
     }
 
     /// Whether the cards hold words or pictures.

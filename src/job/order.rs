@@ -86,6 +86,16 @@ impl Arrangement {
         schedule.per_sheet / self.lane
     }
 
+    /// Whether the books' pages fill their sheets, but for a blackout's and the last player's.
+    pub(super) fn fills_pages(&self, schedule: &Schedule) -> bool {
+        schedule.cards_per_game.is_multiple_of(self.lane) && schedule.per_sheet.is_multiple_of(self.lane)
+    }
+
+    /// The sheet with a page of a player's book. All count from 0.
+    pub(super) fn book_sheet(&self, schedule: &Schedule, player: u64, page: u64) -> u64 {
+        player / self.books_per_sheet(schedule) * self.book_length + page
+    }
+
     fn section_at(&self, sheet: u64) -> Section {
         self.sections[self.sections.partition_point(|section| section.first_sheet <= sheet) - 1]
     }

@@ -4,6 +4,7 @@
 //! sheet, the colours in turn, and the blackout cards last. Other orders only move them.
 
 use crate::deck::FaceNumber;
+use crate::phrase::counted;
 
 /// How many cards a job has.
 #[derive(Debug, Clone, Copy)]
@@ -27,7 +28,7 @@ pub(crate) struct Seat {
     pub(crate) player: u64,
 }
 
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, PartialEq, Eq)]
 pub(crate) struct Schedule {
     pub(crate) players: u64,
     pub(crate) sessions: u64,
@@ -74,6 +75,27 @@ impl Schedule {
             schedule.players = schedule.cards_of_color(0).div_ceil(cards_per_game);
         }
         schedule
+    }
+
+    /// The same cards, dealt at another count to a sheet.
+    pub(super) fn with_per_sheet(&self, per_sheet: u64) -> Self {
+        let count = if self.is_event {
+            Count::Event { players: self.players, sessions: self.sessions, blackout: self.blackouts > 0 }
+        } else {
+            Count::Cards(self.regular)
+        };
+        Self::new(count, self.colors, self.cards_per_game, per_sheet, self.start)
+    }
+
+    /// `30 players x 7 sessions x 6 games x 3 cards`.
+    pub(crate) fn factors(&self) -> String {
+        let factors = [
+            (self.players, "player"),
+            (self.sessions, "session"),
+            (self.colors, "game"),
+            (self.cards_per_game, "card"),
+        ];
+        factors.map(|(count, noun)| counted(count, noun)).join(" x ")
     }
 
     pub(crate) fn cards(&self) -> u64 {

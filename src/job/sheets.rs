@@ -8,7 +8,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use super::Job;
 use crate::error::{Error, Result};
 use crate::frame::Document;
-use crate::output::OutputFolder;
+use crate::output::Outputs;
 use crate::phrase::{counted, grouped, quoted};
 use crate::raster::{Background, Dpi, Renderer, Scratch};
 use crate::{pdf, workers};
@@ -49,6 +49,11 @@ impl Job {
         Err(Error::new(fault).with_hint(format!("choose sheets within 1-{total}")))
     }
 
+    /// The name of a sheet's image. It has enough digits for the whole job, so that the names sort.
+    pub(crate) fn png_name(&self, sheet: u64) -> String {
+        format!("sheet-{sheet:0digits$}.png", digits = self.plan().pages.to_string().len().max(4))
+    }
+
     /// One sheet, counted from 1, as a PNG image.
     pub fn sheet_png(&self, sheet: u64, dpi: Dpi) -> Result<Vec<u8>> {
         Renderer::new(&self.sheets(sheet..=sheet)?.document(), dpi, Background::White)?.png(0)
@@ -62,19 +67,23 @@ impl<'a> Sheets<'a> {
         Self { progress, ..self }
     }
 
-    /// Writes a PDF file that appears whole or not at all, and returns its size in bytes.
+    /// Writes a PDF file that appears whole or not at all, and returns its size in bytes. It never
+    /// replaces a file that the job was made from, a job record, a card file or a game log.
     pub fn save_pdf(&self, path: impl AsRef<Path>) -> Result<u64> {
-        pdf::save(&self.document(), path.as_ref(), self.progress)
+        let outputs = Outputs::sparing(self.job.inputs());
+        let bytes = self.add_pdf(&outputs, path.as_ref())?;
+        outputs.commit()?;
+        Ok(bytes)
+    }
+
+    /// Adds a PDF to `outputs`, and returns its size in bytes.
+    pub(crate) fn add_pdf(&self, outputs: &Outputs, path: &Path) -> Result<u64> {
+        pdf::save(&self.document(), outputs, path, self.progress)
     }
 
     /// Streams a PDF to `out`, and returns its size in bytes.
     pub fn write_pdf(&self, mut out: impl Write + Send) -> Result<u64> {
-        self.write_pdf_named(&mut out, Path::new("the PDF"))
-    }
-
-    /// As [`Sheets::write_pdf`], with the name that errors give to `out`.
-    pub(crate) fn write_pdf_named(&self, out: &mut (dyn Write + Send), name: &Path) -> Result<u64> {
-        pdf::write(&self.document(), out, name, self.progress)
+        pdf::write(&self.document(), &mut out, Path::new("the PDF"), self.progress)
     }
 
     /// Writes `sheet-0001.png` and so on into `folder`, all of them or none, and returns their
@@ -82,26 +91,21 @@ impl<'a> Sheets<'a> {
     pub fn save_pngs(&self, folder: impl AsRef<Path>, dpi: Dpi) -> Result<u64> {
         let document = self.document();
         let renderer = Renderer::new(&document, dpi, Background::White)?;
-        let (folder, bytes) = (OutputFolder::create(folder.as_ref())?, AtomicU64::new(0));
-        // Enough digits for the whole job, so that the names sort.
-        let digits = self.job.plan().pages.to_string().len().max(4);
+        let outputs = Outputs::sparing(self.job.inputs());
+        let folder = outputs.folder(folder.as_ref())?;
+        let bytes = AtomicU64::new(0);
         workers::for_each(self.count(), Scratch::default, |scratch, index| {
             renderer.load(index, scratch)?;
-            let name = format!("sheet-{:0digits$}.png", self.pages.start + index + 1);
+            let name = self.job.png_name(self.pages.start + index + 1);
             bytes.fetch_add(
-                folder.add(&name, |file| renderer.write_counted(scratch, file))?,
+                folder.write(&name, |file| renderer.write_counted(scratch, file))?,
                 Ordering::Relaxed,
             );
             (self.progress)(1);
             Ok(())
         })?;
-        folder.commit()?;
+        outputs.commit()?;
         Ok(bytes.into_inner())
-    }
-
-    /// Writes the first of the sheets as one PNG file, and returns its size in bytes.
-    pub(crate) fn save_png(&self, path: &Path, dpi: Dpi) -> Result<u64> {
-        Renderer::new(&self.document(), dpi, Background::White)?.save(0, path)
     }
 
     pub(crate) fn document(&self) -> Document<'a> {

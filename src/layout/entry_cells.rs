@@ -149,13 +149,16 @@ impl Fitter<'_> {
             Ok(None)
         };
         let artists = entry.detail.as_deref();
-        Ok(match (attempt(artists)?, artists.and_then(|artists| artists.split_once(", "))) {
-            (Some(whole), _) => Outcome::Whole(whole),
-            (None, Some((first, _))) => {
-                attempt(Some(&format!("{first}…")))?.map_or(Outcome::TooLong, Outcome::Abridged)
+        if let Some(whole) = attempt(artists)? {
+            return Ok(Outcome::Whole(whole));
+        }
+        let up_to_comma = artists.and_then(|artists| artists.split_once(", ")).map(|(first, _)| first);
+        for first in entry.first_artist.as_deref().into_iter().chain(up_to_comma) {
+            if let Some(abridged) = attempt(Some(&format!("{first}…")))? {
+                return Ok(Outcome::Abridged(abridged));
             }
-            (None, None) => Outcome::TooLong,
-        })
+        }
+        Ok(Outcome::TooLong)
     }
 }
 

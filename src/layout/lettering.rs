@@ -2,6 +2,7 @@
 
 use rayon::prelude::*;
 
+use crate::deck::entry::is_no_break_space;
 use crate::error::Result;
 use crate::frame::{Color, Frame, Rect, Size};
 use crate::text::{Block, Paragraph, Typesetter, Weight};
@@ -15,6 +16,8 @@ const GAP: f32 = 0.55;
 pub(super) struct Lettering {
     main: Paragraph,
     second: Option<Paragraph>,
+    /// The same with plain spaces for no-break ones, of which pasted text may have nothing else.
+    breakable: Option<Box<Lettering>>,
 }
 
 pub(super) struct Fitted {
@@ -29,12 +32,23 @@ impl Lettering {
         weight: Weight,
         typesetter: &Typesetter,
     ) -> Result<Self> {
+        let mut breakable = None;
+        if second.into_iter().chain([main]).any(|text| text.contains(is_no_break_space)) {
+            let plain = |text: &str| text.replace(is_no_break_space, " ");
+            breakable =
+                Some(Box::new(Self::new(&plain(main), second.map(plain).as_deref(), weight, typesetter)?));
+        }
         let second = second.map(|text| typesetter.paragraph(text, Weight::Regular)).transpose()?;
-        Ok(Self { main: typesetter.paragraph(main, weight)?, second })
+        Ok(Self { main: typesetter.paragraph(main, weight)?, second, breakable })
     }
 
     /// As large as `area` allows, up to `largest`. `None` if that is below `smallest`.
     pub(super) fn fit(&self, area: Size, largest: f32, smallest: f32) -> Option<Fitted> {
+        let unbroken = self.fit_as_it_is(area, largest, smallest);
+        unbroken.or_else(|| self.breakable.as_ref()?.fit(area, largest, smallest))
+    }
+
+    fn fit_as_it_is(&self, area: Size, largest: f32, smallest: f32) -> Option<Fitted> {
         let Some(second) = &self.second else {
             return Some(Fitted { main: self.main.fit(area, largest, smallest)?, second: None });
         };

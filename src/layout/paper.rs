@@ -59,7 +59,7 @@ impl FromStr for Paper {
         let size = match NAMED.iter().find(|(known, _)| *known == name) {
             Some(&(_, size)) => size,
             None if name.starts_with(|first: char| first.is_ascii_digit() || first == '.') => {
-                parse_size(&name)?
+                parse_size(text.trim())?
             }
             None => {
                 let nearest = suggestion(&name, NAMED.map(|(known, _)| known));
@@ -83,8 +83,9 @@ pub(crate) fn parse_size(text: &str) -> Result<Size> {
         Error::new(format!("{} is not a size", quoted(text))).with_hint("write it like 8.5x11in or 210x297mm")
     };
     // The x of "px" separates nothing.
-    let lower = text.to_lowercase().replace("px", "PX");
-    let (width, height) = lower.split_once(['x', '×', '*']).ok_or_else(malformed)?;
+    let mut crosses = text.match_indices(['x', 'X', '×', '*']);
+    let (at, cross) = crosses.find(|(at, _)| !text[..*at].ends_with(['p', 'P'])).ok_or_else(malformed)?;
+    let (width, height) = (&text[..at], &text[at + cross.len()..]);
     let ((width, first_unit), (height, unit)) = (split_unit(width)?, split_unit(height)?);
     let size =
         Size::new(scaled(width, first_unit.or(unit), text)?.0, scaled(height, unit.or(first_unit), text)?.0);
@@ -96,9 +97,9 @@ pub(crate) fn parse_size(text: &str) -> Result<Size> {
 
 /// The number in `text`, and the points in one of its unit.
 fn split_unit(text: &str) -> Result<(f32, Option<f32>)> {
-    let lower = text.trim().to_lowercase();
-    let (digits, unit) = lower
-        .split_at(lower.find(|c: char| !matches!(c, '0'..='9' | '.' | ',' | '/')).unwrap_or(lower.len()));
+    let typed = text.trim();
+    let (digits, unit) = typed
+        .split_at(typed.find(|c: char| !matches!(c, '0'..='9' | '.' | ',' | '/')).unwrap_or(typed.len()));
     let decimal = |digits: &str| digits.replace(',', ".").parse::<f32>().ok();
     let number = match digits.split_once('/') {
         Some((over, under)) => decimal(over).zip(decimal(under)).map(|(over, under)| over / under),
@@ -107,7 +108,7 @@ fn split_unit(text: &str) -> Result<(f32, Option<f32>)> {
     let number = number.filter(|number| number.is_finite()).ok_or_else(|| {
         Error::new(format!("{} is not a length", quoted(text))).with_hint("write it like 3mm, 0.25in or 18pt")
     })?;
-    match (unit.trim(), UNITS.iter().find(|(name, _)| *name == unit.trim())) {
+    match (unit.trim(), UNITS.iter().find(|(name, _)| name.eq_ignore_ascii_case(unit.trim()))) {
         ("", _) => Ok((number, None)),
         (_, Some(&(_, points))) => Ok((number, Some(points))),
         (unit, None) => {
@@ -124,6 +125,9 @@ fn scaled(number: f32, unit: Option<f32>, text: &str) -> Result<Pt> {
             return Err(Error::new(format!("{} has no unit", quoted(text))).with_hint("add mm, cm, in or pt"));
         }
     };
+    // Rounding must not part `508cm` from `200in`.
+    let is_whole = (points - points.round()).abs() <= points * 4.0 * f32::EPSILON;
+    let points = if is_whole { points.round() } else { points };
     if points > LONGEST {
         return Err(Error::new(format!("{} is over the limit of 200 inches", quoted(text)))
             .with_hint("check the unit"));
@@ -144,10 +148,21 @@ mod tests {
     }
 
     #[test]
+    fn a_length_is_the_same_in_any_unit() {
+        for (metric, imperial) in
+            [("508cm", "200in"), ("5080mm", "200in"), ("1.27cm", "36pt"), ("6.35mm", "1/4in")]
+        {
+            assert_eq!(parse_length(metric), Ok(parse_length(imperial).unwrap()), "{metric}");
+        }
+        assert_eq!(parse_size("21.59x27.94cm"), "letter".parse().map(|paper: Paper| paper.size));
+        assert!(parse_length("508.01cm").is_err());
+    }
+
+    #[test]
     fn a_bad_length_says_what_is_wrong() {
         let cases = [
             ("3", "no unit"),
-            ("3px", "no unit \"px\""),
+            ("3Px", "no unit \"Px\""),
             ("-3mm", "not a length"),
             ("1/0in", "not a length"),
             ("9999in", "limit"),

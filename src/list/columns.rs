@@ -1,7 +1,8 @@
 //! Finding a table's header, and the columns that hold the entries.
 
 use super::playlist;
-use super::table::{Row, Table, tidy, used_columns};
+use super::table::{Row, Table, header_key, used_columns};
+use crate::encoding::Decoding;
 use crate::error::{Error, Result};
 use crate::phrase::{counted, quoted, suggestion};
 
@@ -30,6 +31,8 @@ const LIST_HEADINGS: &[&str] = &[
     "answers",
     "vocabulary",
 ];
+/// What programs call the text of an entry, beside the names above.
+const TEXT_KEYS: &[&str] = &["label", "value", "content", "square", "squares", "tile", "tiles", "goal"];
 const CLUE_HEADINGS: &[&str] = &["clue", "clues", "question", "questions"];
 const ANSWER_HEADINGS: &[&str] = &["answer", "answers", "word", "words"];
 
@@ -46,6 +49,7 @@ pub(crate) struct Selection {
     pub(crate) header: Option<bool>,
     /// Whether each line is one entry, whatever it holds.
     pub(crate) whole_lines: bool,
+    pub(crate) decoding: Decoding,
 }
 
 /// Where the entries are.
@@ -60,6 +64,8 @@ pub(super) struct Choice<'a> {
     pub(super) header: Option<&'a Row>,
     pub(super) rows: &'a [Row],
     pub(super) source: Source,
+    /// Whether the table is laid out as a card, under the letters of its columns.
+    pub(super) is_card: bool,
 }
 
 /// `table` has at least one row.
@@ -72,8 +78,12 @@ pub(super) fn choose<'a>(
         let names = [&selection.column, &selection.clues].into_iter().flatten();
         names.filter(|name| !is_number(name) && !is_all(name)).any(|name| find(row, &[name]).is_some())
     };
-    let named = table.rows.iter().take(TOP_ROWS).position(is_named);
-    let start = named.unwrap_or_else(|| title_rows(table, selection));
+    let said = selection.header.or(table.header);
+    let top = || table.rows.iter().take(if table.header.is_some() { 1 } else { TOP_ROWS });
+    let named = top().position(is_named);
+    let bingo =
+        top().position(|row| letters(row).eq_ignore_ascii_case("bingo")).filter(|_| said != Some(false));
+    let start = named.or(bingo).unwrap_or_else(|| title_rows(table, selection));
     if start > 0 {
         let title = quoted(&table.rows[0].cells[0].1);
         notes.push(format!("left out {} above the list, from {title}", counted(start as u64, "line")));
@@ -83,8 +93,16 @@ pub(super) fn choose<'a>(
     let column = |name: &Option<String>| name.as_deref().map(|name| locate(name, first, &used)).transpose();
     let songs = playlist::columns(rows);
     let pairs = find(first, CLUE_HEADINGS).zip(find(first, ANSWER_HEADINGS));
+    let is_card = said != Some(false) && is_card(rows);
+    let by_letters = is_card && used.len() > 1 && selection.column.is_none() && selection.clues.is_none();
+    if by_letters && !selection.per_column {
+        notes.push(format!(
+            "took each column under {} for a list of its own; --column all mixes them",
+            letters(first)
+        ));
+    }
 
-    let source = if selection.per_column {
+    let source = if selection.per_column || by_letters {
         Source::PerColumn(without_counters(rows, &used))
     } else if selection.column.as_deref().is_some_and(|name| is_all(name) && find(first, &[name]).is_none()) {
         Source::EveryCell
@@ -92,7 +110,12 @@ pub(super) fn choose<'a>(
         let (shown, clue) = (column(&selection.column)?, column(&selection.clues)?);
         let mut others = without_counters(rows, &used);
         others.retain(|&column| Some(column) != clue);
-        match (shown, songs, pairs, &others[..]) {
+        let is_picked = shown.is_some() || songs.is_some() || pairs.is_some() || others.len() < 2;
+        let keyed = text_key(rows, &others).filter(|_| table.is_keyed && !is_picked);
+        if let Some(name) = keyed.and_then(|column| first.cell(column)) {
+            notes.push(format!("took the entries from {}; --column chooses another", quoted(name)));
+        }
+        match (shown.or(keyed), songs, pairs, &others[..]) {
             (Some(shown), ..) => Source::Column { shown, artist: None, clue },
             (_, Some((shown, artist)), ..) => {
                 Source::Column { shown, artist: Some(artist).filter(|&artist| Some(artist) != clue), clue }
@@ -110,23 +133,75 @@ pub(super) fn choose<'a>(
         }
     };
 
-    let certain =
-        named.is_some() || pairs.is_some() || songs.is_some() && !playlist::is_track(&first.cells[0].1);
+    if let Source::Column { shown, .. } = source
+        && selection.column.is_none()
+        && used.len() > 1
+        && is_number(rows[rows.len() - 1].cell(shown).unwrap_or_default())
+        && without_counters(rows, &used).len() == 1
+    {
+        notes.push("left out the first column, which numbers the rows; --whole-lines keeps it".into());
+    }
+
+    let certain = is_card
+        || named.is_some()
+        || pairs.is_some()
+        || songs.is_some() && !playlist::is_track(&first.cells[0].1);
     let likely = || match (&source, &used[..]) {
         (Source::EveryCell, _) => false,
         (_, [_]) => !table.plain && find(first, LIST_HEADINGS).is_some(),
         _ => songs.is_none() && looks_like_header(rows),
     };
-    let has_header = selection.header.unwrap_or_else(|| certain || likely());
-    if has_header && !certain && !selection.per_column && selection.header.is_none() {
+    let has_header = said.unwrap_or_else(|| certain || likely());
+    if has_header && said.is_none() && (!certain && !selection.per_column || is_card && used.len() == 1) {
         let names = quoted(&first.texts().take(8).collect::<Vec<_>>().join(", "));
         notes.push(format!("took {names} for a header; --header no puts it on the cards"));
     }
     let doubtful = !table.plain || stands_apart(rows) || find(first, LIST_HEADINGS).is_some();
-    if !has_header && selection.header.is_none() && used.len() == 1 && doubtful {
+    if !has_header && said.is_none() && used.len() == 1 && doubtful {
         notes.push(format!("took {} for an entry; --header yes leaves it out", quoted(&first.cells[0].1)));
     }
-    Ok(Choice { header: has_header.then_some(first), rows: &rows[usize::from(has_header)..], source })
+    Ok(Choice {
+        header: has_header.then_some(first),
+        rows: &rows[usize::from(has_header)..],
+        source,
+        is_card,
+    })
+}
+
+/// The letters of a row that has one to a column, such as `B,I,N,G,O` or `B I N G O`.
+fn letters(row: &Row) -> String {
+    let is_letter = |text: &&str| text.chars().count() == 1 && text.starts_with(char::is_alphabetic);
+    // The column that numbers the rows may have a heading too.
+    let texts = row.texts().take(9).skip_while(|&text| text == "#").flat_map(str::split_whitespace);
+    let texts: Vec<&str> = texts.take(9).collect();
+    if texts.iter().all(is_letter) && (3..=7).contains(&texts.len()) { texts.concat() } else { String::new() }
+}
+
+/// Whether the first row heads the columns of a card: with BINGO, or with other capitals above words.
+fn is_card(rows: &[Row]) -> bool {
+    let letters = letters(&rows[0]);
+    let is_word = |text: &str| text.chars().nth(1).is_some();
+    let heads_words = rows[0].cells.len() > 1 && rows.get(1).is_some_and(|row| row.texts().all(is_word));
+    letters.eq_ignore_ascii_case("bingo")
+        || !letters.is_empty() && letters.chars().all(char::is_uppercase) && heads_words
+}
+
+/// Of `columns` that a program named, the one that holds the entries: by its name, or as the only long one.
+fn text_key(rows: &[Row], columns: &[usize]) -> Option<usize> {
+    let keys: Vec<String> = LIST_HEADINGS.iter().chain(TEXT_KEYS).map(|name| header_key(name)).collect();
+    let mut lengths = std::collections::HashMap::<usize, usize>::new();
+    for (column, _) in rows[1..].iter().flat_map(|row| &row.cells) {
+        *lengths.entry(*column).or_default() += 1;
+    }
+    let longest = columns.iter().filter_map(|column| lengths.get(column)).max()?;
+    let is_long = |column: &usize| lengths.get(column).is_some_and(|length| length * 3 > *longest);
+    let long: Vec<usize> = columns.iter().copied().filter(is_long).collect();
+    let is_text = |&column: &usize| rows[0].cell(column).is_some_and(|name| keys.contains(&header_key(name)));
+    let named: Vec<usize> = long.iter().copied().filter(is_text).collect();
+    match (&long[..], &named[..]) {
+        ([column], _) | (_, [column]) => Some(*column),
+        _ => None,
+    }
 }
 
 /// How many rows at the top are a title and the like, rather than part of the table.
@@ -136,7 +211,7 @@ fn title_rows(table: &Table, selection: &Selection) -> usize {
     let mut widths: Vec<usize> = top.iter().map(|row| row.cells.len()).collect();
     widths.sort_unstable();
     let usual = widths[if selection.per_column { widths.len() - 1 } else { widths.len() / 2 }];
-    if selection.whole_lines {
+    if selection.whole_lines || table.header.is_some() {
         0
     } else if usual > 1 {
         let left = used_columns(top)[0];
@@ -202,9 +277,10 @@ fn is_all(name: &str) -> bool {
 
 /// The column of `row` that holds one of `names`, in any letter case.
 fn find(row: &Row, names: &[&str]) -> Option<usize> {
-    let plain = |name: &str| tidy(name).trim_end_matches(':').to_lowercase().replace('_', " ");
-    let names: Vec<String> = names.iter().map(|name| plain(name)).collect();
-    row.cells.iter().find(|cell| names.contains(&plain(&cell.1))).map(|cell| cell.0)
+    let keys: Vec<String> = names.iter().map(|name| header_key(name)).collect();
+    let as_typed =
+        row.cells.iter().find(|cell| names.iter().any(|name| cell.1.eq_ignore_ascii_case(name.trim())));
+    as_typed.or_else(|| row.cells.iter().find(|cell| keys.contains(&header_key(&cell.1)))).map(|cell| cell.0)
 }
 
 /// The column that the user means by `name`: a number from 1, or else a header.

@@ -1,12 +1,9 @@
-//! Text lists: plain lines, or fields between commas, semicolons, tabs or bars.
-//!
-//! Real exports leave quotes unescaped, which a strict reader answers by swallowing the next fields
-//! or lines. So a record is read strictly if it can be, and otherwise leniently within its line.
+//! Text lists: plain lines, a run of entries with commas between, or a table of fields.
 
-use std::borrow::Cow;
-
-use super::table::Table;
+use super::records::{Record, Records, quoted_field};
+use super::table::{Table, left_out};
 use crate::error::Result;
+use crate::phrase::{counted, quoted};
 
 const SEPARATORS: [char; 4] = ['\t', ';', ',', '|'];
 /// How many records are looked at to find the separator.
@@ -25,38 +22,57 @@ pub(super) enum Expect {
     Columns,
 }
 
-pub(super) fn read(text: &str, expect: Expect) -> Result<Table> {
-    // A list copied from a chat or a web page may come inside a Markdown fence.
-    let fenced =
-        text.trim_end().strip_prefix("```").and_then(|rest| rest[rest.find('\n')?..].strip_suffix("```"));
-    let text = fenced.unwrap_or(text);
+pub(super) fn read(text: &str, expect: Expect, notes: &mut Vec<String>) -> Result<Table> {
     if expect == Expect::Lines {
-        return lines(text);
+        return lines(text, false, notes);
     }
     // Excel's way of naming the separator.
     let (first, rest) = text.split_once('\n').unwrap_or((text, ""));
     if let Some(Ok(separator)) = first.trim_matches('"').strip_prefix("sep=").map(str::parse) {
-        return fields(Records { rest, line: 2, separator });
+        return fields(Records { rest, line: 2, separator }, notes);
     }
-    match (separator(text, expect), expect) {
-        (Some(separator), _) => fields(Records { rest: text, line: 1, separator }),
-        (None, Expect::Text) => lines(text),
+    if expect != Expect::Columns
+        && let Some(table) = running_list(text, notes)?
+    {
+        return Ok(table);
+    }
+    let mut separator = separator(text, expect);
+    if separator == Some(',')
+        && let Some(number) = commas_in_numbers(text, expect)
+    {
+        notes.push(format!(
+            "took the comma in {} for part of a number; --column 2 splits there",
+            quoted(number)
+        ));
+        separator = None;
+    }
+    match (separator, expect) {
+        (Some(separator), _) => fields(Records { rest: text, line: 1, separator }, notes),
+        (None, Expect::Text) => lines(text, true, notes),
         // One column, whose cells may still be quoted.
-        (None, _) => fields(Records { rest: text, line: 1, separator: '\0' }),
+        (None, _) => fields(Records { rest: text, line: 1, separator: '\0' }, notes),
     }
+}
+
+fn sample(records: Records<'_>) -> Vec<Record<'_>> {
+    records.filter(|record| !record.is_blank()).take(SAMPLE).collect()
+}
+
+/// The number of fields, above one, that most of `sample` have, and how many have it.
+fn usual_width(sample: &[Record]) -> Option<(usize, usize)> {
+    let widths = || sample.iter().map(|record| record.fields.len()).filter(|&width| width > 1);
+    let counts = widths().map(|width| (width, widths().filter(|&other| other == width).count()));
+    counts.rev().max_by_key(|&(_, count)| count)
 }
 
 /// The separator that splits the most records into the same number of fields, if enough agree.
 fn separator(text: &str, expect: Expect) -> Option<char> {
     let agreeing = |separator: char| {
-        let records = Records { rest: text, line: 1, separator };
-        let filled = records.map(|record| record.1).filter(|f| f.iter().any(|text| !text.trim().is_empty()));
-        let sample: Vec<Vec<Cow<str>>> = filled.take(SAMPLE).collect();
-        let alike = |count: usize| sample.iter().filter(|fields| fields.len() == count).count();
-        let split = || sample.iter().filter(|fields| fields.len() > 1);
-        let most = split().map(|fields| alike(fields.len())).max()?;
+        let sample = sample(Records { rest: text, line: 1, separator });
+        let split = || sample.iter().filter(|record| record.fields.len() > 1);
+        let (_, most) = usual_width(&sample)?;
         // In prose a space follows the mark: "Paris, France".
-        let prose = split().all(|fields| fields[1].starts_with(' ')) && sample.len() > 1;
+        let prose = split().all(|record| record.fields[1].text.starts_with(' ')) && sample.len() > 1;
         let enough = match expect {
             Expect::Columns => true,
             Expect::Text if separator != '\t' => !prose && most * 10 >= sample.len() * 8,
@@ -69,125 +85,149 @@ fn separator(text: &str, expect: Expect) -> Option<char> {
     scored.max_by_key(|(_, score)| *score).map(|(mark, _)| mark)
 }
 
-fn fields(records: Records) -> Result<Table> {
-    let mut table = Table::default();
-    for (line, fields) in records {
-        for (column, field) in fields.iter().enumerate() {
-            table.add(line, column, field)?;
+/// A line with a comma, if every comma of the text is inside a number: `1,037`, or outside a CSV
+/// file `2,5` too.
+fn commas_in_numbers(text: &str, expect: Expect) -> Option<&str> {
+    let is_number = |word: &str| {
+        let is_digit = |c: char| c.is_ascii_digit();
+        let number = word.trim_matches(|c: char| !is_digit(c) && c != ',');
+        let whole = number.rsplit_once('.').map_or(number, |(whole, _)| whole);
+        let groups: Vec<&str> = whole.split(',').collect();
+        let are_digits = groups.iter().all(|group| !group.is_empty() && group.chars().all(is_digit));
+        let are_thousands = groups[0].len() <= 3 && groups[1..].iter().all(|group| group.len() == 3);
+        let is_decimal = groups.len() == 2 && expect == Expect::Text;
+        are_digits
+            && groups.len() > 1
+            && !word.starts_with(char::is_alphabetic)
+            && (are_thousands || is_decimal)
+    };
+    let with_commas = || text.lines().filter(|line| line.contains(',')).take(SAMPLE);
+    let mut words = with_commas().flat_map(str::split_whitespace).filter(|word| word.contains(','));
+    let is_one_column = expect != Expect::Columns && text.trim().contains('\n') && words.all(is_number);
+    with_commas().next().filter(|_| is_one_column)
+}
+
+/// Entries with commas between them that run on over a few lines, as in a paragraph.
+fn running_list(text: &str, notes: &mut Vec<String>) -> Result<Option<Table>> {
+    /// More lines than this are taken for entries, unless each ends in a comma.
+    const MOST_LINES: usize = 20;
+    let lines: Vec<&str> = text.lines().map(str::trim).filter(|line| !line.is_empty()).collect();
+    let [before @ .., _] = &lines[..] else { return Ok(None) };
+    let left_open = before.iter().filter(|line| line.ends_with(',')).count();
+    let counts = || lines.iter().map(|line| line.trim_end_matches(',').matches(',').count() + 1);
+    let count: usize = counts().sum();
+    let is_ragged = counts().any(|width| Some(width) != counts().next());
+    let is_spaced = text.matches(", ").count() + lines.len() >= count;
+    // A table has rows of one length. Some programs end each of them with a separator.
+    let runs_on = match left_open {
+        0 => is_spaced && is_ragged && lines.len() <= MOST_LINES && count >= 4 * lines.len(),
+        _ if left_open == before.len() => {
+            (is_spaced || is_ragged && !text.contains(",,")) && count >= 3 * lines.len()
         }
+        _ => is_spaced && count >= 4 * lines.len(),
+    };
+    if before.is_empty() || !runs_on || text.contains(['\t', ';', '|']) {
+        return Ok(None);
+    }
+    let mut table = Table::default();
+    table.header = Some(false);
+    let title = lines.iter().take_while(|line| !line.contains(',')).count();
+    notes.extend(left_out("title line", &lines[..title].iter().map(|&line| line.into()).collect::<Vec<_>>()));
+    // Where some lines end in a comma, the others were wrapped inside an entry.
+    let joined = lines[title..].join(if left_open == 0 { "\n" } else { " " });
+    for record in (Records { rest: joined.trim_end_matches('.'), line: 1, separator: ',' }) {
+        for field in record.fields {
+            table.add_row([field.text])?;
+        }
+    }
+    notes.push("split its lines at their commas; --whole-lines keeps each line as one entry".into());
+    Ok(Some(table))
+}
+
+fn fields(records: Records, notes: &mut Vec<String>) -> Result<Table> {
+    let separator = records.separator;
+    let sample = sample(records.clone());
+    // The header of columns that differ in length is wider than most rows.
+    let first = sample.iter().map(|record| record.fields.len()).find(|&width| width > 1);
+    let width = usual_width(&sample).zip(first).map_or(usize::MAX, |((usual, _), first)| usual.max(first));
+    let mut table = Table::default();
+    let mut too_wide = Vec::new();
+    for mut record in records {
+        record.mend(width, separator);
+        if record.fields.len() > width && !record.is_blank() {
+            too_wide.push(record.line);
+        }
+        for (column, field) in record.fields.iter().enumerate() {
+            table.add(record.line, column, &field.text)?;
+        }
+    }
+    if let Some(first) = too_wide.first() {
+        let lines = counted(too_wide.len() as u64, "line");
+        notes.push(format!(
+            "found more than {width} fields on {lines}, from line {first}: check for a stray quote or separator"
+        ));
     }
     Ok(table)
 }
 
-fn lines(text: &str) -> Result<Table> {
+/// With `has_headings`, lines that plainly head the others are left out.
+fn lines(text: &str, has_headings: bool, notes: &mut Vec<String>) -> Result<Table> {
     let filled = || (1..).zip(text.lines().map(str::trim)).filter(|(_, line)| !line.is_empty());
+    let count = filled().count();
     let all_quoted = filled().all(|(_, line)| line.starts_with('"'));
-    let all_marked = (1..).zip(filled()).all(|(place, (_, line))| without_marker(line, place).is_some());
+    let mut markers = Markers::default();
+    let marked = filled().filter(|(_, line)| markers.strip(line).is_some()).count();
+    let is_marked = marked == count || has_headings && marked >= 8 && marked * 4 >= count * 3;
+    let few_headings = has_headings && filled().filter(|(_, line)| is_heading(line)).count() * 4 <= count;
+    let mut markers = Markers::default();
     let mut table = Table::default();
     table.plain = true;
-    for (place, (number, line)) in (1..).zip(filled()) {
-        let line = if all_marked { without_marker(line, place).unwrap_or(line) } else { line };
+    let mut headings = Vec::new();
+    for (number, line) in filled() {
+        let entry = if is_marked { markers.strip(line) } else { Some(line) };
+        let Some(line) = entry.filter(|_| !(few_headings && is_heading(line))) else {
+            headings.push(line.to_owned());
+            continue;
+        };
         match quoted_field(line) {
             // Quotes that a spreadsheet would have added go; those that someone typed stay.
-            Some((inner, "")) if all_quoted || inner.contains([',', '"']) => table.add(number, 0, &inner)?,
+            Some((inner, "")) if all_quoted || inner.text.contains([',', '"']) => {
+                table.add(number, 0, &inner.text)?
+            }
             _ => table.add(number, 0, line)?,
         }
     }
+    notes.extend(left_out("heading", &headings));
+    if !headings.is_empty() {
+        // The gaps that they leave say nothing about the first entry.
+        table.header = Some(false);
+    }
     Ok(table)
 }
 
-/// A line of a bulleted or numbered list, without its bullet or number.
-fn without_marker(line: &str, place: u64) -> Option<&str> {
-    let numbered = || line.strip_prefix(&place.to_string())?.strip_prefix(['.', ')']);
-    line.strip_prefix(['-', '*', '•']).or_else(numbered)?.strip_prefix([' ', '\t'])
+/// Whether a line is a heading as Markdown writes one: `## Morning`.
+pub(super) fn is_heading(line: &str) -> bool {
+    line.starts_with('#') && line.trim_start_matches('#').starts_with(' ')
 }
 
-/// The records of a text, each with the line on which it starts.
-struct Records<'a> {
-    rest: &'a str,
-    line: u64,
-    separator: char,
+/// Reads the lines of a bulleted or numbered list in turn. Its numbers may start again at 1.
+#[derive(Default)]
+struct Markers {
+    number: u64,
 }
 
-/// As wide as a spreadsheet can be. What lies beyond stays in the last field.
-const MAX_FIELDS: usize = 16_384;
-
-impl<'a> Iterator for Records<'a> {
-    type Item = (u64, Vec<Cow<'a, str>>);
-
-    fn next(&mut self) -> Option<Self::Item> {
-        if self.rest.is_empty() {
-            return None;
-        }
-        let (fields, rest) = self.strict().unwrap_or_else(|| {
-            let (line, rest) = self.rest.split_once('\n').unwrap_or((self.rest, ""));
-            (self.lenient(line), rest)
-        });
-        let line = self.line;
-        self.line += self.rest[..self.rest.len() - rest.len()].matches('\n').count() as u64;
-        self.rest = rest;
-        Some((line, fields))
-    }
-}
-
-impl<'a> Records<'a> {
-    /// The next record and the text after it, if its quotes are sound.
-    fn strict(&self) -> Option<(Vec<Cow<'a, str>>, &'a str)> {
-        let (mut fields, mut rest) = (Vec::new(), self.rest);
-        while fields.len() < MAX_FIELDS {
-            let unpadded = rest.trim_start_matches(' ');
-            let (field, after) = if unpadded.starts_with('"') {
-                quoted_field(unpadded).map(|(field, after)| (field, after.trim_start_matches(' ')))?
-            } else {
-                let (field, after) = rest.split_at(rest.find([self.separator, '\n']).unwrap_or(rest.len()));
-                (field.into(), after)
-            };
-            fields.push(field);
-            match after.strip_prefix(self.separator) {
-                Some(next) => rest = next,
-                None if after.is_empty() => return Some((fields, after)),
-                None => return Some((fields, after.strip_prefix('\n')?)),
+impl Markers {
+    /// The line without its bullet or number, if it has one.
+    fn strip<'a>(&mut self, line: &'a str) -> Option<&'a str> {
+        for number in [self.number + 1, 1] {
+            let rest = line.strip_prefix(&number.to_string()).and_then(|rest| rest.strip_prefix(['.', ')']));
+            if let Some(text) = rest.and_then(|rest| rest.strip_prefix(char::is_whitespace)) {
+                self.number = number;
+                return Some(text);
             }
         }
-        None
+        line.strip_prefix(['-', '*', '•'])?.strip_prefix(char::is_whitespace)
     }
-
-    /// The fields of one line, in which only a quote before a separator or the end closes a field.
-    fn lenient(&self, mut line: &'a str) -> Vec<Cow<'a, str>> {
-        let closing = format!("\"{}", self.separator);
-        let (mut fields, mut may_close) = (Vec::new(), true);
-        while fields.len() < MAX_FIELDS {
-            if let Some(inner) = line.strip_prefix('"').filter(|_| may_close) {
-                if let Some((field, rest)) = inner.split_once(&closing) {
-                    fields.push(field.replace("\"\"", "\"").into());
-                    line = rest;
-                    continue;
-                }
-                if let Some(field) = inner.strip_suffix('"') {
-                    fields.push(field.replace("\"\"", "\"").into());
-                    return fields;
-                }
-                may_close = false;
-            }
-            let Some((field, rest)) = line.split_once(self.separator) else { break };
-            fields.push(field.into());
-            line = rest;
-        }
-        fields.push(line.into());
-        fields
-    }
-}
-
-/// The contents of the quoted field that opens `text`, and what follows its closing quote.
-fn quoted_field(text: &str) -> Option<(Cow<'_, str>, &str)> {
-    let inner = text.strip_prefix('"')?;
-    let mut end = inner.find('"')?;
-    while inner[end + 1..].starts_with('"') {
-        end += 2 + inner[end + 2..].find('"')?;
-    }
-    let field = &inner[..end];
-    let field = if field.contains('"') { field.replace("\"\"", "\"").into() } else { field.into() };
-    Some((field, &inner[end + 1..]))
 }
 
 #[cfg(test)]
@@ -195,7 +235,7 @@ mod tests {
     use super::*;
 
     fn cells(text: &str, expect: Expect) -> Vec<String> {
-        let rows = read(text, expect).unwrap().rows;
+        let rows = read(text, expect, &mut Vec::new()).unwrap().rows;
         rows.iter().map(|row| row.texts().collect::<Vec<_>>().join("/")).collect()
     }
 
@@ -224,8 +264,54 @@ mod tests {
     }
 
     #[test]
+    fn a_stray_quote_before_a_comma_is_mended_and_any_other_extra_field_is_reported() {
+        let text =
+            "a,b,c\n1,2,3\n1,\"Owl,Big 6'2\",Lark\",3\n\"Say \"Hi\", Bob, now\",2,3\n1,Hello, Goodbye,3";
+        let expected = ["1/Owl,Big 6'2\",Lark/3", "Say \"Hi\", Bob, now/2/3", "1/Hello/Goodbye/3"];
+        let text = text.replace("1,2,3\n", &"1,2,3\n".repeat(4));
+        assert_eq!(cells(&text, Expect::Fields)[5..], expected);
+        let mut notes = Vec::new();
+        read(&text, Expect::Fields, &mut notes).unwrap();
+        assert_eq!(
+            notes,
+            ["found more than 3 fields on 1 line, from line 8: check for a stray quote or separator"]
+        );
+    }
+
+    #[test]
+    fn a_comma_inside_a_number_separates_nothing() {
+        for expect in [Expect::Text, Expect::Fields] {
+            for text in
+                ["1,037\n2,074\n3,111", "$1,000.50\n12,000 miles\n1,000,000\n999", "Sum\n1,000\n2,500"]
+            {
+                assert_eq!(cells(text, expect), text.lines().collect::<Vec<_>>());
+            }
+            assert_eq!(cells("n,sum\n1,100\n2,200", expect), ["n/sum", "1/100", "2/200"]);
+        }
+        assert_eq!(cells("1,5\n2,25\n3,75 kg", Expect::Text), ["1,5", "2,25", "3,75 kg"]);
+        assert_eq!(cells("1,5\n2,25", Expect::Fields), ["1/5", "2/25"]);
+        assert_eq!(cells("1,100\n2,200", Expect::Columns), ["1/100", "2/200"]);
+    }
+
+    #[test]
+    fn a_list_may_run_on_over_lines_but_a_table_keeps_its_columns() {
+        let entries = ["a", "b", "c", "d", "ice cream", "f", "g", "h", "i", "j", "k", "l"];
+        for text in [
+            "a, b, c, d, ice cream, f,\ng, h, i, j, k, l,",
+            "a, b, c, d, ice cream\nf, g, h, i, j, k, l.",
+            "a, b, c, d, ice\ncream, f, g, h,\ni, j, k, l",
+            "a,b,c,d,ice cream,\nf,g,h,i,j,k,l",
+            "Pond\na, b, c, d, ice cream, f,\n\"g\", h, i, j, k, l",
+        ] {
+            assert_eq!(cells(text, Expect::Text), entries, "{text}");
+        }
+        assert_eq!(cells("a,b,c,\nd,e,f,", Expect::Fields), ["a/b/c", "d/e/f"]);
+        assert_eq!(cells("a, b, c, d\ne, f, g, h", Expect::Fields), ["a/b/c/d", "e/f/g/h"]);
+    }
+
+    #[test]
     fn a_quoted_field_may_span_lines_and_later_rows_keep_their_line_numbers() {
-        let table = read("a,\"b\nc\"\n\nd,e", Expect::Fields).unwrap();
+        let table = read("a,\"b\nc\"\n\nd,e", Expect::Fields, &mut Vec::new()).unwrap();
         assert_eq!((table.rows[0].cell(1), table.rows[1].line), (Some("b c"), 4));
     }
 

@@ -6,15 +6,23 @@
 mod archive;
 mod columns;
 mod delimited;
+mod formats;
+mod free_cell;
+mod json;
+mod m3u;
+mod markdown;
 mod pictures;
 mod playlist;
+mod records;
 mod scale;
 mod spreadsheet;
 mod table;
 mod words;
 
 pub(crate) use columns::Selection;
+pub(crate) use formats::read_columns;
 pub(crate) use pictures::{PictureFile, list_pictures, load_pictures, open_pictures};
+pub(crate) use table::{Row, header_key, used_columns};
 #[cfg(feature = "internals")]
 pub(crate) use words::parse_words;
 pub(crate) use words::{is_too_long, read_words};

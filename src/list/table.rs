@@ -2,8 +2,9 @@
 
 use unicode_normalization::UnicodeNormalization;
 
+use crate::deck::entry::is_no_break_space;
 use crate::error::{Error, Result};
-use crate::phrase::{file_size, grouped};
+use crate::phrase::{counted, file_size, grouped, some_of};
 
 const MAX_CELLS: u64 = 1_000_000;
 /// A spreadsheet can repeat one long string in every cell at no cost to its own size.
@@ -11,23 +12,33 @@ const MAX_TEXT_BYTES: u64 = 32_000_000;
 
 /// Rows in order. Empty rows and cells take no room, however many a sheet has.
 #[derive(Debug, Default)]
-pub(super) struct Table {
-    pub(super) rows: Vec<Row>,
+pub(crate) struct Table {
+    pub(crate) rows: Vec<Row>,
     /// Whether it was a text of one entry to a line, where a first line is seldom a heading.
     pub(super) plain: bool,
+    /// Whether the first row names the columns, if the format says. Such a table has no title.
+    pub(super) header: Option<bool>,
+    /// Whether a program named the columns, so that only one of them may be meant for people.
+    pub(super) is_keyed: bool,
     cells: u64,
     bytes: u64,
 }
 
 #[derive(Debug)]
-pub(super) struct Row {
+pub(crate) struct Row {
     /// The line of the text or the row of the sheet, from 1.
-    pub(super) line: u64,
+    pub(crate) line: u64,
     /// Never empty. Columns count from 0.
-    pub(super) cells: Vec<(usize, String)>,
+    pub(crate) cells: Vec<(usize, String)>,
 }
 
 impl Table {
+    /// Adds a row under the last one.
+    pub(super) fn add_row(&mut self, texts: impl IntoIterator<Item = impl AsRef<str>>) -> Result<()> {
+        let line = self.rows.last().map_or(1, |row| row.line + 1);
+        texts.into_iter().enumerate().try_for_each(|(column, text)| self.add(line, column, text.as_ref()))
+    }
+
     pub(super) fn add(&mut self, line: u64, column: usize, text: &str) -> Result<()> {
         self.bytes += text.len() as u64;
         if self.cells >= MAX_CELLS || self.bytes > MAX_TEXT_BYTES {
@@ -49,23 +60,35 @@ impl Table {
 }
 
 impl Row {
-    pub(super) fn cell(&self, column: usize) -> Option<&str> {
+    pub(crate) fn cell(&self, column: usize) -> Option<&str> {
         self.cells.iter().find(|cell| cell.0 == column).map(|cell| cell.1.as_str())
     }
 
-    pub(super) fn texts(&self) -> impl Iterator<Item = &str> {
+    pub(crate) fn texts(&self) -> impl Iterator<Item = &str> {
         self.cells.iter().map(|cell| cell.1.as_str())
     }
 }
 
 /// The columns that hold anything, from the left.
-pub(super) fn used_columns(rows: &[Row]) -> Vec<usize> {
+pub(crate) fn used_columns(rows: &[Row]) -> Vec<usize> {
     let columns: std::collections::BTreeSet<usize> =
         rows.iter().flat_map(|row| &row.cells).map(|cell| cell.0).collect();
     columns.into_iter().collect()
 }
 
-/// Text on one line, with single spaces, composed accents and no control characters.
+/// The note for `texts` of some `kind` that are no entries, if there are any.
+pub(super) fn left_out(kind: &str, texts: &[String]) -> Option<String> {
+    (!texts.is_empty()).then(|| format!("left out {}: {}", counted(texts.len() as u64, kind), some_of(texts)))
+}
+
+/// A header as it is compared: `Track Name`, `track_name` and `trackName` are one.
+pub(crate) fn header_key(name: &str) -> String {
+    let key: String = name.nfc().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect();
+    if key.is_empty() { name.trim().into() } else { key }
+}
+
+/// Text on one line, with single spaces, composed accents and no control characters. A no-break
+/// space that stands alone between two words is kept.
 pub(super) fn tidy(text: &str) -> String {
     // Text piped from another program may carry its terminal colours.
     let mut pieces = text.split("\x1b[");
@@ -76,10 +99,12 @@ pub(super) fn tidy(text: &str) -> String {
             .strip_prefix(['m', 'K'])
             .unwrap_or(piece)
     }));
-    let is_gap = |c: char| c.is_whitespace() || c.is_control() || c == '\u{feff}';
-    let words: Vec<&str> = text.split(is_gap).filter(|word| !word.is_empty()).collect();
+    let is_gap = |c: char| c.is_whitespace() && !is_no_break_space(c) || c.is_control() || c == '\u{feff}';
+    let words = text.split(is_gap).map(|word| word.trim_matches(is_no_break_space));
+    let words: Vec<&str> = words.filter(|word| !word.is_empty()).collect();
     let text = words.join(" ");
     // Zero-width spaces and direction marks come with pasted text, and show nothing by themselves.
-    let text = text.trim_matches([' ', '\u{200b}', '\u{200e}', '\u{200f}']);
+    let text =
+        text.trim_matches(|c: char| c.is_whitespace() || matches!(c, '\u{200b}' | '\u{200e}' | '\u{200f}'));
     if text.is_ascii() { text.into() } else { text.nfc().collect() }
 }

@@ -5,18 +5,19 @@ use std::path::Path;
 use rustc_hash::FxHashSet;
 
 use super::columns::{Selection, Source, choose};
-use super::delimited::{self, Expect};
-use super::table::Table;
-use super::{archive, playlist, spreadsheet};
-use crate::deck::entry::{Entry, EntryList};
+use super::table::{Table, left_out};
+use super::{formats, free_cell, playlist};
+use crate::deck::entry::{Entry, EntryList, is_no_break_space};
 use crate::error::{Error, Result};
-use crate::input::{decode_text, read_file, read_stream};
+use crate::input::read_file_or_input;
 use crate::phrase::{counted, quoted, some_of};
 
 const MAX_LIST_BYTES: u64 = 16_000_000;
 /// Far more than a cell can show, and enough for any clue.
 const MAX_CHARACTERS: usize = 1_000;
-const FREE_NAMES: [&str; 6] = ["free space", "free square", "free cell", "free spot", "freespace", "free"];
+/// What a spreadsheet leaves in an export where a formula failed.
+const FORMULA_ERRORS: [&str; 9] =
+    ["#N/A", "#DIV/0!", "#REF!", "#VALUE!", "#NAME?", "#NUM!", "#NULL!", "#SPILL!", "#ERROR!"];
 
 #[derive(Debug, Default)]
 pub(crate) struct WordList {
@@ -26,64 +27,27 @@ pub(crate) struct WordList {
     pub(crate) free: Option<String>,
     /// What was guessed, merged or left out.
     pub(crate) notes: Vec<String>,
+    /// A warning about the file's encoding.
+    pub(crate) doubt: Option<Error>,
 }
 
 /// Reads the list in a file, or on standard input if `path` is `-`.
 pub(crate) fn read_words(path: &Path, selection: &Selection) -> Result<WordList> {
-    if path == Path::new("-") {
-        let name = Path::new("standard input");
-        return parse_words(
-            &read_stream(std::io::stdin().lock(), name, MAX_LIST_BYTES, "a list")?,
-            name,
-            selection,
-        );
-    }
-    parse_words(&read_file(path, MAX_LIST_BYTES, "a list")?, path, selection)
+    let (bytes, name) = read_file_or_input(path, MAX_LIST_BYTES, "a list")?;
+    parse_words(&bytes, name, selection)
 }
 
 /// As [`read_words`], for the bytes of the file `name`.
 pub(crate) fn parse_words(bytes: &[u8], name: &Path, selection: &Selection) -> Result<WordList> {
     let mut list = WordList::default();
-    let table = table(bytes, name, selection, &mut list.notes);
-    table.and_then(|table| list.fill(&table, selection)).map_err(|error| error.within(name.display()))?;
+    let in_file = |error: Error| error.within(name.display());
+    let (table, doubt) = formats::read(bytes, name, selection, &mut list.notes).map_err(in_file)?;
+    list.doubt = doubt.map(in_file);
+    list.fill(&table, selection).map_err(in_file)?;
     for note in &mut list.notes {
         *note = format!("{}: {note}", name.display());
     }
     Ok(list)
-}
-
-fn table(bytes: &[u8], name: &Path, selection: &Selection, notes: &mut Vec<String>) -> Result<Table> {
-    if bytes.starts_with(archive::SIGNATURE) {
-        let (table, sheet) = spreadsheet::read(bytes)?;
-        notes.extend(sheet.map(|sheet| format!("read only the sheet {}", quoted(&sheet))));
-        return Ok(table);
-    }
-    let refuse = |what: &str| {
-        Err(Error::new(format!("it is {what}")).with_hint("save the list as plain text, CSV, XLSX or ODS"))
-    };
-    match bytes {
-        [0xD0, 0xCF, 0x11, 0xE0, ..] => return refuse("an old or password-protected Office file"),
-        [b'%', b'P', b'D', b'F', b'-', ..] => return refuse("a PDF"),
-        [b'{', b'\\', b'r', b't', b'f', ..] => return refuse("rich text (RTF)"),
-        _ => {}
-    }
-    let text = decode_text(bytes);
-    if text.trim_end_matches('\0').contains('\0') {
-        return refuse("not text or a spreadsheet");
-    }
-    let extension = name.extension().unwrap_or_default().to_ascii_lowercase();
-    let beyond_first =
-        selection.column.as_deref().is_some_and(|column| column.parse::<u32>().is_ok_and(|n| n > 1));
-    let expect = if selection.whole_lines {
-        Expect::Lines
-    } else if selection.per_column || selection.clues.is_some() || beyond_first {
-        Expect::Columns
-    } else if extension == "csv" || extension == "tsv" || selection.column.is_some() {
-        Expect::Fields
-    } else {
-        Expect::Text
-    };
-    delimited::read(&text, expect)
 }
 
 impl WordList {
@@ -93,7 +57,7 @@ impl WordList {
         }
         let choice = choose(table, selection, &mut self.notes)?;
         let plain = |text: &str| Entry { text: text.into(), ..Entry::default() };
-        let mut found = Found::default();
+        let mut found = Found { is_card: choice.is_card, ..Found::default() };
         match &choice.source {
             &Source::Column { shown, artist, clue } => {
                 let mut blanks = Vec::new();
@@ -102,9 +66,15 @@ impl WordList {
                         blanks.extend(clue.and_then(|clue| row.cell(clue)));
                         continue;
                     };
-                    let detail = artist.and_then(|column| row.cell(column)).map(playlist::artists);
+                    let artists = artist.and_then(|column| row.cell(column));
+                    let artists =
+                        artists.filter(|artists| !FORMULA_ERRORS.contains(artists)).map(playlist::artists);
+                    let (detail, first_artist) = artists.filter(|(listed, _)| !listed.is_empty()).unzip();
                     let clue = clue.and_then(|column| row.cell(column)).map(String::from);
-                    found.add(Entry { detail, clue, ..plain(text) }, row.line)?;
+                    found.add(
+                        Entry { detail, first_artist: first_artist.flatten(), clue, ..plain(text) },
+                        row.line,
+                    )?;
                 }
                 if let Some(first) = blanks.first() {
                     let clues = counted(blanks.len() as u64, "clue");
@@ -133,6 +103,7 @@ impl WordList {
                 }
             }
         }
+        self.notes.extend(left_out("failed formula", &found.errors));
         self.notes.extend(merged_note(&found.repeats));
         (self.lists, self.free) = (found.lists, found.free);
         Ok(())
@@ -146,7 +117,10 @@ struct Found {
     entries: Vec<Entry>,
     seen: FxHashSet<String>,
     repeats: Vec<String>,
+    errors: Vec<String>,
     free: Option<String>,
+    has_small_letters: bool,
+    is_card: bool,
 }
 
 impl Found {
@@ -158,13 +132,21 @@ impl Found {
                 .with_hint("put each entry on a line of its own"));
         }
         // In alphabet bingo, "A" and "a" are two entries.
-        let key =
-            if label.chars().count() == 1 { label.clone() } else { label.to_lowercase().replace('’', "'") };
-        // The bare word is as likely to be vocabulary, unless it is shouted.
-        let names_free = FREE_NAMES.contains(&key.trim_matches(|c: char| !c.is_alphabetic()))
-            && (key != "free" || label == "FREE" && self.seen.is_empty());
-        if names_free && entry.clue.is_none() && self.free.is_none() {
-            self.free = Some(label);
+        let key = match label.chars().count() {
+            1 => label.clone(),
+            _ => label.to_lowercase().replace('’', "'").replace(is_no_break_space, " "),
+        };
+        let context = free_cell::Context {
+            is_at_usual_place: [0, 12].contains(&self.seen.len()),
+            follows_small_letters: self.has_small_letters,
+            is_card: self.is_card,
+        };
+        self.has_small_letters |= label.contains(char::is_lowercase);
+        let may_be_free = entry.clue.is_none() && entry.detail.is_none() && self.free.is_none();
+        if FORMULA_ERRORS.contains(&entry.text.as_str()) {
+            self.errors.push(entry.text);
+        } else if let Some(name) = free_cell::named_by(&label, context).filter(|_| may_be_free) {
+            self.free = Some(name.into());
         } else if self.seen.insert(key) {
             self.entries.push(entry);
         } else {

@@ -22,7 +22,7 @@ use pdf_writer::{Name, Ref, TextStr};
 use crate::deflate::Code;
 use crate::error::{Error, Result};
 use crate::frame::{Document, Page};
-use crate::output::OutputFile;
+use crate::output::{Outputs, shown};
 use crate::workers;
 use file::{FileWriter, Numbering, Part};
 use page::PageWriter;
@@ -32,12 +32,14 @@ use resources::Resources;
 const PAGES_PER_PART: u64 = 16;
 const FORMS_PER_PART: u64 = 64;
 
-/// Writes `document` to a file that appears whole or not at all. Returns its size.
-pub(crate) fn save(document: &Document, path: &Path, progress: &(dyn Fn(u64) + Sync)) -> Result<u64> {
-    let mut file = OutputFile::create(path)?;
-    let size = write(document, &mut file, path, progress)?;
-    file.commit()?;
-    Ok(size)
+/// Adds `document` to `outputs`. Returns its size.
+pub(crate) fn save(
+    document: &Document,
+    outputs: &Outputs,
+    path: &Path,
+    progress: &(dyn Fn(u64) + Sync),
+) -> Result<u64> {
+    outputs.write_with(path, |file| write(document, file, shown(path), progress))
 }
 
 /// Writes `document` to `out`, which errors call `name`. `progress` hears how many more pages have

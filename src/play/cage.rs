@@ -1,8 +1,8 @@
 //! Everything that can be called in a game, and reading calls as people type them.
 
-use rustc_hash::FxHashMap;
 use unicode_normalization::UnicodeNormalization;
 
+use super::slips::{Reading, Slips};
 use crate::deck::Game;
 use crate::deck::entry::Entry;
 use crate::error::{Error, Result};
@@ -10,16 +10,16 @@ use crate::phrase::quoted;
 
 /// The bands of 80-ball bingo, which callers say before the number.
 const BAND_NAMES: [&str; 4] = ["red", "yellow", "blue", "silver"];
-/// The most words or comma-separated parts that one entry is looked for in.
-const MAX_PARTS: usize = 24;
 
 /// The balls of a number game or the slips of a list. Calls count from 1.
 #[derive(Debug, Clone)]
 pub(crate) enum Cage {
     /// `letters` head the columns, if the cards have any.
-    Balls { game: Game, letters: Vec<String> },
-    /// `index` finds calls by their loosened text.
-    Slips { slips: Vec<Entry>, index: FxHashMap<String, Vec<u16>> },
+    Balls {
+        game: Game,
+        letters: Vec<String>,
+    },
+    Slips(Slips),
 }
 
 impl Cage {
@@ -31,21 +31,13 @@ impl Cage {
     }
 
     pub(crate) fn of_slips(slips: Vec<Entry>) -> Self {
-        let mut index: FxHashMap<String, Vec<u16>> = FxHashMap::default();
-        for (slip, call) in slips.iter().zip(1..=u16::MAX) {
-            index.entry(loosened(&slip.label())).or_default().push(call);
-            if slip.detail.is_some() {
-                // A song goes by its title alone, too.
-                index.entry(loosened(&slip.text)).or_default().push(call);
-            }
-        }
-        Self::Slips { slips, index }
+        Self::Slips(Slips::new(slips))
     }
 
     pub(crate) fn count(&self) -> u16 {
         match self {
             Self::Balls { game, .. } => game.balls(),
-            Self::Slips { slips, .. } => slips.len() as u16,
+            Self::Slips(slips) => slips.entries.len() as u16,
         }
     }
 
@@ -66,7 +58,7 @@ impl Cage {
     pub(crate) fn text(&self, call: u16) -> String {
         match self {
             Self::Balls { .. } => call.to_string(),
-            Self::Slips { slips, .. } => slips[usize::from(call) - 1].label(),
+            Self::Slips(slips) => slips.entries[usize::from(call) - 1].label(),
         }
     }
 
@@ -86,22 +78,30 @@ impl Cage {
 
     /// The word or picture behind a call, if there is such a call.
     pub(crate) fn entry(&self, call: u16) -> Option<&Entry> {
-        let Self::Slips { slips, .. } = self else { return None };
-        slips.get(usize::from(call).checked_sub(1)?)
+        let Self::Slips(slips) = self else { return None };
+        slips.entries.get(usize::from(call).checked_sub(1)?)
     }
 
     /// The calls in `text`, in order and with any repeats.
     pub(crate) fn parse(&self, text: &str) -> Result<Vec<u16>> {
-        let mut calls = Vec::new();
+        let mut reading = Reading::default();
         let several = text.trim_end().contains('\n');
         for (line, number) in text.lines().zip(1..) {
             let read = match self {
-                Self::Balls { game, .. } => self.read_balls(*game, line, &mut calls),
-                Self::Slips { .. } => self.read_slips(line, &mut calls),
+                Self::Balls { game, .. } => self.read_balls(*game, line, &mut reading.calls),
+                Self::Slips(slips) => slips.read_line(line, &mut reading),
             };
             read.map_err(|error| if several { error.within(format_args!("line {number}")) } else { error })?;
         }
-        Ok(calls)
+        Ok(reading.calls)
+    }
+
+    /// The call that `text` is, if it is exactly one.
+    pub(super) fn one_call(&self, text: &str) -> Option<u16> {
+        match self {
+            Self::Balls { .. } => self.parse(text).ok().filter(|calls| calls.len() == 1)?.pop(),
+            Self::Slips(slips) => slips.one(text),
+        }
     }
 
     fn read_balls(&self, game: Game, line: &str, calls: &mut Vec<u16>) -> Result<()> {
@@ -157,95 +157,6 @@ impl Cage {
         };
         Err(Error::new(format!("there is no ball {}", quoted(&format!("{typed} {call}")))).with_hint(hint))
     }
-
-    fn read_slips(&self, line: &str, calls: &mut Vec<u16>) -> Result<()> {
-        // An entry alone on its line is never split, so any list can be typed one to a line.
-        if let Some(call) = self.slip(line)? {
-            calls.push(call);
-            return Ok(());
-        }
-        let parts: Vec<&str> = line.split(is_comma).filter(|part| !loosened(part).is_empty()).collect();
-        let mut rest = &parts[..];
-        while let Some(part) = rest.first() {
-            let taken = self.take_slip(rest, ",", calls)?;
-            let words: Vec<&str> = if taken == 0 { part.split_whitespace().collect() } else { Vec::new() };
-            let mut words = &words[..];
-            // Bare spaces part entries only in a line that has nothing better.
-            while !words.is_empty() {
-                match if parts.len() == 1 { self.take_slip(words, " ", calls)? } else { 0 } {
-                    0 => return Err(self.unknown_slip(part)),
-                    count => words = &words[count..],
-                }
-            }
-            rest = &rest[taken.max(1)..];
-        }
-        Ok(())
-    }
-
-    /// Adds the entry that the first of `parts` spell when joined, and says how many it took.
-    fn take_slip(&self, parts: &[&str], joint: &str, calls: &mut Vec<u16>) -> Result<usize> {
-        let mut longest = None;
-        for count in 1..=parts.len().min(MAX_PARTS) {
-            let Some(call) = self.slip(&parts[..count].join(joint))? else { continue };
-            if let Some((shorter, _)) = longest
-                && self.slip(&parts[shorter..count].join(joint))?.is_some()
-            {
-                return Err(Error::new(format!("{} could be one entry or two", self.mention(call)))
-                    .with_hint("give each call its own --called, or its own line in a file"));
-            }
-            longest = Some((count, call));
-        }
-        calls.extend(longest.map(|(_, call)| call));
-        Ok(longest.map_or(0, |(count, _)| count))
-    }
-
-    /// The entry that `typed` names: by its text or, as `#12`, by its place in the list.
-    fn slip(&self, typed: &str) -> Result<Option<u16>> {
-        let Self::Slips { index, .. } = self else { return Ok(None) };
-        let place =
-            || typed.trim().strip_prefix('#')?.parse().ok().filter(|at| (1..=self.count()).contains(at));
-        let alike = match index.get(&loosened(typed)).map(Vec::as_slice) {
-            None => return Ok(place()),
-            Some(&[call]) => return Ok(Some(call)),
-            Some(alike) => alike,
-        };
-        match alike.iter().filter(|&&call| self.text(call) == typed.trim()).collect::<Vec<_>>()[..] {
-            [&call] => Ok(Some(call)),
-            _ => {
-                let choices: Vec<_> =
-                    alike.iter().map(|&call| format!("#{call} for {}", self.mention(call))).collect();
-                Err(Error::new(format!("{} could be several entries", quoted(typed.trim())))
-                    .with_hint(format!("type {}", choices.join(", or "))))
-            }
-        }
-    }
-
-    fn unknown_slip(&self, typed: &str) -> Error {
-        let start = |text: &str| loosened(text).chars().take(64).collect::<String>();
-        let sought = start(typed);
-        let distance =
-            |text: &str| if text.contains(&sought) { 1 } else { strsim::osa_distance(&sought, text) };
-        let nearest = (1..=self.count()).map(|call| (distance(&start(&self.text(call))), call)).min();
-        let hint = match nearest.filter(|(edits, _)| *edits <= sought.chars().count().div_ceil(3)) {
-            Some((_, call)) => format!("did you mean {}?", self.mention(call)),
-            None => "type entries as they stand on the cards, with commas between them".into(),
-        };
-        Error::new(format!("{} is not in this game's list", quoted(typed.trim()))).with_hint(hint)
-    }
-}
-
-fn is_comma(character: char) -> bool {
-    matches!(character, ',' | ';' | '\t' | '，' | '、' | '،')
-}
-
-/// Text without what people leave out or vary in typing: case, accents, spacing and quotation marks.
-fn loosened(text: &str) -> String {
-    let dropped =
-        |c: char| matches!(c, '\u{300}'..='\u{36f}' | '\u{fe0f}' | '\u{feff}') || "\"'‘’“”".contains(c);
-    let plain = |c: char| if matches!(c, '‐' | '–' | '—') { '-' } else { c };
-    let text: String = text.nfkd().filter(|&c| !dropped(c)).map(plain).collect::<String>().to_lowercase();
-    let parts = text.split(is_comma).map(|part| part.split_whitespace().collect::<Vec<_>>().join(" "));
-    parts.filter(|part| !part.is_empty()).collect::<Vec<_>>().join(",")
 }
 
 #[cfg(test)]
@@ -324,6 +235,44 @@ mod tests {
         let cage = Cage::of_slips([("One", "A"), ("One", "B"), ("Two", "A")].map(song).to_vec());
         assert_eq!(cage.parse(&format!("two, {}", cage.text(2))), Ok(vec![3, 2]));
         assert!(cage.parse("One").unwrap_err().message().contains("several entries"));
+    }
+
+    #[test]
+    fn a_song_needs_no_suffix_unless_that_tells_it_from_another() {
+        let song = |text: &str| Entry { text: text.into(), detail: Some("Owls".into()), ..Entry::default() };
+        let titles = [
+            "Rain - 2011 Remaster",
+            "Fog (feat. Lark) [Live]",
+            "(Oh) Snow",
+            "Sun",
+            "Sun - Live",
+            "Ice (I)",
+            "Ice (II)",
+        ];
+        let cage = Cage::of_slips(titles.map(song).to_vec());
+        assert_eq!(cage.parse("rain, Fog, snow, Sun, sun - live"), Ok(vec![1, 2, 3, 4, 5]));
+        assert_eq!(
+            cage.parse("Rain – Owls\nOwls - Fog\nFog (feat. Lark)\nrain by owls"),
+            Ok(vec![1, 2, 2, 1])
+        );
+        assert!(cage.parse("Ice").unwrap_err().message().contains("several entries"));
+    }
+
+    #[test]
+    fn a_clue_calls_its_answer_unless_it_is_an_answer_too() {
+        let pair = |(clue, text): (&str, &str)| Entry {
+            text: text.into(),
+            clue: Some(clue.into()),
+            ..Entry::default()
+        };
+        let pairs =
+            [("7 x 8", "56"), ("7 + 0", "7"), ("2 × 4 = ?", "8"), ("Capital of Peru?", "Lima"), ("8", "16")];
+        let cage = Cage::of_slips(pairs.map(pair).to_vec());
+        assert_eq!(cage.parse("7 x 8"), Ok(vec![1]));
+        assert_eq!(cage.parse("7×8, 7+0, 2*4, capital of peru, 16"), Ok(vec![1, 2, 3, 4, 5]));
+        assert_eq!(cage.parse("56, 8"), Ok(vec![1, 3]));
+        let refusal = cage.parse("7 x 8, 8").unwrap_err();
+        assert_eq!(refusal.message(), "\"8\" is an entry, and also the clue of \"16\"");
     }
 
     #[test]

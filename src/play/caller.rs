@@ -221,6 +221,6 @@ impl Caller {
     /// Checks the card whose number was typed against the game as it stands.
     pub(crate) fn claim(&self, face: &str) -> Result<Report> {
         let Round { pattern, calls, .. } = self.round();
-        Report::new(&self.hall, face.parse()?, pattern, calls, Some(self.game()))
+        Report::new(&self.hall, self.hall.job.card_number(face)?, pattern, calls, Some(self.game()))
     }
 }

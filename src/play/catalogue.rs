@@ -72,7 +72,7 @@ impl Catalogue {
                 .with_hint("if they were printed with --stars, add that option")
         } else if Self::new(classic, false).named(&name).is_some() {
             let Board { columns, rows, .. } = self.board;
-            Error::new(format!("the pattern {} does not fit these {columns} x {rows} cards", quoted(&name)))
+            Error::new(format!("the pattern {} does not fit these {columns} x {rows} cards", quoted(typed)))
                 .with_hint(suggestion("", names()))
         } else {
             Error::new(format!("there is no pattern {}", quoted(typed))).with_hint(suggestion(&name, names()))

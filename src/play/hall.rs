@@ -104,7 +104,7 @@ impl Hall {
             let (typed, first) =
                 (typed.as_deref().unwrap_or_default(), session.map_or(0, |session| session - 1));
             let played = self.games.iter().filter(|game| game.session == first);
-            Error::new(format!("session {} has no game in {}", first + 1, quoted(typed)))
+            Error::new(format!("session {} has no game in {}", first + 1, quoted(color.unwrap_or_default())))
                 .with_hint(suggestion(typed, played.map(|&game| self.color(game).name.as_str())))
         })
     }

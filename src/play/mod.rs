@@ -2,6 +2,7 @@
 
 mod cage;
 mod caller;
+mod calls;
 mod catalogue;
 mod claim;
 mod exact;
@@ -15,11 +16,13 @@ mod report;
 #[cfg(feature = "caller")]
 mod server;
 mod simulate;
+mod slips;
 #[cfg(feature = "caller")]
 mod view;
 
 pub(crate) use cage::Cage;
 pub(crate) use caller::{Action, Caller};
+pub(crate) use calls::Calls;
 pub(crate) use claim::Verdict;
 pub(crate) use hall::{Hall, Known, Sitting};
 pub(crate) use log::set_aside;
@@ -27,7 +30,7 @@ pub(crate) use odds::{Odds, Played};
 pub(crate) use pattern::{Board, Pattern, Rule, cells};
 pub(crate) use pattern_file::read_patterns;
 pub(crate) use poster::poster;
-pub(crate) use report::{CardNumber, MarkedCard, Report};
+pub(crate) use report::{MarkedCard, Report};
 #[cfg(feature = "caller")]
 pub(crate) use server::Screen;
 

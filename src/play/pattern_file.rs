@@ -3,8 +3,9 @@
 use std::path::Path;
 
 use super::pattern::{Board, Pattern, Rule, Shape, plain_name};
+use crate::encoding::{Decoding, Text};
 use crate::error::{Error, Result};
-use crate::input::{decode_text, read_file};
+use crate::input::read_file;
 use crate::phrase::{counted, grouped, quoted, suggestion};
 
 const MAX_FILE_BYTES: u64 = 100_000;
@@ -14,11 +15,18 @@ const MAX_TEXT: usize = 100;
 const MAX_WAYS: u64 = 50_000;
 const KEYS: [&str; 7] = ["name", "about", "need", "turn", "mirror", "slide", "format"];
 
-/// Reads the patterns in a file. One without a name takes the file's.
-pub(crate) fn read_patterns(path: &Path, board: Board) -> Result<Vec<Pattern>> {
-    let text = decode_text(&read_file(path, MAX_FILE_BYTES, "a pattern file")?);
+/// Reads the patterns in a file. One without a name takes the file's. Also gives a warning if the
+/// file's encoding is in doubt.
+pub(crate) fn read_patterns(
+    path: &Path,
+    decoding: &Decoding,
+    board: Board,
+) -> Result<(Vec<Pattern>, Option<Error>)> {
+    let Text { text, doubt } =
+        decoding.decode_unless_utf8(&read_file(path, MAX_FILE_BYTES, "a pattern file")?);
     let name = path.file_stem().unwrap_or_default().to_string_lossy();
-    parse_patterns(&text, &name, board).map_err(|error| error.within(path.display()))
+    let in_file = |error: Error| error.within(path.display());
+    Ok((parse_patterns(&text, &name, board).map_err(in_file)?, doubt.map(in_file)))
 }
 
 /// As [`read_patterns`], for text. There is at least one pattern in the result.

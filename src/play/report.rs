@@ -1,45 +1,13 @@
 //! A claim looked into: the cards behind a printed number, their marks, and the verdict in words.
 
-use std::str::FromStr;
-
 use super::claim::{Called, Verdict, judge};
 use super::hall::{Hall, Known, Sitting};
 use super::pattern::{Pattern, Rule};
 use crate::deck::{Face, FaceNumber};
 use crate::error::{Error, Result};
 use crate::frame::Color;
-use crate::phrase::{counted, grouped, quoted};
-
-/// A card's number as it is printed, `2_004`, or the face number alone.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) struct CardNumber {
-    group: Option<u64>,
-    pub(crate) face: FaceNumber,
-}
-
-impl FromStr for CardNumber {
-    type Err = Error;
-
-    fn from_str(typed: &str) -> Result<Self> {
-        let number = |text: &str| {
-            let mut groups = text.trim().split(',');
-            let digits = |part: &str| !part.is_empty() && part.bytes().all(|byte| byte.is_ascii_digit());
-            let sound =
-                groups.next().is_some_and(digits) && groups.all(|part| digits(part) && part.len() == 3);
-            text.trim().replace(',', "").parse::<u64>().ok().filter(|_| sound)
-        };
-        let text = typed.trim().trim_start_matches('#');
-        // An underscore is awkward on a phone or a number pad.
-        let read = match text.split_once(['_', '-', ' ']) {
-            Some((group, face)) => number(group).map(Some).zip(number(face)),
-            None => number(text).map(|face| (None, face)),
-        };
-        read.map(|(group, face)| Self { group, face: FaceNumber(face) }).ok_or_else(|| {
-            Error::new(format!("{} is not a card's number", quoted(typed)))
-                .with_hint("type it as it is printed, such as 2_004, or just 4")
-        })
-    }
-}
+use crate::job::{CardNumber, page_label};
+use crate::phrase::{counted, grouped};
 
 /// One card of a claim. The masks are sets of its cells.
 #[derive(Debug, Clone)]
@@ -59,7 +27,9 @@ pub(crate) struct MarkedCard {
 #[derive(Debug, Clone)]
 pub(crate) struct Report {
     pub(crate) verdict: Verdict,
-    /// The claimed card or, for stars, all of its player's.
+    /// The card that the verdict is about: of a book's page, the one with the best claim.
+    pub(crate) face: FaceNumber,
+    /// The claimed card, those of the claimed page or, for stars, all of the player's.
     pub(crate) cards: Vec<MarkedCard>,
     pub(crate) headline: String,
     /// Whole sentences.
@@ -81,73 +51,82 @@ impl Report {
             return Err(Error::new("nothing says which cards were printed, so no claim can be checked")
                 .with_hint("call with the job record, the --deck, or the --seed from a card's footer"));
         }
-        let schedule = hall.job.schedule();
-        let seat = schedule.seat(number.face);
+        let job = &hall.job;
+        let claimed = job.faces_of(number);
+        let seat = job.schedule().seat(claimed[0]);
         let game = seat.map(|seat| Sitting { session: seat.session, color: seat.color });
         let numbers = match (&pattern.rule, seat) {
-            (Rule::Shape(_), _) => vec![number.face],
-            (Rule::Stars, Some(seat)) => schedule.pad_faces(seat).collect(),
+            (Rule::Shape(_), _) => claimed.clone(),
+            (Rule::Stars, Some(seat)) => job.schedule().pad_faces(seat).collect(),
             (Rule::Stars, None) => {
-                return Err(outside_run(hall, number.face).with_hint(
+                return Err(outside_run(hall, claimed[0]).with_hint(
                     "stars needs the player's other cards: give the job record that this one was printed from",
                 ));
             }
         };
-        let faces = hall.faces(numbers.iter().copied())?;
+        // A card file has no face at all for some numbers outside the run.
+        let faces = hall.faces(numbers.iter().copied());
+        let faces = faces.map_err(|error| {
+            if job.likely_card(claimed[0]).is_empty() { error } else { outside_run(hall, claimed[0]) }
+        })?;
         let called = Called::new(calls);
-        let verdict = judge(
-            &hall.hands(&faces, game.unwrap_or(hall.games[0]), &pattern.rule)?[0],
-            &pattern.rule,
-            &called,
-        );
+        let hands = hall.hands(&faces, game.unwrap_or(hall.games[0]), &pattern.rule)?;
+        let verdicts: Vec<Verdict> = hands.iter().map(|hand| judge(hand, &pattern.rule, &called)).collect();
+        let best = (0..verdicts.len()).min_by_key(|&hand| weakness(&verdicts[hand])).unwrap_or(0);
+        let (verdict, face) = (verdicts[best].clone(), claimed[best]);
+
         // Where the schedule is a guess, so is the colour, unless a game is being called by it.
-        let color =
-            game.filter(|_| hall.known == Known::Run || playing.is_some()).map(|game| hall.color(game));
-        let label = |face: FaceNumber| match color {
-            Some(color) => format!("{}_{:03}", color.group, face.0),
-            None => face.0.to_string(),
-        };
-        let mark = |(&number, face): (&FaceNumber, Face)| {
-            let (winning, missing) = deciding_cells(&face, &pattern.rule, &verdict);
+        let is_page = matches!(number, CardNumber::Page { .. });
+        let known_game = game.filter(|_| hall.known == Known::Run || playing.is_some() || is_page);
+        let label =
+            |face: FaceNumber| if known_game.is_some() { job.label(face) } else { face.0.to_string() };
+        let mark = |(index, (&number, face)): (usize, (&FaceNumber, Face))| {
+            // The cards of a player's stars are one hand.
+            let own = verdicts.get(index).unwrap_or(&verdict);
+            let (winning, missing) = deciding_cells(&face, &pattern.rule, own);
             MarkedCard {
                 number,
                 label: label(number),
-                color: color.map_or(Color::grey(0x73), |color| color.color),
+                color: known_game.map_or(Color::grey(0x73), |game| hall.color(game).color),
                 marked: called.marks(&face) | hall.catalogue.board.free,
                 winning,
-                missing,
-                star: hall.job.has_stars().then(|| face.star()),
+                missing: if matches!(verdict, Verdict::Won { .. }) { 0 } else { missing },
+                star: job.has_stars().then(|| face.star()),
                 face,
             }
         };
-        let cards = numbers.iter().zip(faces).map(mark).collect();
+        let cards = numbers.iter().zip(faces).enumerate().map(mark).collect();
+
         let mut details = explain(hall, pattern, &verdict, calls.len());
         let mut flags = Vec::new();
-        match (seat.zip(game), color) {
-            (None, _) => flags.push(outside_run(hall, number.face)),
-            (Some((seat, game)), Some(color)) => {
-                let (label, title) = (label(number.face), hall.game_title(game));
-                let player =
-                    if schedule.is_event { format!(", player {}", seat.player + 1) } else { String::new() };
-                details.push(format!("Card {label}: {title}{player}."));
-                if let Some(group) = number.group.filter(|&group| group != color.group) {
-                    let message = format!(
-                        "face {} was printed as {label}, not {group}_{:03}",
-                        number.face.0, number.face.0
-                    );
-                    flags.push(
-                        Error::new(message).with_hint("check the number, and that this is the card's job"),
-                    );
-                }
-                if playing.is_some_and(|playing| playing != game) {
-                    flags.push(Error::new(format!("card {label} is not in this game ({title})")));
-                }
+        if let CardNumber::Page { book, page } = number {
+            let labels: Vec<String> = claimed.iter().map(|&face| label(face)).collect();
+            let mut text = format!("{} holds {}", page_label(book, page), labels.join(", "));
+            if verdicts.len() > 1 {
+                text += &format!("; the best claim is {}", label(face));
             }
-            (Some(_), None) if pattern.rule == Rule::Stars => flags.push(
+            details.insert(0, text + ".");
+        }
+        if let Some((seat, game)) = seat.zip(known_game) {
+            let title = hall.game_title(game);
+            let player =
+                if job.schedule().is_event { format!(", player {}", seat.player + 1) } else { String::new() };
+            details.push(format!("Card {}: {title}{player}.", label(face)));
+            flags.extend(job.wrong_group(number));
+            if let Some(playing) = playing.filter(|&playing| playing != game) {
+                let (card, playing) = (label(face), hall.game_title(playing));
+                flags.push(Error::new(format!(
+                    "card {card} is not in this game: it is for \"{title}\", and the game being called is \"{playing}\""
+                )));
+            }
+        }
+        if seat.is_none() {
+            flags.push(outside_run(hall, face));
+        } else if hall.known != Known::Run && (is_page || pattern.rule == Rule::Stars && playing.is_none()) {
+            flags.push(
                 Error::new("without the job record, which cards go together is a guess")
                     .with_hint("check that the player holds the cards shown"),
-            ),
-            (Some(_), None) => {}
+            );
         }
         let headline = match (&verdict, flags.is_empty()) {
             (Verdict::NotYet { .. }, _) => "Not yet",
@@ -155,7 +134,7 @@ impl Report {
             (Verdict::Won { late_by: 0, .. }, true) => "Bingo!",
             (Verdict::Won { .. }, true) => "A win, but late",
         };
-        Ok(Self { verdict, cards, headline: headline.into(), details, flags })
+        Ok(Self { verdict, face, cards, headline: headline.into(), details, flags })
     }
 
     pub(crate) fn is_win(&self) -> bool {
@@ -167,12 +146,21 @@ impl Report {
     }
 }
 
+/// Orders verdicts from the best claim down: a win on time, a late one, then the fewest calls short.
+fn weakness(verdict: &Verdict) -> (usize, usize) {
+    match verdict {
+        Verdict::Won { late_by, .. } => (0, *late_by),
+        Verdict::NotYet { missing, .. } => (1, missing.len()),
+    }
+}
+
 fn outside_run(hall: &Hall, face: FaceNumber) -> Error {
+    let likely = hall.job.likely_card(face);
     let schedule = hall.job.schedule();
     let [face, first, last] = [face, schedule.first_face(), schedule.last_face()].map(|face| grouped(face.0));
     let run =
         if hall.known == Known::Run { "the run" } else { "the run that is assumed without a job record" };
-    Error::new(format!("face {face} is outside {run}, which is faces {first} to {last}"))
+    Error::new(format!("face {face} is outside {run}, which is faces {first} to {last}{likely}"))
         .with_hint("check the number, and that the card is from this event")
 }
 
@@ -213,23 +201,6 @@ fn explain(hall: &Hall, pattern: &Pattern, verdict: &Verdict, count: usize) -> V
                 format!("{title}: {short} short after {}.", counted(count as u64, "call")),
                 format!("Missing: {needed}."),
             ]
-        }
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_number_is_read_as_printed_and_bare_digits_are_a_face() {
-        let read = |text: &str| text.parse().map(|CardNumber { group, face }| (group, face.0)).ok();
-        for text in ["2_004", " 2-004 ", "2 4", "#2_004"] {
-            assert_eq!(read(text), Some((Some(2), 4)), "{text}");
-        }
-        assert_eq!(["4", "2004", "3,780"].map(read), [4, 2004, 3780].map(|face| Some((None, face))));
-        for text in ["", "-4", "+4", "2_", "2_0_4", "4.0", "2,4", "four", "99999999999999999999"] {
-            assert_eq!(read(text), None, "{text}");
         }
     }
 }

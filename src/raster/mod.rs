@@ -26,7 +26,7 @@ use std::sync::Arc;
 
 use crate::error::{Error, Result};
 use crate::frame::{Document, Page, Placed, StampId};
-use crate::output::OutputFile;
+use crate::output::Outputs;
 use crate::phrase::grouped;
 use crate::simd::Simd;
 use backdrop::Backdrop;
@@ -157,13 +157,11 @@ impl<'a> Renderer<'a> {
         Ok(bytes)
     }
 
-    /// Writes page `index` to a PNG file that appears whole or not at all. Returns its size.
-    pub(crate) fn save(&self, index: u64, path: &Path) -> Result<u64> {
-        let (mut scratch, mut file) = (Scratch::default(), OutputFile::create(path)?);
+    /// Adds page `index` to `outputs`, as a PNG. Returns its size.
+    pub(crate) fn save(&self, index: u64, outputs: &Outputs, path: &Path) -> Result<u64> {
+        let mut scratch = Scratch::default();
         self.load(index, &mut scratch)?;
-        let size = self.write_counted(&mut scratch, &mut file).map_err(|cause| file.error(&cause))?;
-        file.commit()?;
-        Ok(size)
+        outputs.write(path, |file| self.write_counted(&mut scratch, file))
     }
 
     /// As [`Renderer::write_png`], and returns the number of bytes.

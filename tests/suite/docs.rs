@@ -53,25 +53,15 @@ fn help_starts_from_examples_and_a_mistyped_flag_gets_a_suggestion() {
 fn every_console_command_runs_and_makes_the_pictures_shown() {
     use rayon::prelude::*;
 
-    let binary_folder = Path::new(env!("CARGO_BIN_EXE_dauber")).parent().unwrap();
-    let search_path = format!("{}:{}", binary_folder.display(), std::env::var("PATH").unwrap());
     let golden = dauber::golden::Golden::new("docs/images");
     let run_page = |page: &PathBuf| {
         let (sandbox, text) = (Sandbox::new(), fs::read_to_string(page).unwrap());
-        let shell = |line: &str| {
-            let mut shell = std::process::Command::new("sh");
-            shell
-                .args(["-c", line])
-                .current_dir(sandbox.path("."))
-                .env("PATH", &search_path)
-                .env("LC_ALL", "C");
-            crate::sandbox::Ran::from(shell.env("EXAMPLES", std::path::absolute("docs/examples").unwrap()))
-        };
-        assert_eq!(shell("cp -R \"$EXAMPLES/.\" .").status, 0);
+        let examples = std::path::absolute("docs/examples").unwrap();
+        assert_eq!(sandbox.shell(&format!("cp -R '{}/.' .", examples.display())).status, 0);
         let blocks = text.split("```console\n").skip(1).filter_map(|rest| rest.split("```").next());
         for block in blocks.map(|block| block.replace("\\\n", "")) {
             for line in block.lines().filter_map(|line| line.strip_prefix("$ ")) {
-                let ran = shell(line);
+                let ran = sandbox.shell(line);
                 assert_eq!(
                     ran.status,
                     i32::from(line.ends_with("# status 1")),

@@ -21,11 +21,11 @@ fn with_earlier_output() -> (Sandbox, impl Fn(&Sandbox)) {
     (sandbox, move |sandbox: &Sandbox| assert!(state(sandbox) == before, "{:?}", sandbox.list(".")))
 }
 
-fn hidden_files(sandbox: &Sandbox) -> usize {
+fn staged_files(sandbox: &Sandbox) -> usize {
     [".", "sheets"]
         .iter()
         .flat_map(|folder| sandbox.list(folder))
-        .filter(|name| name.starts_with('.'))
+        .filter(|name| name.ends_with(".part"))
         .count()
 }
 
@@ -77,7 +77,7 @@ fn bad_options_are_refused_with_their_cause_and_a_way_out() {
     sandbox.refused("preview --face 3781", "not in this run");
     sandbox.refused("preview --paper 100x100in --dpi 1200", "--dpi 320 or less");
     assert_unchanged(&sandbox);
-    assert_eq!(hidden_files(&sandbox), 0);
+    assert_eq!(staged_files(&sandbox), 0);
 }
 
 #[cfg(unix)]
@@ -96,9 +96,9 @@ mod unix {
 
     /// Starts a command, and returns once it has begun to write.
     fn started(sandbox: &Sandbox, line: &str) -> Child {
-        let before = hidden_files(sandbox);
+        let before = staged_files(sandbox);
         let mut child = sandbox.command(line).stderr(Stdio::piped()).spawn().unwrap();
-        while hidden_files(sandbox) == before {
+        while staged_files(sandbox) == before {
             assert!(child.try_wait().unwrap().is_none(), "dauber {line} ended before it could be stopped");
             std::thread::sleep(Duration::from_millis(1));
         }
@@ -124,7 +124,7 @@ mod unix {
                 "{message}"
             );
             assert_unchanged(&sandbox);
-            assert_eq!(hidden_files(&sandbox), 0);
+            assert_eq!(staged_files(&sandbox), 0);
         }
     }
 
@@ -154,7 +154,7 @@ mod unix {
             );
             assert!(ran.status == 2 && ran.stderr.contains("hint: free some space"), "{line}: {ran:?}");
             assert_unchanged(&sandbox);
-            assert_eq!(hidden_files(&sandbox), 0);
+            assert_eq!(staged_files(&sandbox), 0);
         }
     }
 

@@ -1,6 +1,7 @@
 //! Game night through the real binary: patterns, claims, odds and calling.
 
 mod calling;
+mod claims;
 mod odds;
 mod patterns;
 mod screen;

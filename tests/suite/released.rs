@@ -67,6 +67,7 @@ fn the_card_file_is_whole_and_is_made_again_alike() {
 fn the_game_log_resumes() {
     let sandbox = with_stored_files();
     let mut command = sandbox.command("call books.job.toml --terminal --json");
-    let state: Value = serde_json::from_slice(&command.stdin(Stdio::null()).output().unwrap().stdout).unwrap();
+    let state: Value =
+        serde_json::from_slice(&command.stdin(Stdio::null()).output().unwrap().stdout).unwrap();
     assert_eq!(json!([state["game"], state["pattern"], state["calls"]]), json!([2, "line", [61, 50]]));
 }

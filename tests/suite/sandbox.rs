@@ -89,6 +89,34 @@ impl Sandbox {
         serde_json::from_str(&self.ok(&format!("{line} --json")).stdout).unwrap()
     }
 
+    /// Runs a command that must succeed with a warning, and gives what it says with `--quiet`.
+    #[track_caller]
+    pub fn warned(&self, line: &str, words: &str) -> String {
+        let said = self.ok(&format!("{line} --quiet")).stderr;
+        assert!(
+            said.starts_with("warning: ") && said.contains(words),
+            "dauber {line}\nlacks {words:?}:\n{said}"
+        );
+        said
+    }
+
+    /// Runs a command that must succeed with no warning.
+    #[track_caller]
+    pub fn silent(&self, line: &str) {
+        assert_eq!(self.ok(&format!("{line} --quiet")).stderr, "", "dauber {line}");
+    }
+
+    /// Runs a shell script, in which `dauber` is the binary.
+    #[cfg(unix)]
+    pub fn shell(&self, script: &str) -> Ran {
+        let folder = std::path::Path::new(env!("CARGO_BIN_EXE_dauber")).parent().unwrap();
+        let search_path = format!("{}:{}", folder.display(), std::env::var("PATH").unwrap());
+        let mut shell = Command::new("sh");
+        Ran::from(
+            shell.args(["-c", script]).current_dir(self.0.path()).env("PATH", search_path).env("LC_ALL", "C"),
+        )
+    }
+
     /// Runs a command that must be refused with a message that holds `words`.
     #[track_caller]
     pub fn refused(&self, line: &str, words: &str) -> Ran {

@@ -97,7 +97,7 @@ fn bad_requests_are_refused_with_their_cause() {
         ("hi --size 35-25", "smaller first"),
         ("hi --size nan", "not a size"),
         ("hi --width 3", "outside the range"),
-        ("hi --width 0.2in", "of 14.4 points is outside"),
+        ("hi --width 0.2in", "\"0.2in\" is outside"),
         ("hi --width 20in --paper a4", "more than the paper"),
         ("hi --font long.txt", "long.txt: this is not a font"),
         ("hi --font gone.ttf", "cannot read gone.ttf"),

@@ -3,11 +3,12 @@
 use std::path::{Path, PathBuf};
 
 use crate::cli::console::Console;
-use crate::cli::job_args::JobArgs;
+use crate::cli::job_args::{JobArgs, shell_word};
 use crate::deck::CardFile;
 use crate::error::{Error, Result};
 use crate::frame::Document;
 use crate::job::Options;
+use crate::output::{Outputs, is_stream};
 use crate::pdf;
 use crate::play::{Hall, Known, Pattern, read_patterns};
 use crate::raster::{Background, Dpi, Renderer};
@@ -17,13 +18,14 @@ const CLASSIC_RUN: u64 = 3_780;
 
 /// The hall of a job. Without a seed or card file its faces are stand-ins, and it says so.
 pub(in crate::cli) fn open_hall(args: &JobArgs, console: Console) -> Result<Hall> {
+    let mut given = args.given()?;
     if args.file.is_some() && args.flags.colors.is_some() {
         console.warn(
             &Error::new("--colors replaces the job's colours, which changes the cards of every game")
                 .with_hint("to choose one of its games, use --game-color"),
         );
     }
-    let mut options = args.given()?;
+    let options = &mut given.options;
     let counted = options.cards.or(options.players).or(options.sessions).is_some();
     let known = match (options.seed, &options.deck) {
         (None, None) => Known::Game,
@@ -33,15 +35,16 @@ pub(in crate::cli) fn open_hall(args: &JobArgs, console: Console) -> Result<Hall
     if known == Known::Game {
         options.seed = Some(0);
     } else if !counted {
-        fit_to_card_file(&mut options)?;
+        fit_to_card_file(options)?;
     }
-    Hall::new(JobArgs { file: None, flags: options }.resolve_printed()?, known)
+    Hall::new(given.printed(console)?, known)
 }
 
 /// Why cards cannot be looked up, and the `consequence`.
-pub(in crate::cli) fn unknown_cards(consequence: &str) -> Error {
+pub(in crate::cli) fn unknown_cards(args: &JobArgs, consequence: &str) -> Error {
+    let record = args.own_record().map_or_else(|| "NAME.job.toml".into(), |path| shell_word(&path));
     Error::new(format!("nothing says which cards were printed, so {consequence}"))
-        .with_hint("give the job record (NAME.job.toml), the --deck, or the --seed from a card's footer")
+        .with_hint(format!("give the job record ({record}), the --deck, or the --seed from a card's footer"))
 }
 
 /// Fits the help of a job option to cards that are already printed. Hidden options still work.
@@ -77,11 +80,22 @@ pub(in crate::cli) struct PatternArgs {
 impl PatternArgs {
     /// Adds the user's patterns to the hall's, and gives those that were named, with commas between,
     /// or else those of the file.
-    pub(in crate::cli) fn chosen(&self, hall: &mut Hall) -> Result<Vec<Pattern>> {
+    pub(in crate::cli) fn chosen(
+        &self,
+        hall: &mut Hall,
+        job: &JobArgs,
+        console: Console,
+    ) -> Result<Vec<Pattern>> {
         let catalogue = &mut hall.catalogue;
+        let board = catalogue.board;
+        let read = |path: &Path| {
+            let (patterns, doubt) = read_patterns(path, &job.decoding()?, board)?;
+            doubt.iter().for_each(|doubt| console.warn(doubt));
+            Ok::<_, Error>(patterns)
+        };
         let mut chosen = Vec::new();
         if let Some(path) = &self.pattern_file {
-            chosen = read_patterns(path, catalogue.board)?;
+            chosen = read(path)?;
             catalogue.add(chosen.clone());
         }
         let Some(typed) = &self.pattern else { return Ok(chosen) };
@@ -89,16 +103,27 @@ impl PatternArgs {
             return Ok(vec![pattern.clone()]);
         }
         if Path::new(typed).is_file() || typed.contains(['.', '/', '\\']) {
-            chosen = read_patterns(Path::new(typed), catalogue.board)?;
+            chosen = read(Path::new(typed))?;
             catalogue.add(chosen.clone());
             return Ok(chosen);
         }
         typed.split(',').map(|name| catalogue.find(name).cloned()).collect()
     }
 
+    /// The files that patterns may have been read from.
+    pub(in crate::cli) fn inputs(&self) -> impl Iterator<Item = PathBuf> {
+        self.pattern_file.clone().into_iter().chain(self.pattern.clone().map(PathBuf::from))
+    }
+
     /// The one pattern to play for. Of a file's, it is the first.
-    pub(in crate::cli) fn one(&self, hall: &mut Hall, blackout: bool) -> Result<Pattern> {
-        let mut chosen = self.chosen(hall)?.into_iter();
+    pub(in crate::cli) fn one(
+        &self,
+        hall: &mut Hall,
+        blackout: bool,
+        job: &JobArgs,
+        console: Console,
+    ) -> Result<Pattern> {
+        let mut chosen = self.chosen(hall, job, console)?.into_iter();
         if chosen.len() > 1 && self.pattern.as_ref().is_some_and(|typed| !Path::new(typed).is_file()) {
             return Err(Error::new("a game is played for one pattern at a time").with_hint("name just one"));
         }
@@ -131,15 +156,24 @@ fn parse_pace(text: &str) -> Result<f64, &'static str> {
     seconds.filter(|seconds| (1.0..=600.0).contains(seconds)).ok_or("give from 1 to 600 seconds")
 }
 
-/// Writes a PDF or a one-page PNG, as the name of `path` says.
-pub(in crate::cli) fn save_drawing(document: &Document, path: &Path, dpi: u32) -> Result<()> {
+/// Writes a PDF or a one-page PNG, as the name of `path` says, and commits `outputs`. A stream gets a PNG.
+pub(in crate::cli) fn save_drawing(
+    document: &Document,
+    outputs: Outputs,
+    path: &Path,
+    dpi: u32,
+) -> Result<()> {
     let dpi = Dpi::new(dpi)?;
-    match path.extension().unwrap_or_default().to_string_lossy().to_lowercase().as_str() {
-        "pdf" => pdf::save(document, path, &|_| ()).map(drop),
-        "png" => Renderer::new(document, dpi, Background::White)?.save(0, path).map(drop),
-        _ => Err(Error::new(format!("{} is named as neither a PDF nor a PNG", path.display()))
-            .with_hint("end the name in .pdf or .png")),
+    let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
+    if extension == "pdf" {
+        pdf::save(document, &outputs, path, &|_| ())?;
+    } else if extension == "png" || is_stream(path) {
+        Renderer::new(document, dpi, Background::White)?.save(0, &outputs, path)?;
+    } else {
+        return Err(Error::new(format!("{} is named as neither a PDF nor a PNG", path.display()))
+            .with_hint("end the name in .pdf or .png"));
     }
+    outputs.commit()
 }
 
 /// Users' text for standard output, where a control character could steer the terminal.

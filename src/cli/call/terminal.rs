@@ -8,8 +8,8 @@ use serde_json::json;
 use super::hall_args::printable;
 use crate::cli::console::{self, Console};
 use crate::cli::verify::{call_json, describe};
+use crate::encoding::decode_text;
 use crate::error::{Error, Result};
-use crate::input::decode_text;
 use crate::phrase::{counted, grouped};
 use crate::play::{Action, Cage, Caller, Rule};
 

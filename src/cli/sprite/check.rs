@@ -43,7 +43,10 @@ pub(super) fn check(args: CheckArgs, console: Console) -> Result<Outcome> {
     };
     let opened = Opened::new(image, found, &names, path, console)?;
     if let Some(output) = &args.overlay {
-        Renderer::new(&overlay::draw(&opened.sheet)?, Dpi::new(72)?, Background::White)?.save(0, output)?;
+        let outputs = crate::output::Outputs::default();
+        Renderer::new(&overlay::draw(&opened.sheet)?, Dpi::new(72)?, Background::White)?
+            .save(0, &outputs, output)?;
+        outputs.commit()?;
         console.say(format!("Wrote {}.", output.display()));
     }
     console.answer(in_words(&opened, path), &as_json(&opened))?;

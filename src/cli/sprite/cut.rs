@@ -10,7 +10,7 @@ use super::{SheetArgs, check_output, cut_out, is_same, named_after};
 use crate::cli::Outcome;
 use crate::cli::console::Console;
 use crate::error::{Error, Result};
-use crate::output::{OutputFile, OutputFolder, commit_together};
+use crate::output::Outputs;
 use crate::phrase::counted;
 use crate::sprite::atlas::{self, Atlas, Entry, Spacing};
 use crate::sprite::{Card, Cell};
@@ -52,9 +52,12 @@ pub(super) fn slice(args: SliceArgs, console: Console) -> Result<Outcome> {
     let entries = entries(&args.sheet, &args.grid, args.transparent, console)?;
     let path = args.output.unwrap_or_else(|| named_after(&args.sheet, "-cards"));
     entries.iter().try_for_each(|entry| check_output(&path.join(&entry.name), "png", &args.sheet))?;
-    let folder = OutputFolder::create(&path)?;
-    entries.par_iter().try_for_each(|entry| folder.add(&entry.name, |file| write_png(&entry.card, file)))?;
-    folder.commit()?;
+    let outputs = Outputs::sparing([&args.sheet]);
+    let folder = outputs.folder(&path)?;
+    entries
+        .par_iter()
+        .try_for_each(|entry| folder.write(&entry.name, |file| write_png(&entry.card, file)))?;
+    outputs.commit()?;
 
     let Card { width, height, .. } = entries[0].card;
     let cards = counted(entries.len() as u64, "card");
@@ -145,13 +148,11 @@ pub(super) fn pack(args: PackArgs, console: Console) -> Result<Outcome> {
         );
     }
 
-    let mut image = OutputFile::create(&path)?;
-    write_png(&atlas.image, &mut image).map_err(|cause| image.error(&cause))?;
+    let outputs = Outputs::sparing([&args.input]);
+    outputs.write(&path, |file| write_png(&atlas.image, file))?;
     let frames = atlas.json(&path.file_name().unwrap_or_default().to_string_lossy());
-    commit_together(vec![
-        image.close(),
-        OutputFile::holding(&json_path, format!("{frames:#}\n").as_bytes())?,
-    ])?;
+    outputs.write_bytes(&json_path, format!("{frames:#}\n").as_bytes())?;
+    outputs.commit()?;
 
     let (Card { width, height, .. }, [columns, rows]) = (atlas.image, atlas.counts);
     let cards = counted(entries.len() as u64, "card");

@@ -6,7 +6,7 @@ use serde_json::json;
 
 use super::{Opened, SheetArgs, check_output, cut_out, named_after};
 use crate::cli::console::Console;
-use crate::cli::job_args::home_paper;
+use crate::cli::locale::home_paper;
 use crate::cli::{Outcome, viewer};
 use crate::error::{Error, Result};
 use crate::frame::{Pt, Size};
@@ -209,7 +209,9 @@ pub(super) fn print(args: PrintArgs, console: Console) -> Result<Outcome> {
     let mut document = printing.document();
     document.title = args.sheet.file_stem().unwrap_or_default().to_string_lossy().into();
     document.cmyk = args.cmyk;
-    let bytes = pdf::save(&document, &path, &|_| {})?;
+    let outputs = crate::output::Outputs::default();
+    let bytes = pdf::save(&document, &outputs, &path, &|_| {})?;
+    outputs.commit()?;
 
     let cards = counted(printing.fronts.len() as u64, "card");
     let sheets = counted(printing.sheets(), &format!("{} sheet", paper.title()));

@@ -5,8 +5,8 @@ mod table;
 
 use super::format::{MAGIC, MAX_FACES};
 use super::{Face, Game};
+use crate::encoding::{Decoding, Text};
 use crate::error::{Error, Result};
-use crate::input::decode_text;
 use crate::phrase::{counted, grouped};
 
 /// The largest file that is imported: two million 75-ball faces as CSV.
@@ -46,15 +46,20 @@ impl Stored {
 
 impl Imported {
     /// Reads a source of either kind, whatever its file is called.
-    pub(crate) fn parse(bytes: &[u8], repairs: Repairs) -> Result<Self> {
+    pub(crate) fn parse(bytes: &[u8], decoding: &Decoding, repairs: Repairs) -> Result<Self> {
         if bytes.starts_with(MAGIC) {
             return Err(
                 Error::new("this is a dauber card file already").with_hint("print from it with --deck")
             );
         }
-        let start = decode_text(&bytes[..bytes.len().min(1 << 16)]);
+        let start = decoding.decode(&bytes[..bytes.len().min(1 << 16)]).text;
         let (mut imported, invalid) = match (classic::Layout::find(bytes), table::Heading::find(&start)) {
-            (_, Some(heading)) => table::read(&decode_text(bytes), heading, repairs)?,
+            (_, Some(heading)) => {
+                let Text { text, doubt } = decoding.decode(bytes);
+                let (mut imported, invalid) = table::read(&text, heading, repairs)?;
+                imported.warnings.extend(doubt);
+                (imported, invalid)
+            }
             (Some(layout), None) => classic::read(bytes, layout),
             (None, None) => return Err(unrecognised(bytes)),
         };

@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 use super::{faces, row};
 use crate::sandbox::{Ran, Sandbox};
 
-fn call(sandbox: &Sandbox, options: &str, typed: &str) -> Ran {
+pub fn call(sandbox: &Sandbox, options: &str, typed: &str) -> Ran {
     sandbox.write("typed", typed);
     let input = File::open(sandbox.path("typed")).unwrap();
     Ran::from(sandbox.command(&format!("call --terminal {options}")).stdin(input))

@@ -1,0 +1,86 @@
+//! Telling what kind of file a list is, and handing it to the reader of that kind.
+
+use std::path::Path;
+
+use super::columns::Selection;
+use super::delimited::{self, Expect};
+use super::table::{Row, Table};
+use super::{archive, json, m3u, markdown, spreadsheet};
+use crate::error::{Error, Result};
+use crate::phrase::quoted;
+
+/// The cells of the file `name`, and a warning if its encoding is in doubt.
+pub(super) fn read(
+    bytes: &[u8],
+    name: &Path,
+    selection: &Selection,
+    notes: &mut Vec<String>,
+) -> Result<(Table, Option<Error>)> {
+    if bytes.starts_with(archive::SIGNATURE) {
+        let (table, sheet) = spreadsheet::read(bytes)?;
+        notes.extend(sheet.map(|sheet| format!("read only the sheet {}", quoted(&sheet))));
+        return Ok((table, None));
+    }
+    match bytes {
+        [0xD0, 0xCF, 0x11, 0xE0, ..] => return Err(no_list("an old or password-protected Office file")),
+        [b'%', b'P', b'D', b'F', b'-', ..] => return Err(no_list("a PDF")),
+        [b'{', b'\\', b'r', b't', b'f', ..] => return Err(no_list("rich text (RTF)")),
+        _ => {}
+    }
+    let decoded = selection.decoding.decode(bytes);
+    let text = decoded.text.trim_end_matches('\0');
+    if text.contains('\0') {
+        return Err(no_list("not text or a spreadsheet"));
+    }
+    let extension = name.extension().unwrap_or_default().to_string_lossy().to_lowercase();
+    Ok((read_text(text, &extension, selection, notes)?, decoded.doubt))
+}
+
+fn read_text(text: &str, extension: &str, selection: &Selection, notes: &mut Vec<String>) -> Result<Table> {
+    // A list copied from a chat or a web page may come inside a Markdown fence.
+    let fenced =
+        text.trim_end().strip_prefix("```").and_then(|rest| rest[rest.find('\n')?..].strip_suffix("```"));
+    let inner = fenced.unwrap_or(text);
+    if selection.whole_lines {
+        return delimited::read(inner, Expect::Lines, notes);
+    }
+    let opening = text.trim_start().chars().take(16).collect::<String>().to_lowercase();
+    if ["<?xml", "<!doctype", "<html"].iter().any(|mark| opening.starts_with(mark)) {
+        return Err(no_list("XML or a web page"));
+    }
+    if opening.starts_with("[playlist]") {
+        return Err(no_list("a PLS playlist"));
+    }
+    let is_table = matches!(extension, "csv" | "tsv");
+    if matches!(extension, "json" | "jsonl") && inner.trim_start().starts_with(['[', '{', '"', '/'])
+        || json::is_json(inner)
+    {
+        return json::read(inner, notes);
+    }
+    if matches!(extension, "m3u" | "m3u8") || m3u::is_m3u(inner) {
+        return m3u::read(inner, notes);
+    }
+    if matches!(extension, "md" | "markdown") && fenced.is_none() || !is_table && markdown::is_markdown(inner)
+    {
+        return markdown::read(inner, notes);
+    }
+    let beyond_first =
+        selection.column.as_deref().is_some_and(|column| column.parse::<u32>().is_ok_and(|n| n > 1));
+    let expect = if selection.per_column || selection.clues.is_some() || beyond_first {
+        Expect::Columns
+    } else if is_table || selection.column.is_some() {
+        Expect::Fields
+    } else {
+        Expect::Text
+    };
+    delimited::read(inner, expect, notes)
+}
+
+/// The rows of a text that may be a table, split at whichever separator it has.
+pub(crate) fn read_columns(text: &str) -> Result<Vec<Row>> {
+    Ok(delimited::read(text, Expect::Columns, &mut Vec::new())?.rows)
+}
+
+fn no_list(what: &str) -> Error {
+    Error::new(format!("it is {what}")).with_hint("save the list as plain text, CSV, XLSX, ODS, JSON or M3U")
+}
