@@ -3,15 +3,14 @@
 //! A file becomes a table of filled cells, and the table becomes entries. Whatever was guessed or
 //! left out on the way is reported in a note.
 
-mod archive;
 mod columns;
 mod delimited;
 mod pictures;
 mod playlist;
 mod scale;
-mod spreadsheet;
 mod table;
 mod words;
+mod workbook;
 
 pub(crate) use columns::Selection;
 pub(crate) use pictures::{PictureFile, list_pictures, load_pictures, open_pictures};

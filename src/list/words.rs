@@ -7,7 +7,7 @@ use rustc_hash::FxHashSet;
 use super::columns::{Selection, Source, choose};
 use super::delimited::{self, Expect};
 use super::table::Table;
-use super::{archive, playlist, spreadsheet};
+use super::{playlist, workbook};
 use crate::deck::entry::{Entry, EntryList};
 use crate::error::{Error, Result};
 use crate::input::{decode_text, read_file, read_stream};
@@ -53,10 +53,8 @@ pub(crate) fn parse_words(bytes: &[u8], name: &Path, selection: &Selection) -> R
 }
 
 fn table(bytes: &[u8], name: &Path, selection: &Selection, notes: &mut Vec<String>) -> Result<Table> {
-    if bytes.starts_with(archive::SIGNATURE) {
-        let (table, sheet) = spreadsheet::read(bytes)?;
-        notes.extend(sheet.map(|sheet| format!("read only the sheet {}", quoted(&sheet))));
-        return Ok(table);
+    if workbook::is_workbook(bytes) {
+        return workbook::read(bytes, notes);
     }
     let refuse = |what: &str| {
         Err(Error::new(format!("it is {what}")).with_hint("save the list as plain text, CSV, XLSX or ODS"))

@@ -14,3 +14,4 @@ mod rendering;
 mod sandbox;
 mod sprite;
 mod text;
+mod workbooks;
