@@ -233,6 +233,155 @@ fn csv_imports_as_a_spreadsheet_saves_it() {
     }
 }
 
+/// A CSV of the faces of `deck` with the given cells, each a row and a column from 0, in that order.
+fn lettered(
+    deck: &[u8],
+    order: &[(usize, usize)],
+    name: fn(char, usize) -> String,
+    free: &str,
+) -> Vec<String> {
+    let letter = |column: usize| char::from(b"BINGO"[column]);
+    let names: Vec<String> = order.iter().map(|&(row, column)| name(letter(column), row + 1)).collect();
+    let mut lines = vec![names.join(",")];
+    for face in cells(deck) {
+        let balls = order.iter().map(|&(row, column)| face[row * 5 + column]);
+        let fields: Vec<String> =
+            balls.map(|ball| if ball == 0 { free.into() } else { ball.to_string() }).collect();
+        lines.push(fields.join(","));
+    }
+    lines
+}
+
+fn down_the_columns() -> Vec<(usize, usize)> {
+    (0..25).map(|cell| (cell % 5, cell / 5)).collect()
+}
+
+fn b1(letter: char, row: usize) -> String {
+    format!("{letter}{row}")
+}
+
+#[test]
+fn cells_named_by_letter_and_row_import_in_any_order_and_spelling() {
+    let (sandbox, file) = with_deck("--cards 3");
+    let down = down_the_columns();
+    let across: Vec<_> = (0..25).map(|cell| (cell / 5, cell % 5)).collect();
+    let shuffled: Vec<_> = (0..25).map(|cell| down[cell * 7 % 25]).collect();
+    let no_centre: Vec<_> = down.iter().copied().filter(|&cell| cell != (2, 2)).collect();
+    let four_in_n = |letter, row| b1(letter, if letter == 'N' && row > 3 { row - 1 } else { row });
+    let forms = [
+        lettered(&file, &down, b1, "FREE"),
+        lettered(&file, &across, |letter, row| format!("{letter}_{row}").to_lowercase(), "0"),
+        lettered(&file, &shuffled, |letter, row| format!("\"{letter} {row}\""), ""),
+        lettered(&file, &down, |letter, row| format!("{row}{letter}"), "★"),
+        lettered(&file, &down, |letter, row| format!("{letter}-0{row}"), "X"),
+        lettered(&file, &no_centre, b1, ""),
+        lettered(&file, &no_centre, four_in_n, ""),
+        [
+            lettered(&file[..128 + 30], &down, b1, ""),
+            lettered(&[&file[..128], &file[128 + 30..]].concat(), &down, b1, ""),
+        ]
+        .concat(),
+    ];
+    for (index, lines) in forms.iter().enumerate() {
+        sandbox.write("b.csv", lines.join("\n"));
+        let ran = sandbox.ok("deck import b.csv --force");
+        assert!(!ran.stderr.contains("warning"), "form {index}: {}", ran.stderr);
+        assert_eq!(cells(&sandbox.read("b.deck")), cells(&file), "form {index}");
+    }
+}
+
+#[test]
+fn balls_may_carry_their_letters_and_b1_is_then_not_a_name() {
+    let sandbox = Sandbox::new();
+    let (mut names, mut balls) = (Vec::new(), Vec::new());
+    for (row, column) in down_the_columns() {
+        let letter = char::from(b"BINGO"[column]);
+        names.push(b1(letter, row + 1));
+        balls.push(b1(letter, column * 15 + row + 1));
+    }
+    let text = format!("{}\n{}", names.join(","), balls.join(",").replace("N33", "Free"));
+    sandbox.write("b.csv", &text);
+    sandbox.ok("deck import b.csv");
+    assert_eq!(cells(&sandbox.read("b.deck"))[0][..6], [1, 16, 31, 46, 61, 2]);
+    sandbox.write("c.csv", text.replace("I16", "G16"));
+    sandbox.refused("deck import c.csv", "row 1, column 2 holds \"G16\"");
+}
+
+#[test]
+fn ids_that_differ_from_the_face_numbers_get_a_warning() {
+    let (sandbox, file) = with_deck("--cards 3");
+    let lines = lettered(&file, &down_the_columns(), b1, "FREE");
+    let import = |ids: [&str; 4], first: bool| {
+        let rows = lines.iter().zip(ids);
+        let rows =
+            rows.map(|(line, id)| if first { format!("{id},{line}\n") } else { format!("{line},{id}\n") });
+        sandbox.write("b.csv", rows.collect::<String>());
+        let said = sandbox.ok("deck import b.csv --force").stderr;
+        assert_eq!(cells(&sandbox.read("b.deck")), cells(&file));
+        said
+    };
+    assert!(!import(["Card No.", "1", "002", "#3"], true).contains("warning"));
+    assert!(
+        import(["card_id", "101", "102", "103"], true)
+            .contains("\"101\" in the column \"card_id\" is face 1")
+    );
+    assert!(import(["ID", "1", "3", "2"], false).contains("\"3\" in the column \"ID\" is face 2"));
+}
+
+#[test]
+fn lettered_names_that_leave_a_doubt_are_refused() {
+    let (sandbox, file) = with_deck("--cards 3");
+    let clean = lettered(&file, &down_the_columns(), b1, "FREE").join("\n");
+    for (from, to, words) in [
+        ("G4", "notes", "the column G4 is missing"),
+        ("G4", "g 3", "two columns are named G3"),
+        ("O5", "O6", "the cells end at O6"),
+        ("B5", "B0", "count rows from 0"),
+        ("FREE", "40", "holds 40, but is the free cell"),
+        ("N5", "notes", "holds \"FREE\", not a ball"),
+    ] {
+        sandbox.write("b.csv", clean.replace(from, to));
+        sandbox.refused("deck import b.csv", words);
+    }
+}
+
+#[test]
+fn a_ticket_needs_its_rows() {
+    let (sandbox, file) = with_deck("--game 90 --cards 6");
+    let tickets = |separator: &str, blank: Option<&str>| {
+        let mut text = String::new();
+        for (ticket, number) in cells(&file).iter().zip(1..) {
+            let fields = ticket
+                .iter()
+                .filter_map(|&ball| if ball == 0 { blank.map(String::from) } else { Some(ball.to_string()) });
+            text += &format!("{number}{separator}{}\n", fields.collect::<Vec<_>>().join(separator));
+        }
+        text
+    };
+    let numbered = |prefix: &str| (1..=15).map(|number| format!(",{prefix}{number}")).collect::<String>();
+    for text in [
+        format!("ticket;numbers\n{}", tickets(";", None)),
+        format!("id{}\n{}", numbered("n"), tickets(",", None)),
+        format!("id{}\n{}", numbered("r1c"), tickets(",", None)),
+        tickets(" ", None),
+    ] {
+        sandbox.write("b.csv", text);
+        let ran = sandbox.refused("deck import b.csv", "the rows of the ticket are not given");
+        assert!(ran.stderr.contains("r1c1 to r3c9"));
+    }
+    sandbox.write("b.csv", tickets(",", Some("")));
+    sandbox.refused("deck import b.csv", "no faces were found");
+    for name in [
+        |row, column| format!(",Row {row} Col {column}"),
+        |row, column| format!(",{}{row}", char::from(b'@' + column)),
+    ] {
+        let names: String = (0..27u8).map(|cell| name(cell / 9 + 1, cell % 9 + 1)).collect();
+        sandbox.write("b.csv", format!("ticket{names}\n{}", tickets(",", Some("-"))));
+        sandbox.ok("deck import b.csv --force");
+        assert_eq!(cells(&sandbox.read("b.deck")), cells(&file));
+    }
+}
+
 #[test]
 fn csv_that_would_change_faces_or_their_numbers_is_refused() {
     let (sandbox, file) = with_deck("--cards 6");

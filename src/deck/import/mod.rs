@@ -1,6 +1,7 @@
 //! Reads faces from other files: the classic card file, and CSV.
 
 mod classic;
+mod names;
 mod table;
 
 use super::format::{MAGIC, MAX_FACES};
@@ -56,7 +57,7 @@ impl Imported {
         let (mut imported, invalid) = match (classic::Layout::find(bytes), table::Heading::find(&start)) {
             (_, Some(heading)) => table::read(&decode_text(bytes), heading, repairs)?,
             (Some(layout), None) => classic::read(bytes, layout),
-            (None, None) => return Err(unrecognised(bytes)),
+            (None, None) => return Err(names::bare_tickets(&start).unwrap_or_else(|| unrecognised(bytes))),
         };
         if invalid.count > 0 {
             let faces = counted(invalid.count, "face");
@@ -94,7 +95,7 @@ fn unrecognised(bytes: &[u8]) -> Error {
     }
     let message = match bytes.len() {
         0 => "the file is empty",
-        _ => "no faces were found: it has neither classic records nor CSV columns named r1c1, r1c2 and so on",
+        _ => "no faces were found: it has neither classic records nor CSV columns named like r1c1 or B1",
     };
     Error::new(message).with_hint(
         "import CSV as `dauber faces` writes it, or a classic file: 128 bytes of header, then 24 or 25 for each face",

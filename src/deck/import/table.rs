@@ -1,7 +1,8 @@
-//! Faces as CSV, straight from `dauber faces` or after a spreadsheet has saved them again.
+//! Faces as CSV, from `dauber faces` or another program, even after a spreadsheet has saved them again.
 
 use csv::StringRecord;
 
+use super::names::{BINGO, Columns, Naming, plain};
 use super::{Imported, Repairs, Stored};
 use crate::deck::Game;
 use crate::deck::faults::Faults;
@@ -13,80 +14,51 @@ use crate::phrase::{grouped, quoted};
 pub(super) struct Heading {
     lines_above: usize,
     separator: u8,
+    naming: Naming,
 }
 
 impl Heading {
-    /// Looks for a line with a field named `r1c1`. Titles and notes may stand above it.
+    /// Looks for a line that names cells. Titles and notes may stand above it.
     pub(super) fn find(text: &str) -> Option<Self> {
-        text.lines().enumerate().find_map(|(lines_above, line)| {
-            let names_first_cell = |&separator: &u8| {
-                let mut names = line.split(char::from(separator));
-                names.clone().nth(1).is_some() && names.any(|name| plain(name) == "r1c1")
-            };
-            Some(Self { lines_above, separator: b",;\t|".iter().copied().find(names_first_cell)? })
-        })
+        for (lines_above, line) in text.lines().enumerate() {
+            for separator in *b",;\t|" {
+                let names: Vec<String> = line.split(char::from(separator)).map(plain).collect();
+                if let Some(naming) = Naming::of(&names).filter(|_| names.len() > 1) {
+                    return Some(Self { lines_above, separator, naming });
+                }
+            }
+        }
+        None
     }
 }
 
-/// A column's name without its case, spaces and quotes.
-fn plain(name: &str) -> String {
-    name.chars().filter(|letter| letter.is_alphanumeric()).flat_map(char::to_lowercase).collect()
-}
-
-/// Which field holds what.
-struct Columns {
-    game: Game,
-    cells: Vec<usize>,
-    face: Option<usize>,
-    star: Option<usize>,
-}
-
 impl Columns {
-    fn new(names: &StringRecord) -> Result<Self> {
-        let names: Vec<String> = names.iter().map(plain).collect();
-        let hint = "keep the column names as `dauber faces` writes them";
-        let find = |wanted: &str| {
-            let mut places = (0..names.len()).filter(|&place| names[place] == wanted);
-            match (places.next(), places.next()) {
-                (place, None) => Ok(place),
-                _ => Err(Error::new(format!("two columns are named {wanted}")).with_hint(hint)),
+    /// The ball that `text` puts in a cell, or 0 for none.
+    fn ball(&self, cell: usize, text: &str) -> Option<u8> {
+        let is_free = self.game.free_cell() == Some(cell);
+        // A 75-ball number may be written as it is called: `B12`.
+        let letter = BINGO.chars().nth(cell % 5).filter(|_| self.game == Game::Ball75);
+        let number = text.strip_prefix(|first: char| Some(first.to_ascii_lowercase()) == letter);
+        let number = number.map_or(text, |number| number.trim_start_matches(['-', ' ']));
+        match whole_number(number) {
+            Some(ball) => u8::try_from(ball).ok(),
+            None if !text.contains(char::is_alphanumeric) => Some(0),
+            None if is_free && (!text.contains(char::is_numeric) || plain(text).starts_with("free")) => {
+                Some(0)
             }
-        };
-        let cell_of = |name: &String| -> Option<(usize, usize)> {
-            let (row, column) = name.strip_prefix('r')?.split_once('c')?;
-            Some((row.parse().ok()?, column.parse().ok()?))
-        };
-        let (rows, columns) =
-            names.iter().filter_map(cell_of).fold((0, 0), |a, b| (a.0.max(b.0), a.1.max(b.1)));
-        let game = Game::ALL.into_iter().find(|game| (game.rows(), game.columns()) == (rows, columns));
-        let game = game.ok_or_else(|| {
-            Error::new(format!("the cells end at r{rows}c{columns}, which is no number game"))
-                .with_hint("75-ball ends at r5c5, 90-ball at r3c9, 80-ball at r4c4 and 30-ball at r3c3")
-        })?;
-        let cells = (0..game.cell_count()).map(|cell| {
-            let name = format!("r{}c{}", cell / columns + 1, cell % columns + 1);
-            find(&name)?.ok_or_else(|| Error::new(format!("the column {name} is missing")).with_hint(hint))
-        });
-        Ok(Self { game, cells: cells.collect::<Result<_>>()?, face: find("face")?, star: find("star")? })
+            None => None,
+        }
     }
 
     fn stored(&self, row: &StringRecord) -> Result<Stored> {
         let mut stored = Stored::default();
         for (cell, &place) in self.cells.iter().enumerate() {
-            let text = field(row, Some(place));
-            let ball = whole_number(text).and_then(|ball| u8::try_from(ball).ok());
-            stored.cells[cell] = match ball {
-                Some(ball) => ball,
-                None if text.is_empty() => 0,
-                None if self.game.free_cell() == Some(cell) && plain(text).starts_with("free") => 0,
-                None => {
-                    let (row, column) = (cell / self.game.columns() + 1, cell % self.game.columns() + 1);
-                    return Err(Error::new(format!(
-                        "row {row}, column {column} holds {}, not a ball",
-                        quoted(text)
-                    )));
-                }
-            };
+            let text = field(row, place);
+            stored.cells[cell] = self.ball(cell, text).ok_or_else(|| {
+                let row = cell / self.game.columns() + 1;
+                let column = cell % self.game.columns() + 1;
+                Error::new(format!("row {row}, column {column} holds {}, not a ball", quoted(text)))
+            })?;
         }
         self.game.check(&stored.face(self.game))?;
         let star = field(row, self.star);
@@ -136,16 +108,24 @@ pub(super) fn read(text: &str, heading: Heading, repairs: Repairs) -> Result<(Im
         .flexible(true)
         .from_reader(&text.as_bytes()[skipped..]);
     let unreadable = |cause: csv::Error| Error::new(cause.to_string()).with_hint("save it as CSV again");
-    let columns = Columns::new(reader.headers().map_err(unreadable)?)?;
+    let header = reader.headers().map_err(unreadable)?.clone();
+    let columns = Columns::new(&header, heading.naming)?;
+    let first_name = field(&header, columns.cells[0]);
+    let second_name = field(&header, columns.cells[1]);
+    // The first row that each column of ids numbers otherwise than the card file will.
+    let mut other_numbers = vec![None; columns.ids.len()];
     let (mut numbered, mut invalid) = (Vec::new(), Faults::default());
     let mut row = StringRecord::new();
     while reader.read_record(&mut row).map_err(unreadable)? {
         let line = heading.lines_above as u64 + row.position().map_or(0, csv::Position::line);
         let number = whole_number(field(&row, columns.face));
-        let mut cells = columns.cells.iter().map(|&place| field(&row, Some(place)));
+        let cells = columns.cells.iter().map(|&place| field(&row, place));
         // An empty row, a note, or the column names again where two files were joined.
         let no_face = number.is_none() && cells.clone().filter(|text| !text.is_empty()).count() <= 1;
-        if no_face || cells.next().is_some_and(|text| text.eq_ignore_ascii_case("r1c1")) {
+        // The first name alone could be a ball: `B1`.
+        let names_again =
+            cells.zip([first_name, second_name]).all(|(text, name)| text.eq_ignore_ascii_case(name));
+        if no_face || names_again {
             continue;
         }
         let number = match number {
@@ -158,22 +138,37 @@ pub(super) fn read(text: &str, heading: Heading, repairs: Repairs) -> Result<(Im
                 );
             }
         };
+        for (other, &place) in other_numbers.iter_mut().zip(&columns.ids) {
+            let id = field(&row, Some(place));
+            if other.is_none() && !id.is_empty() && id_number(id) != Some(number) {
+                *other = Some(ids_ignored(&header[place], id, number));
+            }
+        }
         let stored =
             columns.stored(&row).map_err(|fault| invalid.add(number, format_args!("{fault} (line {line})")));
         numbered.push((number, stored.ok()));
     }
     numbered.sort_by_key(|&(number, _)| number);
-    let warnings = if invalid.count == 0 || repairs.skip_invalid { check_numbers(&numbered)? } else { None };
+    let mut warnings = Vec::new();
+    if invalid.count == 0 || repairs.skip_invalid {
+        warnings.extend(check_numbers(&numbered)?);
+    }
+    if columns.face.is_none() && !repairs.renumber {
+        warnings.extend(other_numbers.into_iter().flatten().next());
+    }
     let faces = numbered.into_iter().filter_map(|(_, stored)| stored).collect();
-    Ok((
-        Imported {
-            game: columns.game,
-            format: "CSV".into(),
-            warnings: warnings.into_iter().collect(),
-            faces,
-        },
-        invalid,
-    ))
+    Ok((Imported { game: columns.game, format: "CSV".into(), warnings, faces }, invalid))
+}
+
+/// The number in an id such as `7`, `#007` or `Card 7`.
+fn id_number(id: &str) -> Option<u64> {
+    whole_number(id.trim_start_matches(|letter: char| !letter.is_ascii_digit()))
+}
+
+fn ids_ignored(column: &str, id: &str, face: u64) -> Error {
+    let card = format!("{} in the column {}", quoted(id), quoted(column.trim()));
+    Error::new(format!("faces are numbered as the rows stand, so {card} is face {}", grouped(face)))
+        .with_hint("claims are checked by face number; to sort the rows by that column, name it face")
 }
 
 const RENUMBER: &str = "correct the face column, or number the rows from 1 as they stand with --renumber";
