@@ -38,10 +38,10 @@ fn xlsx(sheets: &[(&str, &str)], settings: &str) -> Vec<u8> {
         <si><r><rPr><b/></rPr><t>caf</t></r><r><t>&#233;_x000D_
         noir</t></r><rPh><t>reading</t></rPh></si></sst>"#;
     let styles = r#"<styleSheet><numFmts><numFmt numFmtId="164" formatCode="&quot;£&quot;0.00"/>
-        <numFmt numFmtId="165" formatCode="d\ mmm\ yyyy"/></numFmts>
+        <numFmt numFmtId="165" formatCode="d\ mmm\ yyyy"/><numFmt numFmtId="166" formatCode="@\!"/></numFmts>
         <cellStyleXfs><xf numFmtId="10"/></cellStyleXfs>
         <cellXfs><xf numFmtId="0"/><xf numFmtId="9"/><xf numFmtId="12"/><xf numFmtId="164"/>
-        <xf numFmtId="165"/><xf numFmtId="14"/><xf numFmtId="11"/></cellXfs>
+        <xf numFmtId="165"/><xf numFmtId="14"/><xf numFmtId="11"/><xf numFmtId="166"/></cellXfs>
         <dxfs><dxf><numFmt numFmtId="164" formatCode="0"/></dxf></dxfs></styleSheet>"#;
     for (name, xml) in [
         ("_rels/.rels", format!("<Relationships>{main}</Relationships>")),
@@ -239,11 +239,12 @@ fn xlsx_cells_read_as_shown_or_get_a_note() {
         (r#"s="4""#, "45351", "29 Feb 2024"),
         (r#"s="4" t="d""#, "2027-03-14T00:00:00", "14 Mar 2027"),
         (r#"s="5""#, "45351", "2024-02-29"),
+        (r#"s="7" t="str""#, "snap", "snap"),
         (r#"s="6" r="A1048576""#, "1984", "1984"),
     ];
     let rows = cells.map(|(attributes, value, _)| format!("<row><c {attributes}><v>{value}</v></c></row>"));
     let notes = [
-        "read 1 cell as a plain value, without its format: A1048576",
+        "read the plain value of 2 cells whose format cannot be applied: A20, A1048576",
         "read 1 date as year-month-day, since the file gives no order: A19",
     ];
     check(&one_xlsx(&xlsx_words(&rows.concat())), "", &cells.map(|cell| cell.2), &notes);
@@ -267,8 +268,10 @@ fn ods_cells_read_as_shown_however_far_apart_and_without_their_comments() {
         ods_row(r#"table:number-rows-repeated="3""#, &ods_cell(r#"office:value="0.25""#, "25%")),
         ods_row("", r#"<table:table-cell office:value-type="percentage" office:value="0.5"/>"#),
     ];
-    let notes =
-        ["read 1 cell as a plain value, without its format: A4000000014", "merged 2 duplicates: \"25%\""];
+    let notes = [
+        "read the plain value of 1 cell whose format cannot be applied: A4000000014",
+        "merged 2 duplicates: \"25%\"",
+    ];
     check(&one_ods(&ods_words(&rows.concat())), "", &["R&B café noir", "25%", "0.5"], &notes);
 }
 

@@ -82,6 +82,9 @@ impl Formats {
     pub(super) fn text<'a>(&self, text: Cow<'a, str>, style: usize) -> Content<'a> {
         match self.of_style(style) {
             Format::Invisible => Content::EMPTY,
+            Format::Code(code) if !text.is_empty() && code.sections().iter().any(adds_to_text) => {
+                Content::Unformatted(text)
+            }
             _ => Content::Text(text),
         }
     }
@@ -96,7 +99,7 @@ impl Formats {
     /// A date that is stored as `2027-03-14T09:30:00`, as in Strict XLSX.
     pub(super) fn iso_date(&self, stored: &str, style: usize) -> Content<'static> {
         match (serial(stored, self.options.date_system), self.of_style(style)) {
-            (None, _) | (_, Format::General) => Content::Unformatted(stored.into()),
+            (None, _) | (_, Format::General) => Content::Unformatted(stored.to_owned().into()),
             (Some(days), format) => self.apply(format, days),
         }
     }
@@ -116,7 +119,8 @@ impl Formats {
             Format::Unsupported { is_date } => *is_date,
         };
         let is_day = is_date && DAYS.contains(&value);
-        Content::Unformatted(if is_day { self.plain_date(value) } else { plain_number(value) })
+        let text = if is_day { self.plain_date(value) } else { plain_number(value) };
+        Content::Unformatted(text.into())
     }
 
     fn plain_date(&self, days: f64) -> String {
@@ -161,8 +165,9 @@ impl Format {
 }
 
 fn is_supported(section: &Section, code: &str) -> bool {
-    let other_numerals = code.contains("[dbnum") || code.contains("[natnum");
-    if other_numerals || section.parts.len() > MAX_PARTS {
+    // The codes for other numerals, and for a Japanese weekday.
+    let is_east_asian = ["[dbnum", "[natnum", "aaa"].iter().any(|mark| code.contains(mark));
+    if is_east_asian || section.parts.len() > MAX_PARTS {
         false
     } else if section.has_date_parts() {
         is_supported_date(section, code)
@@ -185,8 +190,8 @@ fn is_supported_date(section: &Section, code: &str) -> bool {
                 | DatePart::DayAbbr
                 | DatePart::DayFull,
             ) => has_names = true,
-            // The codes for a Japanese era and weekday.
-            FormatPart::Literal(letter) if matches!(&**letter, "g" | "G" | "a" | "A") => return false,
+            // The code for a Japanese era.
+            FormatPart::Literal(letter) if matches!(&**letter, "g" | "G") => return false,
             FormatPart::Locale(locale) => match locale.lcid {
                 // The upper bytes choose a calendar and numerals, and the lowest ten bits a language.
                 Some(id) if id & 0xfefe_0000 != 0 => return false,
@@ -222,6 +227,12 @@ fn is_supported_number(parts: &[FormatPart]) -> bool {
     })
 }
 
+/// Whether a section puts words around a cell's text, as `"Mr "@` does.
+fn adds_to_text(section: &Section) -> bool {
+    let is_words = |part: &FormatPart| *part != FormatPart::TextPlaceholder && !is_padding(part);
+    section.has_text_placeholder() && section.parts.iter().any(is_words)
+}
+
 fn is_padding(part: &FormatPart) -> bool {
     match part {
         FormatPart::Literal(text) | FormatPart::EscapedLiteral(text) => text.trim().is_empty(),
@@ -246,11 +257,15 @@ fn shown(format: &NumberFormat, value: f64, options: &FormatOptions) -> Option<S
     let index = if value < 0.0 { 1 } else { 2 * usize::from(value == 0.0) };
     let section =
         sections.get(index).filter(|section| !section.has_text_placeholder()).or(sections.first())?;
+    if adds_to_text(section) {
+        return None;
+    }
     if section.parts.is_empty() && sections.len() > 1 && !format.has_condition() {
         return Some(String::new());
     }
     // 1.005 is stored as a hair less, but a spreadsheet rounds it up.
-    let is_decimal = value.fract() != 0.0 && !format.is_date_format() && !format.has_condition();
+    let is_decimal =
+        value.fract() != 0.0 && !(has_fraction || format.is_date_format() || format.has_condition());
     let nudged = if is_decimal { value * (1.0 + 2.0 * f64::EPSILON) } else { value };
     let text = format.try_format(nudged, options).ok()?;
     // A negative number that rounds to zero has no sign.
@@ -320,6 +335,7 @@ mod tests {
             ("0.0%", 0.125, "12.5%"),
             ("# ?/?", 0.5, "1/2"),
             (r"#\ ??/??", 1.75, "1 3/4"),
+            ("# ?/?", 0.3, "2/7"),
             ("# ?/?", 2.0, "2"),
             ("# ?/8", -0.5, "-4/8"),
             ("\"£\"#,##0.00", 5.0, "£5.00"),
@@ -350,6 +366,7 @@ mod tests {
             ("# ?/?\" cup\"", 0.5, "!0.5"),
             ("?/?", 5e9, "!5000000000"),
             ("\"No. \"General", 5.0, "!5"),
+            ("\"No. \"@", 5.0, "!5"),
             ("]General", 5.0, "!5"),
             ("0,\"K\"", 1_500.0, "!1500"),
             ("0.00E+00", 99_999.0, "!99999"),
@@ -360,6 +377,7 @@ mod tests {
             ("[$-411]ggge", LEAP_DAY, "!2024-02-29 13:30"),
             ("[$-1070000]d/m/yy", 45_351.0, "!2024-02-29"),
             (&format!("s.{}", "0".repeat(32)), 0.5, "!12:00"),
+            ("aaa", 45_351.0, "!45351"),
             ("yyyy", -1.0, "!-1"),
             (&"0".repeat(256), 1.0, "!1"),
         ] {

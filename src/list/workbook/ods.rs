@@ -148,7 +148,7 @@ fn stored_value(cell: &Element) -> Content<'static> {
     }
     let names = ["value", "date-value", "time-value", "boolean-value"];
     match names.into_iter().find_map(|name| cell.attribute(name)) {
-        Some(value) if !value.is_empty() => Content::Unformatted(value.into()),
+        Some(value) if !value.is_empty() => Content::Unformatted(value.into_owned().into()),
         _ if cell.attribute("formula").is_some() => Content::Uncalculated,
         _ => Content::EMPTY,
     }

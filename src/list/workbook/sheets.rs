@@ -37,8 +37,8 @@ pub(super) type Sink<'a> = &'a mut dyn FnMut(u64, usize, &str) -> Result<()>;
 pub(super) enum Content<'a> {
     /// Text as the sheet shows it.
     Text(Cow<'a, str>),
-    /// A number or date whose format could not be applied.
-    Unformatted(String),
+    /// A value whose format could not be applied.
+    Unformatted(Cow<'a, str>),
     /// A date that each reader of the sheet sees in the order of their own country.
     RegionalDate(String),
     Error,
@@ -126,7 +126,7 @@ impl<'a> Sheets<'a> {
                 sheet.columns_left_out.add(stretch);
                 continue;
             }
-            let Some(text) = sheet.text_of(content, rows, stretch.start..stretch.end) else {
+            let Some(text) = sheet.text_of(content, rows, stretch.clone()) else {
                 // One step for all that follows: errors reach no sink, so no limit would bound a walk.
                 sheet.text_of(content, rows, columns);
                 break;
@@ -187,7 +187,7 @@ impl Sheet {
             Content::Text(text) if !is_error_value(text) => return Some(text),
             Content::Text(_) | Content::Error => (&mut self.errors, None),
             Content::Uncalculated => (&mut self.uncalculated, None),
-            Content::Unformatted(text) => (&mut self.unformatted, Some(text.as_str())),
+            Content::Unformatted(text) => (&mut self.unformatted, Some(&**text)),
             Content::RegionalDate(text) => (&mut self.regional_dates, Some(text.as_str())),
         };
         cells.add(&rows.numbers, &columns);
@@ -209,7 +209,7 @@ impl Sheet {
         for (verb, noun, how, cells) in [
             ("left out", "cell", " with an error", &self.errors),
             ("left out", "formula", " with no saved result", &self.uncalculated),
-            ("read", "cell", " as a plain value, without its format", &self.unformatted),
+            ("read the plain value of", "cell", " whose format cannot be applied", &self.unformatted),
             ("read", "date", " as year-month-day, since the file gives no order", &self.regional_dates),
         ] {
             note(verb, noun, how, cells.count, first_few(cells.names.iter().cloned()));
