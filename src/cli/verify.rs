@@ -16,6 +16,7 @@ use crate::error::{Error, Result};
 use crate::input::read_file_or_input;
 use crate::job::CardNumber;
 use crate::layout::Mark;
+use crate::list::sheet_as_text;
 use crate::output::Outputs;
 use crate::play::{Cage, Calls, Known, MarkedCard, Report, Verdict, cells};
 
@@ -99,6 +100,12 @@ fn read_calls(args: &Args, cage: &Cage, console: Console) -> Result<Vec<u16>> {
         return Ok(parts?.concat());
     };
     let (bytes, name) = read_file_or_input(path, MAX_CALLS_BYTES, "a list of calls")?;
+    let mut notes = Vec::new();
+    if let Some(text) = sheet_as_text(&bytes, &mut notes).map_err(|error| error.within(name.display()))? {
+        // A hidden row may be a call, so that is more than a remark.
+        notes.into_iter().for_each(|note| console.warn(&Error::new(note).within(name.display())));
+        return read(&text, &name.display().to_string());
+    }
     let Text { text, doubt } = args.job.decoding()?.decode_unless_utf8(&bytes);
     if let Some(doubt) = doubt {
         console.warn(&doubt.within(name.display()));

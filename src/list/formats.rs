@@ -4,10 +4,12 @@ use std::path::Path;
 
 use super::columns::Selection;
 use super::delimited::{self, Expect};
-use super::table::{Row, Table};
-use super::{archive, json, m3u, markdown, spreadsheet};
+use super::table::{Row, Table, used_columns};
+use super::{json, m3u, markdown, workbook};
 use crate::error::{Error, Result};
-use crate::phrase::quoted;
+use crate::phrase::grouped;
+
+const MAX_SHEET_CELLS: usize = 100_000;
 
 /// The cells of the file `name`, and a warning if its encoding is in doubt.
 pub(super) fn read(
@@ -16,10 +18,8 @@ pub(super) fn read(
     selection: &Selection,
     notes: &mut Vec<String>,
 ) -> Result<(Table, Option<Error>)> {
-    if bytes.starts_with(archive::SIGNATURE) {
-        let (table, sheet) = spreadsheet::read(bytes)?;
-        notes.extend(sheet.map(|sheet| format!("read only the sheet {}", quoted(&sheet))));
-        return Ok((table, None));
+    if workbook::is_workbook(bytes) {
+        return Ok((workbook::read(bytes, notes)?, None));
     }
     match bytes {
         [0xD0, 0xCF, 0x11, 0xE0, ..] => return Err(no_list("an old or password-protected Office file")),
@@ -79,6 +79,25 @@ fn read_text(text: &str, extension: &str, selection: &Selection, notes: &mut Vec
 /// The rows of a text that may be a table, split at whichever separator it has.
 pub(crate) fn read_columns(text: &str) -> Result<Vec<Row>> {
     Ok(delimited::read(text, Expect::Columns, &mut Vec::new())?.rows)
+}
+
+/// The sheet of a workbook with tabs between its cells, or `None` if `bytes` are no workbook.
+pub(crate) fn sheet_as_text(bytes: &[u8], notes: &mut Vec<String>) -> Result<Option<String>> {
+    if !workbook::is_workbook(bytes) {
+        return Ok(None);
+    }
+    let rows = workbook::read(bytes, notes)?.rows;
+    let columns = used_columns(&rows);
+    if rows.len().saturating_mul(columns.len()) > MAX_SHEET_CELLS {
+        return Err(Error::new(format!("it is over the limit of {} cells", grouped(MAX_SHEET_CELLS as u64)))
+            .with_hint("copy the calls into a file of their own"));
+    }
+    let line = |row: &Row| {
+        let mut cells = row.cells.iter().peekable();
+        let cell = |column: &usize| cells.next_if(|cell| cell.0 == *column).map_or("", |cell| &cell.1);
+        columns.iter().map(cell).collect::<Vec<_>>().join("\t") + "\n"
+    };
+    Ok(Some(rows.iter().map(line).collect()))
 }
 
 fn no_list(what: &str) -> Error {

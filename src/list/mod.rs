@@ -3,7 +3,6 @@
 //! A file becomes a table of filled cells, and the table becomes entries. Whatever was guessed or
 //! left out on the way is reported in a note.
 
-mod archive;
 mod columns;
 mod delimited;
 mod formats;
@@ -15,12 +14,12 @@ mod pictures;
 mod playlist;
 mod records;
 mod scale;
-mod spreadsheet;
 mod table;
 mod words;
+mod workbook;
 
 pub(crate) use columns::Selection;
-pub(crate) use formats::read_columns;
+pub(crate) use formats::{read_columns, sheet_as_text};
 pub(crate) use pictures::{PictureFile, list_pictures, load_pictures, open_pictures};
 pub(crate) use table::{Row, header_key, used_columns};
 #[cfg(feature = "internals")]

@@ -9,6 +9,26 @@ use crate::phrase::{counted, file_size, grouped, some_of};
 const MAX_CELLS: u64 = 1_000_000;
 /// A spreadsheet can repeat one long string in every cell at no cost to its own size.
 const MAX_TEXT_BYTES: u64 = 32_000_000;
+const ERROR_VALUES: [&str; 18] = [
+    "#N/A",
+    "#DIV/0!",
+    "#REF!",
+    "#VALUE!",
+    "#NAME?",
+    "#NUM!",
+    "#NULL!",
+    "#ERROR!",
+    "#SPILL!",
+    "#CALC!",
+    "#FIELD!",
+    "#BLOCKED!",
+    "#BUSY!",
+    "#CONNECT!",
+    "#UNKNOWN!",
+    "#PYTHON!",
+    "#EXTERNAL!",
+    "#GETTING_DATA",
+];
 
 /// Rows in order. Empty rows and cells take no room, however many a sheet has.
 #[derive(Debug, Default)]
@@ -79,6 +99,12 @@ pub(crate) fn used_columns(rows: &[Row]) -> Vec<usize> {
 /// The note for `texts` of some `kind` that are no entries, if there are any.
 pub(super) fn left_out(kind: &str, texts: &[String]) -> Option<String> {
     (!texts.is_empty()).then(|| format!("left out {}: {}", counted(texts.len() as u64, kind), some_of(texts)))
+}
+
+/// Whether `text` is what a failed formula shows. An export or a paste leaves nothing else of it.
+pub(super) fn is_error_value(text: &str) -> bool {
+    let is_code = |code: &str| code.len() == 3 && code.bytes().all(|byte| byte.is_ascii_digit());
+    ERROR_VALUES.contains(&text) || text.strip_prefix("Err:").is_some_and(is_code)
 }
 
 /// A header as it is compared: `Track Name`, `track_name` and `trackName` are one.

@@ -5,7 +5,7 @@ use std::path::Path;
 use rustc_hash::FxHashSet;
 
 use super::columns::{Selection, Source, choose};
-use super::table::{Table, left_out};
+use super::table::{Table, is_error_value, left_out};
 use super::{formats, free_cell, playlist};
 use crate::deck::entry::{Entry, EntryList, is_no_break_space};
 use crate::error::{Error, Result};
@@ -15,9 +15,6 @@ use crate::phrase::{counted, quoted, some_of};
 const MAX_LIST_BYTES: u64 = 16_000_000;
 /// Far more than a cell can show, and enough for any clue.
 const MAX_CHARACTERS: usize = 1_000;
-/// What a spreadsheet leaves in an export where a formula failed.
-const FORMULA_ERRORS: [&str; 9] =
-    ["#N/A", "#DIV/0!", "#REF!", "#VALUE!", "#NAME?", "#NUM!", "#NULL!", "#SPILL!", "#ERROR!"];
 
 #[derive(Debug, Default)]
 pub(crate) struct WordList {
@@ -67,8 +64,7 @@ impl WordList {
                         continue;
                     };
                     let artists = artist.and_then(|column| row.cell(column));
-                    let artists =
-                        artists.filter(|artists| !FORMULA_ERRORS.contains(artists)).map(playlist::artists);
+                    let artists = artists.filter(|artists| !is_error_value(artists)).map(playlist::artists);
                     let (detail, first_artist) = artists.filter(|(listed, _)| !listed.is_empty()).unzip();
                     let clue = clue.and_then(|column| row.cell(column)).map(String::from);
                     found.add(
@@ -143,7 +139,7 @@ impl Found {
         };
         self.has_small_letters |= label.contains(char::is_lowercase);
         let may_be_free = entry.clue.is_none() && entry.detail.is_none() && self.free.is_none();
-        if FORMULA_ERRORS.contains(&entry.text.as_str()) {
+        if is_error_value(&entry.text) {
             self.errors.push(entry.text);
         } else if let Some(name) = free_cell::named_by(&label, context).filter(|_| may_be_free) {
             self.free = Some(name.into());

@@ -19,3 +19,4 @@ mod sandbox;
 mod sprite;
 mod text;
 mod waste;
+mod workbooks;
