@@ -6,10 +6,17 @@ use std::path::{Path, PathBuf};
 
 use serde_json::{Map, Value, json};
 
+use super::fit::premultiplied;
 use super::names::{Names, joined};
 use super::{Card, MAX_LINES, MAX_PIXELS, check_size, read};
 use crate::error::{Error, Result};
 use crate::phrase::grouped;
+
+/// What the JSON says wrote it.
+pub(super) const APP: &str = "dauber";
+
+/// The most padding, and the most extrusion, in pixels.
+pub(crate) const MAX_SPACING: u32 = 256;
 
 /// A card, the file name that it goes by, and its column and row in the atlas.
 pub(crate) struct Entry {
@@ -29,8 +36,6 @@ pub(crate) struct Spacing {
 
 pub(crate) struct Atlas {
     pub(crate) image: Card,
-    /// The size of the largest card.
-    pub(crate) cell: [u32; 2],
     pub(crate) counts: [u32; 2],
     frames: Map<String, Value>,
 }
@@ -66,15 +71,28 @@ impl Atlas {
             });
             frames.insert(name.clone(), frame);
         }
-        Ok(Self { image, cell, counts, frames })
+        Ok(Self { image, counts, frames })
     }
 
     /// TexturePacker's "JSON (Hash)", for an atlas that engines will find at `image`.
     pub(crate) fn json(&self, image: &str) -> Value {
         let size = json!({ "w": self.image.width, "h": self.image.height });
-        let meta = json!({ "app": "dauber", "version": "1.0", "image": image, "format": "RGBA8888", "size": size, "scale": "1" });
+        let meta = json!({
+            "app": APP, "version": "1.0", "image": image, "format": "RGBA8888", "size": size, "scale": "1",
+            "checksum": checksum(&self.image.rgba),
+        });
         json!({ "frames": self.frames, "meta": meta })
     }
+}
+
+/// The CRC-32 of what a picture shows. It outlasts a PNG optimiser, which changes hidden colours.
+pub(super) fn checksum(rgba: &[u8]) -> String {
+    let mut hasher = crc32fast::Hasher::new();
+    for pixels in rgba.as_chunks().0.chunks(4096) {
+        let tones: Vec<[u8; 4]> = pixels.iter().copied().map(premultiplied).collect();
+        hasher.update(tones.as_flattened());
+    }
+    format!("{:08x}", hasher.finalize())
 }
 
 /// Gives the entries places in order, `columns` to a row.
@@ -84,10 +102,17 @@ pub(crate) fn reflow(entries: &mut [Entry], columns: u32) {
     }
 }
 
+/// The cards in a folder.
+pub(crate) struct Folder {
+    pub(crate) entries: Vec<Entry>,
+    /// The names of the files that are not pictures of a kind that is read.
+    pub(crate) others: Vec<String>,
+}
+
 /// The pictures in a folder. Those that `names` describe come first, a suit to a row; the rest
 /// follow in the order of their file names.
-pub(crate) fn read_folder(folder: &Path, names: &Names) -> Result<Vec<Entry>> {
-    let mut files = pictures_in(folder)?;
+pub(crate) fn read_folder(folder: &Path, names: &Names) -> Result<Folder> {
+    let (mut files, others) = pictures_in(folder)?;
     let order: Vec<String> = names
         .suits
         .iter()
@@ -132,21 +157,25 @@ pub(crate) fn read_folder(folder: &Path, names: &Names) -> Result<Vec<Entry>> {
         count => (count - 1).isqrt() + 1,
     };
     reflow(&mut entries, columns as u32);
-    Ok(entries)
+    Ok(Folder { entries, others })
 }
 
-fn pictures_in(folder: &Path) -> Result<Vec<PathBuf>> {
+/// The pictures directly in a folder, and the names of its other files.
+fn pictures_in(folder: &Path) -> Result<(Vec<PathBuf>, Vec<String>)> {
     let failed = |cause| Error::reading(folder, &cause);
     let mut files = Vec::new();
+    let mut others = Vec::new();
     for entry in fs::read_dir(folder).map_err(failed)? {
         let path = entry.map_err(failed)?.path();
         let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
         let hidden = path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."));
-        if ["png", "gif", "jpg", "jpeg", "bmp", "webp"].contains(&extension.as_str())
-            && !hidden
-            && !path.is_dir()
-        {
+        if hidden || path.is_dir() {
+            continue;
+        }
+        if ["png", "gif", "jpg", "jpeg", "bmp", "webp"].contains(&extension.as_str()) {
             files.push(path);
+        } else {
+            others.push(path.file_name().unwrap_or_default().to_string_lossy().into_owned());
         }
         if files.len() > MAX_LINES * MAX_LINES {
             let message = format!(
@@ -154,14 +183,15 @@ fn pictures_in(folder: &Path) -> Result<Vec<PathBuf>> {
                 folder.display(),
                 grouped(files.len() as u64 - 1)
             );
-            return Err(Error::new(message).with_hint("pack fewer at a time"));
+            return Err(Error::new(message).with_hint("take fewer at a time"));
         }
     }
     if files.is_empty() {
         return Err(Error::new(format!("{} holds no PNG, GIF, JPEG, BMP or WebP file", folder.display()))
             .with_hint("name the folder that has the cards directly in it"));
     }
-    Ok(files)
+    others.sort();
+    Ok((files, others))
 }
 
 /// A name with its numbers padded, so that 2 sorts before 10.

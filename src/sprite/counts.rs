@@ -5,7 +5,7 @@ use std::ops::Range;
 use image::RgbaImage;
 
 use super::fit::{self, Fitter, MAX_LINES};
-use super::grid::{Axis, Grid, Slot};
+use super::grid::{Axis, Grid, Rim, Slot};
 use crate::error::{Error, Result};
 use crate::phrase::counted;
 
@@ -55,9 +55,7 @@ impl Counts {
         }
         let fitter = Fitter::new(image);
         let free = fitter.fit([None; 2]);
-        let fits =
-            free.iter().flat_map(|free| self.rank_axes().filter_map(move |axis| self.adapt(free, axis)));
-        let adapted = fits.min_by_key(|found| found.whole.slots.len().abs_diff(found.grid.slots.len()));
+        let adapted = free.as_ref().and_then(|free| self.over(free));
         let told = || {
             let axes = self.rank_axes().filter(|_| self.ranks.or(self.suits).is_some());
             let mut grids = axes.filter_map(|axis| Some((fitter.fit(self.along(axis))?, axis)));
@@ -84,7 +82,21 @@ impl Counts {
                 .warnings
                 .push(Error::new(message).with_hint("see which with: dauber sprite check --overlay"));
         }
+        let doubt = match found.grid.rim {
+            Rim::Seen => return Ok(found),
+            Rim::Inferred => "the cards have a rim in the background's colour, so their sides are estimated",
+            Rim::Possible => "if the cards have a rim in the background's colour, it is cut off",
+        };
+        let hint =
+            "see the cuts with: dauber sprite check --overlay; --ranks, --suits and --even take whole cells";
+        found.warnings.push(Error::new(doubt).with_hint(hint));
         Ok(found)
+    }
+
+    /// A known grid under these counts, unless they contradict it.
+    pub(crate) fn over(self, grid: &Grid) -> Option<Found> {
+        let fits = self.rank_axes().filter_map(|axis| self.adapt(grid, axis));
+        fits.min_by_key(|found| found.whole.slots.len().abs_diff(found.grid.slots.len()))
     }
 
     fn divide(self, image: &RgbaImage) -> Result<Found> {
@@ -199,5 +211,5 @@ fn with_lines(grid: &Grid, axis: usize, lines: Range<i64>) -> Grid {
         if nearest(line) == line { grid.slot(place[0], place[1]) } else { Slot::default() }
     };
     let places = (0..axes[1].count()).flat_map(|row| (0..axes[0].count()).map(move |column| [column, row]));
-    Grid { slots: places.map(slot).collect(), axes, background: grid.background }
+    Grid { slots: places.map(slot).collect(), axes, ..*grid }
 }

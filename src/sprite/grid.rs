@@ -143,6 +143,19 @@ pub(crate) struct Slot {
     pub(crate) filled: bool,
     /// How far this card lies from its column and its row.
     pub(crate) nudge: [i32; 2],
+    /// How much narrower and lower than its cell the card is. Only an atlas's JSON tells.
+    pub(crate) short: [u32; 2],
+}
+
+/// What is known of a rim in the background's colour around each card.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Rim {
+    /// The cards show where they end.
+    Seen,
+    /// A faint or partial outline shows a rim, and the cards were widened to hold it.
+    Inferred,
+    /// Nothing shows one, but there is room for it.
+    Possible,
 }
 
 #[derive(Debug, Clone, PartialEq)]
@@ -153,6 +166,7 @@ pub(crate) struct Grid {
     pub(crate) slots: Vec<Slot>,
     /// The premultiplied colour behind the cards, if any of it shows.
     pub(crate) background: Option<[u8; 4]>,
+    pub(crate) rim: Rim,
 }
 
 impl Grid {
@@ -188,6 +202,8 @@ impl Grid {
             let (column, row) = (index % columns.len(), index / columns.len());
             let (x, width) = self.axes[0].inside(columns[column], slot.nudge[0]);
             let (y, height) = self.axes[1].inside(rows[row], slot.nudge[1]);
+            let width = width - slot.short[0];
+            let height = height - slot.short[1];
             Cell { column: column as u32, row: row as u32, x, y, width, height, empty: !slot.filled }
         };
         self.slots.iter().enumerate().map(cell).collect()

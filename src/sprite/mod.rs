@@ -24,6 +24,7 @@ pub(crate) mod atlas;
 pub(crate) mod card;
 pub(crate) mod counts;
 mod fit;
+pub(crate) mod frames;
 pub(crate) mod grid;
 pub(crate) mod names;
 pub(crate) mod overlay;

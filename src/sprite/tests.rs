@@ -5,6 +5,7 @@ use proptest::prelude::*;
 use proptest::test_runner::{Config, RngAlgorithm, TestRng, TestRunner};
 
 use super::counts::Counts;
+use super::grid::Rim;
 use super::{Cell, Sheet};
 
 const CLEAR: [u8; 4] = [0; 4];
@@ -257,6 +258,101 @@ fn cards_with_no_outline_get_their_whole_cells() {
     let design =
         Design { gutter: [0.0; 2], margin: [0; 2], background: WHITE, outline: None, ..Design::plain() };
     assert!(design.check(design.draw()).unwrap().is_exact());
+}
+
+fn paint(image: &mut RgbaImage, [left, top]: [u32; 2], [width, height]: [u32; 2], color: [u8; 4]) {
+    for y in top..top + height {
+        for x in left..left + width {
+            image.put_pixel(x, y, Rgba(color));
+        }
+    }
+}
+
+#[test]
+fn a_plain_back_anywhere_in_a_strip_is_one_of_its_cards() {
+    for outline in [None, Some(BLACK)] {
+        for (counts, backs) in [([53, 1], [0, 0]), ([1, 53], [52, 52]), ([27, 1], [0, 26]), ([40, 1], [7, 8])]
+        {
+            let design = Design {
+                counts,
+                gutter: [0.0; 2],
+                margin: [0; 2],
+                background: WHITE,
+                outline,
+                radius: 0,
+                ..Design::plain()
+            };
+            let mut image = design.draw();
+            for back in backs {
+                let corner = [design.start(0, back % counts[0]), design.start(1, back / counts[0])];
+                paint(&mut image, corner, design.card, [200, 30, 30, 255]);
+            }
+            let sheet = design.check(image).unwrap_or_else(|error| panic!("{design:?}: {error}"));
+            assert!(sheet.is_exact(), "{design:?}");
+        }
+    }
+}
+
+#[test]
+fn cards_with_no_outline_keep_a_whole_pitch_inside_a_margin() {
+    let design = Design { counts: [26, 1], background: WHITE, outline: None, ..Design::plain() };
+    let sheet = fit(design.draw()).unwrap();
+    assert_eq!((sheet.columns(), sheet.grid.axes[0].pitch, sheet.is_exact()), (26, 44.0, true));
+}
+
+#[test]
+fn small_cards_are_exact_however_many_there_are() {
+    for (counts, card, gutter) in [([36, 36], [24, 32], 4.0), ([64, 50], [16, 22], 2.0)] {
+        let design =
+            Design { counts, card, gutter: [gutter; 2], margin: [4; 2], radius: 2, ..Design::plain() };
+        let sheet = design.check(design.draw()).unwrap();
+        assert!(sheet.is_exact());
+        assert_eq!([sheet.cells()[0].width, sheet.cells()[0].height], card);
+    }
+}
+
+/// Three white cards of 80 x 120 on white, from (10, 20) and 90 apart, with a panel 6 pixels in.
+/// `lines` are the left, top, right and bottom sides that show, in `grey`.
+fn white_rims(lines: [bool; 4], grey: u8) -> Sheet {
+    let mut image = RgbaImage::from_pixel(280, 160, Rgba(WHITE));
+    for left in [10, 100, 190] {
+        paint(&mut image, [left + 6, 26], [68, 108], [50, 70, 140, 255]);
+        let sides = [
+            ([left, 20], [1, 120]),
+            ([left, 20], [80, 1]),
+            ([left + 79, 20], [1, 120]),
+            ([left, 139], [80, 1]),
+        ];
+        for ((corner, size), shows) in sides.into_iter().zip(lines) {
+            if shows {
+                paint(&mut image, corner, size, [grey, grey, grey, 255]);
+            }
+        }
+    }
+    fit(image).unwrap()
+}
+
+#[test]
+fn a_white_rim_on_white_is_kept_if_any_side_shows_it() {
+    let shadow = [false, false, true, true];
+    for (lines, grey) in [(shadow, 215), (shadow, 247), ([false, false, false, true], 200), ([true; 4], 249)]
+    {
+        let sheet = white_rims(lines, grey);
+        let Cell { x, y, width, height, .. } = sheet.cells()[1];
+        let found = [x, y, x + width, y + height];
+        assert!(
+            found.iter().zip([100, 20, 180, 140]).all(|(a, b)| a.abs_diff(b) <= 1),
+            "{lines:?}: {found:?}"
+        );
+        assert_eq!((sheet.grid.rim, sheet.is_exact()), (Rim::Inferred, true));
+    }
+}
+
+#[test]
+fn only_cards_with_no_outline_on_white_may_hide_a_rim() {
+    assert_eq!(white_rims([false; 4], 0).grid.rim, Rim::Possible);
+    assert_eq!(white_rims([true; 4], 0).grid.rim, Rim::Seen);
+    assert_eq!(fit(Design { outline: None, ..Design::plain() }.draw()).unwrap().grid.rim, Rim::Seen);
 }
 
 #[test]

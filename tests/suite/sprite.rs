@@ -281,6 +281,161 @@ fn a_back_lies_behind_its_front_and_stands_the_same_way_however_the_paper_turns(
 }
 
 #[test]
+fn a_rim_that_may_be_cut_off_is_reported() {
+    let mut image = sheet([5, 3], 15, 34.0);
+    for pixel in image.pixels_mut().filter(|pixel| pixel.0 == FELT) {
+        *pixel = Rgba([255; 4]);
+    }
+    assert!(holding(&image).ok("sprite check s.png").stderr.contains("rim in the background's colour"));
+    assert_eq!(exact().ok("sprite check s.png").stderr, "");
+}
+
+const BORDER: [u8; 4] = [150, 20, 20, 255];
+
+fn numbered(number: u32) -> [u8; 4] {
+    [255 - number as u8, 230, 100 + number as u8, 255]
+}
+
+/// The folder `in`, with `1.png` and on: cards of 30 x 42 within a border of 3 pixels.
+fn bordered(cards: u32) -> Sandbox {
+    let sandbox = Sandbox::new();
+    std::fs::create_dir(sandbox.path("in")).unwrap();
+    for number in 1..=cards {
+        let is_inside = |x, y| (3..27).contains(&x) && (3..39).contains(&y);
+        let card =
+            RgbaImage::from_fn(30, 42, |x, y| Rgba(if is_inside(x, y) { numbered(number) } else { BORDER }));
+        card.save(sandbox.path(&format!("in/{number}.png"))).unwrap();
+    }
+    sandbox
+}
+
+#[test]
+fn a_packed_atlas_prints_as_its_folder_does_with_every_border_whole() {
+    let sandbox = bordered(120);
+    assert_eq!(sandbox.json("sprite print in")["cards"], 120);
+    let direct = sandbox.read("in.pdf");
+    // Nine cards of 360 x 504, and within the first a border of 36.
+    let page = render(direct.clone(), 0);
+    let [left, top, right, bottom] = extent(&page, BORDER);
+    assert_near([right - left + 1, bottom - top + 1, 0, 0], [1080, 1512, 0, 0]);
+    let inner = extent(&page, numbered(1));
+    assert!(inner[0] >= left + 34 && inner[1] >= top + 34 && inner[2] <= left + 326, "{inner:?}");
+    assert!(extent(&page, numbered(2))[0] > left + 360, "2 follows 1, and 10 does not");
+
+    for flags in [
+        "",
+        "--padding 3",
+        "--extrude 2",
+        "--padding 1 --extrude 4 --columns 7",
+        "--columns 1",
+        "--columns 200",
+    ] {
+        sandbox.ok(&format!("sprite pack in -o in.png {flags}"));
+        assert!(sandbox.ok("sprite print in.png").stderr.contains("Using the frames in in.json"), "{flags}");
+        assert!(sandbox.read("in.pdf") == direct, "{flags}");
+    }
+}
+
+#[test]
+fn every_command_uses_the_frames_unless_the_counts_say_otherwise() {
+    let sandbox = bordered(12);
+    sandbox.ok("sprite pack in -o a.png --extrude 2");
+    let size = |flags: &str| {
+        let grid = check(&sandbox, &format!("a.png {flags}")).1;
+        json!([grid["data"], grid["card"]["width"]])
+    };
+    assert_eq!(size(""), json!(["a.json", 30.0]));
+    assert_eq!(size("--ranks 4 --suits 3"), json!(["a.json", 30.0]));
+    assert_eq!(size("--ranks 4 --suits 3 --even"), json!([null, 34.0]));
+    assert_eq!(size("--ranks 2 --suits 1 --even"), json!([null, 68.0]));
+    assert_eq!(sandbox.ok("sprite hit a.png 1 10").stdout, "none\n");
+    sandbox.ok("sprite slice a.png -o out");
+    assert_eq!(open(&sandbox, "out/r1-c0.png"), open(&sandbox, "in/5.png"));
+    assert_eq!(sandbox.json("sprite print a.png --back 12.png")["cards"], 11);
+}
+
+#[test]
+fn a_json_that_does_not_describe_the_picture_is_reported_and_not_used() {
+    let sandbox = bordered(12);
+    sandbox.ok("sprite pack in -o a.png --padding 2");
+    let text = sandbox.text("a.json");
+    let good: Value = serde_json::from_str(&text).unwrap();
+    let changed = |pointer: &str, value: Value| {
+        let mut data = good.clone();
+        *data.pointer_mut(pointer).unwrap() = value;
+        data.to_string()
+    };
+    let mut fewer = good["frames"].clone();
+    fewer.as_object_mut().unwrap().remove("2.png");
+    for (data, words) in [
+        (text[..text.len() / 2].to_owned(), "is damaged"),
+        (changed("/meta/size/w", json!(64)), "describes 64 x 134 pixels"),
+        (changed("/frames/3.png/frame/x", json!(u32::MAX)), "\"3.png\" reaches outside"),
+        (changed("/frames/3.png/frame/x", json!(-1)), "\"3.png\" is damaged"),
+        (changed("/frames/3.png/frame/x", json!(65)), "do not lie on a grid"),
+        (changed("/frames/3.png/frame/w", json!(0)), "has no pixels"),
+        (changed("/frames/3.png/rotated", json!(true)), "rotated"),
+        (changed("/frames", fewer), "at (34, 2), outside every frame"),
+        (changed("/frames", json!({})), "lists no frames"),
+        ("[1, 2]".into(), "is not from `sprite pack`"),
+    ] {
+        sandbox.write("a.json", data);
+        let stderr = sandbox.ok("sprite check a.png").stderr;
+        assert!(stderr.contains(words) && stderr.contains("not used"), "{words}: {stderr}");
+    }
+}
+
+#[test]
+fn frames_follow_a_renamed_or_retouched_atlas_but_not_another_picture() {
+    let sandbox = bordered(12);
+    sandbox.ok("sprite pack in -o a.png");
+    let says = |name: &str| sandbox.run(&format!("sprite check {name}")).stderr;
+    sandbox.write("b.png", sandbox.read("a.png"));
+    sandbox.write("b.json", sandbox.read("a.json"));
+    assert_eq!(says("b.png"), "Using the frames in b.json.\n");
+
+    // The first release wrote no checksum, so its JSON is known by the picture's name.
+    let mut data: Value = serde_json::from_str(&sandbox.text("a.json")).unwrap();
+    data["meta"].as_object_mut().unwrap().remove("checksum").unwrap();
+    sandbox.write("b.json", data.to_string());
+    assert!(says("b.png").contains("describes \"a.png\", not \"b.png\""));
+    data["meta"]["image"] = json!("b.png");
+    sandbox.write("b.json", data.to_string());
+    assert_eq!(says("b.png"), "Using the frames in b.json.\n");
+
+    let mut image = open(&sandbox, "a.png");
+    image.put_pixel(15, 20, Rgba(FELT));
+    image.save(sandbox.path("a.png")).unwrap();
+    assert!(says("a.png").contains("Using the frames") && says("a.png").contains("has changed since"));
+    RgbaImage::from_pixel(120, 126, Rgba(FELT)).save(sandbox.path("a.png")).unwrap();
+    assert!(says("a.png").contains("written for other pixels"));
+}
+
+#[test]
+fn a_folder_takes_its_back_by_path_or_name_and_reports_what_is_odd() {
+    let sandbox = bordered(4);
+    sandbox.write("in/back.png", sandbox.read("in/1.png"));
+    sandbox.write("other.png", sandbox.read("in/1.png"));
+    for (back, cards) in [("in/back.png", 4), ("back", 4), ("back.png", 4), ("other.png", 5)] {
+        let printed = sandbox.json(&format!("sprite print in --back {back}"));
+        assert_eq!([&printed["cards"], &printed["pages"]], [cards, 2], "{back}");
+    }
+    sandbox.refused("sprite print in --back joker", "neither a file nor a card in in");
+    sandbox.refused("sprite print in --ranks 4", "not a folder");
+
+    sandbox.write("in/5.svg", "<svg/>");
+    RgbaImage::from_pixel(50, 50, Rgba(FELT)).save(sandbox.path("in/6.png")).unwrap();
+    let stderr = sandbox.ok("sprite print in").stderr;
+    for words in ["add --back back.png", "\"5.svg\"", "6.png is 50 x 50", "1 of the fronts will not fill"] {
+        assert!(stderr.contains(words), "{words}: {stderr}");
+    }
+    let direct = sandbox.read("in.pdf");
+    sandbox.ok("sprite pack in -o in.png --extrude 1");
+    assert!(sandbox.ok("sprite print in.png").stderr.contains("differ in size"));
+    assert!(sandbox.read("in.pdf") == direct);
+}
+
+#[test]
 fn bad_images_are_refused_and_the_input_is_never_replaced() {
     let sandbox = exact();
     let whole = sandbox.read("s.png");

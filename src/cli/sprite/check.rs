@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use serde_json::{Value, json};
 
-use super::{Opened, SheetArgs, check_output};
+use super::{Opened, SheetArgs, check_output, json_beside};
 use crate::cli::Outcome;
 use crate::cli::console::{self, Console};
 use crate::error::Result;
@@ -33,7 +33,7 @@ pub(super) fn check(args: CheckArgs, console: Console) -> Result<Outcome> {
     let path = &args.sheet;
     args.overlay.iter().try_for_each(|overlay| check_output(overlay, "png", path))?;
     let (names, image) = (args.grid.names()?, sprite::read(path)?);
-    let found = match args.grid.find(&image, path) {
+    let (found, frames) = match args.grid.find(&image, path, console) {
         Ok(found) => found,
         Err(error) => {
             console::report(&error);
@@ -41,12 +41,12 @@ pub(super) fn check(args: CheckArgs, console: Console) -> Result<Outcome> {
             return Console { quiet: true, ..console }.answer("", &json).map(|()| Outcome::No);
         }
     };
-    let opened = Opened::new(image, found, &names, path, console)?;
+    let opened = Opened::new(image, found, frames, &names, path, console)?;
     if let Some(output) = &args.overlay {
         Renderer::new(&overlay::draw(&opened.sheet)?, Dpi::new(72)?, Background::White)?.save(0, output)?;
         console.say(format!("Wrote {}.", output.display()));
     }
-    console.answer(in_words(&opened, path), &as_json(&opened))?;
+    console.answer(in_words(&opened, path), &as_json(&opened, path))?;
     Ok(if opened.sheet.is_exact() { Outcome::Done } else { Outcome::No })
 }
 
@@ -82,6 +82,10 @@ fn in_words(opened: &Opened, path: &Path) -> String {
         listed(opened, sheet.cells().iter().filter(|cell| cell.empty))
             .map(|cells| format!("  empty   {cells}")),
     );
+    let smaller = sheet.cells().iter().zip(&grid.slots).filter(|(_, slot)| slot.short != [0, 0]);
+    if let Some(cells) = listed(opened, smaller.map(|(cell, _)| cell)) {
+        lines.push(format!("  smaller {cells}"));
+    }
     if sheet.is_exact() {
         let (card, pitch, first) = (pair(|axis| axis.size), pair(|axis| axis.pitch), sheet.cells()[0]);
         lines.push(format!("Exact: slice {card} pixels every {pitch}, from ({}, {}).", first.x, first.y));
@@ -107,13 +111,14 @@ fn cell_json(opened: &Opened, cell: &Cell) -> Value {
     })
 }
 
-fn as_json(opened: &Opened) -> Value {
+fn as_json(opened: &Opened, path: &Path) -> Value {
     let (sheet, [x, y]) = (&opened.sheet, &opened.sheet.grid().axes);
     let pair = |value: fn(&Axis) -> f64| json!({ "x": rounded(value(x)), "y": rounded(value(y)) });
     let cells: Vec<Value> = sheet.cells().iter().map(|cell| cell_json(opened, cell)).collect();
+    let data = opened.frames.as_ref().map(|_| json_beside(path).to_string_lossy().into_owned());
     json!({
         "columns": sheet.columns(), "rows": sheet.rows(), "exact": sheet.is_exact(), "measured": opened.measured,
-        "width": x.length, "height": y.length,
+        "width": x.length, "height": y.length, "data": data,
         "card": { "width": rounded(x.size), "height": rounded(y.size) },
         "pitch": pair(|axis| axis.pitch), "gutter": pair(Axis::gutter), "margin": pair(Axis::margin),
         "drift": { "x": rounded(x.drift().1), "y": rounded(y.drift().1), "column": x.drift().0, "row": y.drift().0 },

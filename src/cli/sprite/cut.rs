@@ -6,13 +6,13 @@ use std::path::{Path, PathBuf};
 use rayon::prelude::*;
 use serde_json::json;
 
-use super::{SheetArgs, check_output, cut_out, is_same, named_after};
+use super::{SheetArgs, check_output, cut_out, is_same, json_beside, named_after, odd_size};
 use crate::cli::Outcome;
 use crate::cli::console::Console;
 use crate::error::{Error, Result};
 use crate::output::{OutputFile, OutputFolder, commit_together};
 use crate::phrase::counted;
-use crate::sprite::atlas::{self, Atlas, Entry, Spacing};
+use crate::sprite::atlas::{self, Atlas, Entry, MAX_SPACING, Spacing};
 use crate::sprite::{Card, Cell};
 
 #[derive(clap::Args)]
@@ -56,7 +56,11 @@ pub(super) fn slice(args: SliceArgs, console: Console) -> Result<Outcome> {
     entries.par_iter().try_for_each(|entry| folder.add(&entry.name, |file| write_png(&entry.card, file)))?;
     folder.commit()?;
 
-    let Card { width, height, .. } = entries[0].card;
+    if let Some(message) = odd_size(&entries) {
+        console.warn(&Error::new(message).with_hint("each file has its card's own size"));
+    }
+    let width = entries.iter().map(|entry| entry.card.width).max().unwrap_or(0);
+    let height = entries.iter().map(|entry| entry.card.height).max().unwrap_or(0);
     let cards = counted(entries.len() as u64, "card");
     let files: Vec<&str> = entries.iter().map(|entry| entry.name.as_str()).collect();
     let json = json!({
@@ -78,10 +82,10 @@ pub(super) struct PackArgs {
     #[arg(short, long, value_name = "FILE.png")]
     output: Option<PathBuf>,
     /// Transparent pixels between the cards and around them
-    #[arg(long, value_name = "PX", default_value_t = 0, value_parser = clap::value_parser!(u32).range(..=256))]
+    #[arg(long, value_name = "PX", default_value_t = 0, value_parser = clap::value_parser!(u32).range(..=i64::from(MAX_SPACING)))]
     padding: u32,
     /// Repeat each card's edge this far outwards
-    #[arg(long, value_name = "PX", default_value_t = 0, value_parser = clap::value_parser!(u32).range(..=256))]
+    #[arg(long, value_name = "PX", default_value_t = 0, value_parser = clap::value_parser!(u32).range(..=i64::from(MAX_SPACING)))]
     extrude: u32,
     /// Cards in each row of the atlas [default: as in the sheet]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
@@ -94,7 +98,7 @@ pub(super) struct PackArgs {
 }
 
 impl PackArgs {
-    fn folder_entries(&self, output: &Path) -> Result<Vec<Entry>> {
+    fn folder_entries(&self, output: &Path, console: Console) -> Result<Vec<Entry>> {
         let beside =
             output.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
         if is_same(beside, &self.input) {
@@ -104,42 +108,28 @@ impl PackArgs {
             ))
             .with_hint("write it to another folder with -o"));
         }
-        let (grid, names) = (&self.grid, self.grid.names()?);
-        if grid.ranks.or(grid.suits).is_some() || grid.suits_in.is_some() || self.transparent {
-            return Err(Error::new(
-                "--ranks, --suits, --suits-in and --transparent are for a sheet, not a folder",
-            )
-            .with_hint("shape the atlas with --columns"));
+        if self.transparent {
+            return Err(Error::new("--transparent is for a sheet, not a folder")
+                .with_hint("leave it out: a folder's pictures are packed as they are"));
         }
-        if names.ranks.is_empty() != names.suits.is_empty() {
-            return Err(Error::new("a folder is put in order by both --rank-names and --suit-names")
-                .with_hint("give both, or neither"));
-        }
-        atlas::read_folder(&self.input, &names)
+        self.grid.open_folder(&self.input, console)
     }
 }
 
 pub(super) fn pack(args: PackArgs, console: Console) -> Result<Outcome> {
     let path = args.output.clone().unwrap_or_else(|| named_after(&args.input, "-atlas.png"));
-    let json_path = path.with_extension("json");
+    let json_path = json_beside(&path);
     check_output(&path, "png", &args.input)?;
     check_output(&json_path, "json", &args.input)?;
     let mut entries = match args.input.is_dir() {
-        true => args.folder_entries(&path)?,
+        true => args.folder_entries(&path, console)?,
         false => entries(&args.input, &args.grid, args.transparent, console)?,
     };
     if let Some(columns) = args.columns {
         atlas::reflow(&mut entries, columns);
     }
     let atlas = Atlas::pack(&entries, Spacing { padding: args.padding, extrude: args.extrude })?;
-    if let Some(Entry { name, card, .. }) =
-        entries.iter().find(|entry| [entry.card.width, entry.card.height] != atlas.cell)
-    {
-        let [width, height] = atlas.cell;
-        let message = format!(
-            "the cards differ in size: {name} is {} x {}, in a cell of {width} x {height}",
-            card.width, card.height
-        );
+    if let Some(message) = odd_size(&entries) {
         console.warn(
             &Error::new(message).with_hint("load the atlas by its JSON, which has each card's own size"),
         );

@@ -2,6 +2,7 @@
 
 mod check;
 mod cut;
+mod deck;
 mod print;
 
 use std::fs;
@@ -12,9 +13,11 @@ use image::RgbaImage;
 use super::Outcome;
 use super::console::Console;
 use crate::error::{Error, Result};
-use crate::phrase::counted;
+use crate::phrase::{counted, some_of};
+use crate::sprite::atlas::{self, Entry, Folder};
 use crate::sprite::counts::{Counts, Found};
-use crate::sprite::grid::Grid;
+use crate::sprite::frames::Frames;
+use crate::sprite::grid::{Grid, Rim};
 use crate::sprite::names::{self, Names, Naming};
 use crate::sprite::{self, Card, Cell, MAX_LINES, Sheet};
 
@@ -38,7 +41,7 @@ enum Command {
     Pack(cut::PackArgs),
     /// Name the card under a point
     Hit(check::HitArgs),
-    /// Lay the cards out on paper, as a PDF
+    /// Lay a sheet, or a folder of cards, out on paper as a PDF
     Print(print::PrintArgs),
 }
 
@@ -89,6 +92,8 @@ struct Opened {
     /// The grid with the spare lines that the counts left out.
     whole: Grid,
     measured: bool,
+    /// What the atlas's JSON says, if the grid comes from there.
+    frames: Option<Frames>,
 }
 
 impl SheetArgs {
@@ -103,25 +108,90 @@ impl SheetArgs {
     }
 
     /// An error here means that no grid fits.
-    fn find(&self, image: &RgbaImage, path: &Path) -> Result<Found> {
+    fn find(&self, image: &RgbaImage, path: &Path, console: Console) -> Result<(Found, Option<Frames>)> {
         let counts = Counts {
             ranks: self.ranks.map(usize::from),
             suits: self.suits.map(usize::from),
             rank_axis: self.suits_in.map(|way| usize::from(matches!(way, SuitsIn::Columns))),
             even: self.even,
         };
-        counts.apply(image).map_err(|error| error.within(path.display()))
+        if let Some(frames) = frames_beside(path, image, console) {
+            let json = json_beside(path);
+            if let Some(mut found) = counts.over(&frames.grid).filter(|_| !self.even) {
+                console.say(format!("Using the frames in {}.", json.display()));
+                if frames.retouched {
+                    let message = format!(
+                        "it has changed since {} was written, but shows as many columns and rows",
+                        json.display()
+                    );
+                    let hint = "see the frames with: dauber sprite check --overlay";
+                    found.warnings.push(Error::new(message).with_hint(hint));
+                }
+                return Ok((found, Some(frames)));
+            }
+            console.say(format!("Using the counts that you gave, not the frames in {}.", json.display()));
+        }
+        let found = counts.apply(image).map_err(|error| error.within(path.display()))?;
+        Ok((found, None))
     }
 
     fn open(&self, path: &Path, console: Console) -> Result<Opened> {
         let (names, image) = (self.names()?, sprite::read(path)?);
-        let found = self.find(&image, path)?;
-        Opened::new(image, found, &names, path, console)
+        let (found, frames) = self.find(&image, path, console)?;
+        Opened::new(image, found, frames, &names, path, console)
+    }
+
+    /// The pictures in a folder, which has an order but no grid.
+    fn open_folder(&self, path: &Path, console: Console) -> Result<Vec<Entry>> {
+        let names = self.names()?;
+        if self.ranks.or(self.suits).is_some() || self.suits_in.is_some() {
+            return Err(Error::new("--ranks, --suits and --suits-in are for a sheet, not a folder")
+                .with_hint("leave them out; `sprite pack` takes --columns to shape an atlas"));
+        }
+        if names.ranks.is_empty() != names.suits.is_empty() {
+            return Err(Error::new("a folder is put in order by both --rank-names and --suit-names")
+                .with_hint("give both, or neither"));
+        }
+        let Folder { entries, others } = atlas::read_folder(path, &names)?;
+        if !others.is_empty() {
+            console.say(format!("Left out, as not PNG, GIF, JPEG, BMP or WebP: {}.", some_of(&others)));
+        }
+        Ok(entries)
     }
 }
 
+/// Where an atlas has its JSON.
+fn json_beside(atlas: &Path) -> PathBuf {
+    atlas.with_extension("json")
+}
+
+/// The frames that `sprite pack` wrote for this picture. Any other JSON in their place is reported.
+fn frames_beside(path: &Path, image: &RgbaImage, console: Console) -> Option<Frames> {
+    let json = json_beside(path);
+    if !json.is_file() || json == path {
+        return None;
+    }
+    match Frames::read(&json, image, &path.file_name().unwrap_or_default().to_string_lossy()) {
+        Ok(Some(frames)) => return Some(frames),
+        Ok(None) => console.say(format!("{} is not from `sprite pack`, and is not used.", json.display())),
+        Err(error) => {
+            let message = format!("{error}; the JSON is not used");
+            let hint = "pack the cards again, or see the grid with: dauber sprite check --overlay";
+            console.warn(&Error::new(message).with_hint(hint));
+        }
+    }
+    None
+}
+
 impl Opened {
-    fn new(image: RgbaImage, found: Found, names: &Names, path: &Path, console: Console) -> Result<Self> {
+    fn new(
+        image: RgbaImage,
+        found: Found,
+        frames: Option<Frames>,
+        names: &Names,
+        path: &Path,
+        console: Console,
+    ) -> Result<Self> {
         let naming =
             names.over(&found.grid, found.rank_axis).map_err(|error| error.within(path.display()))?;
         for warning in found.warnings {
@@ -132,6 +202,7 @@ impl Opened {
             naming,
             whole: found.whole,
             measured: found.measured,
+            frames,
         };
         let spare: Vec<&Cell> = opened.filled().filter(|cell| opened.naming.is_spare(cell)).collect();
         if let Some(first) = spare.first() {
@@ -157,6 +228,8 @@ impl Opened {
 /// The card in a cell, without the sheet's background at its corners if `clear`.
 fn cut_out(sheet: &Sheet, cell: &Cell, clear: bool) -> Option<Card> {
     let mut card = sheet.card(cell.column, cell.row)?;
+    // A rim in the background's colour would be cleared with it.
+    let clear = clear && sheet.grid().rim != Rim::Inferred;
     if let Some(background) = sheet.grid().background.filter(|_| clear) {
         card.clear_corners(background);
         if !sheet.is_exact() {
@@ -164,6 +237,17 @@ fn cut_out(sheet: &Sheet, cell: &Cell, clear: bool) -> Option<Card> {
         }
     }
     Some(card)
+}
+
+/// Says how the cards differ in size, if they do.
+fn odd_size(entries: &[Entry]) -> Option<String> {
+    let Entry { name: first_name, card: first, .. } = entries.first()?;
+    let Entry { name, card: odd, .. } =
+        entries.iter().find(|Entry { card, .. }| [card.width, card.height] != [first.width, first.height])?;
+    Some(format!(
+        "the cards differ in size: {first_name} is {} x {}, but {name} is {} x {}",
+        first.width, first.height, odd.width, odd.height
+    ))
 }
 
 /// A name in the current folder for what is made from `input`: `cards-atlas.png` for `cards.gif`.

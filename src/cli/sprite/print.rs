@@ -1,10 +1,11 @@
-//! `dauber sprite print`: a sheet's cards as a PDF to cut out.
+//! `dauber sprite print`: the cards of a sheet or a folder as a PDF to cut out.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use serde_json::json;
 
-use super::{Opened, SheetArgs, check_output, cut_out, named_after};
+use super::deck::Deck;
+use super::{SheetArgs, check_output, named_after, odd_size};
 use crate::cli::console::Console;
 use crate::cli::job_args::home_paper;
 use crate::cli::{Outcome, viewer};
@@ -13,9 +14,9 @@ use crate::frame::{Pt, Size};
 use crate::layout::{Imposition, Paper, SAFE_MARGIN, SheetSetup, parse_length, parse_size};
 use crate::pdf;
 use crate::phrase::{counted, file_size, quoted, suggestion};
+use crate::sprite::Card;
 use crate::sprite::artwork::picture_area;
 use crate::sprite::print::{Flip, Printing};
-use crate::sprite::{self, Card, Cell};
 
 const SIZES: [(&str, Size); 4] = [
     ("poker", Size::new(180.0, 252.0)),
@@ -36,11 +37,13 @@ enum Edge {
 #[derive(clap::Args)]
 #[command(before_help = "Examples:
   dauber sprite print cards.png -o cards.pdf
+  dauber sprite print cards/ --back cards/back.png
   dauber sprite print cards.png --size bridge --back back.png --bleed 3mm --crop-marks")]
 pub(super) struct PrintArgs {
-    /// A PNG, GIF, JPEG, BMP or WebP picture of cards
-    sheet: PathBuf,
-    /// The PDF to write [default: the sheet's name, with .pdf]
+    /// A picture of cards, or a folder with a picture of each
+    #[arg(value_name = "SHEET|DIR")]
+    input: PathBuf,
+    /// The PDF to write [default: the input's name, with .pdf]
     #[arg(short, long, value_name = "FILE.pdf")]
     output: Option<PathBuf>,
     /// Show the PDF when it is done
@@ -125,37 +128,17 @@ impl PrintArgs {
     }
 }
 
-/// The back that `given` stands for, and its cell if it is one of the sheet's cards.
-fn find_back(given: &Path, opened: Opened) -> Result<(Card, Option<Cell>)> {
-    let text = given.to_string_lossy();
-    if given.is_file() {
-        return Ok((Card::from_image(sprite::read(given)?), None));
-    }
-    let named = opened.filled().find(|cell| opened.naming.name(cell).eq_ignore_ascii_case(&text)).copied();
-    let (sheet, cell) = match named {
-        Some(cell) => (opened.sheet, Some(cell)),
-        None => {
-            // A place counts in the whole sheet: backs often lie in a line that the counts leave out.
-            let sheet = opened.sheet.regrid(opened.whole);
-            let place =
-                text.split_once(',').map(|(column, row)| [column, row].map(|at| at.trim().parse().ok()));
-            let cell =
-                sheet.cells().iter().find(|cell| place == Some([Some(cell.column), Some(cell.row)])).copied();
-            (sheet, cell)
-        }
+/// Warns of what would spoil the print of `cards`, and returns their lowest resolution.
+fn advise(cards: &[Card], what: &str, size: Size, stretch: bool, console: Console) -> f32 {
+    let resolution = |card: &Card| {
+        let area = picture_area(card, size, stretch);
+        (72.0 * (card.width as f32 / area.width).min(card.height as f32 / area.height)).round()
     };
-    let card = cell.and_then(|cell| cut_out(&sheet, &cell, true)).ok_or_else(|| {
-        Error::new(format!("--back {} is neither a file nor a card of the sheet", quoted(&text)))
-            .with_hint("give a picture, a name that slice would use, or COLUMN,ROW counted from 0")
-    })?;
-    Ok((card, cell))
-}
-
-/// Warns of what would spoil the print of `card`, and returns its resolution.
-fn advise(card: &Card, what: &str, size: Size, stretch: bool, console: Console) -> f32 {
-    let area = picture_area(card, size, stretch);
-    let dpi = (72.0 * (card.width as f32 / area.width).min(card.height as f32 / area.height)).round();
+    let some_of = |count: usize| if count < cards.len() { format!("{count} of {what}") } else { what.into() };
+    let Some(card) = cards.iter().min_by(|a, b| resolution(a).total_cmp(&resolution(b))) else { return 0.0 };
+    let dpi = resolution(card);
     if dpi < LOW_DPI {
+        let what = some_of(cards.iter().filter(|&card| resolution(card) == dpi).count());
         let [width, height] = [size.width, size.height].map(|side| (side / 72.0 * 300.0).round());
         let message = format!(
             "low resolution: at {} x {} pixels, {what} will print at {dpi} dpi",
@@ -165,7 +148,9 @@ fn advise(card: &Card, what: &str, size: Size, stretch: bool, console: Console) 
             format!("for a sharp 300 dpi, use cards of {width} x {height} pixels, or a smaller --size");
         console.warn(&Error::new(message).with_hint(hint));
     }
-    if area.size() != size {
+    let misshapen = cards.iter().filter(|card| picture_area(card, size, stretch).size() != size).count();
+    if misshapen > 0 {
+        let what = some_of(misshapen);
         let message = format!("{what} will not fill the card, which has another shape");
         console.warn(&Error::new(message).with_hint("choose another --size, or add --stretch"));
     }
@@ -173,12 +158,17 @@ fn advise(card: &Card, what: &str, size: Size, stretch: bool, console: Console) 
 }
 
 pub(super) fn print(args: PrintArgs, console: Console) -> Result<Outcome> {
-    let path = args.output.clone().unwrap_or_else(|| named_after(&args.sheet, ".pdf"));
-    args.back.iter().chain([&args.sheet]).try_for_each(|input| check_output(&path, "pdf", input))?;
+    let path = args.output.clone().unwrap_or_else(|| named_after(&args.input, ".pdf"));
+    args.back.iter().chain([&args.input]).try_for_each(|input| check_output(&path, "pdf", input))?;
     let (paper, setup) = args.paper()?;
-    let opened = args.grid.open(&args.sheet, console)?;
-    let cells = opened.cards(&args.sheet)?;
-    let size = args.size(cells[0].width > cells[0].height)?;
+    let Deck { fronts, back } = Deck::open(&args.input, &args.grid, args.back.as_deref(), console)?;
+    if let Some(message) = odd_size(&fronts) {
+        let hint = "each is scaled to the one --size; print cards of another size in a run of their own";
+        console.warn(&Error::new(message).with_hint(hint));
+    }
+    let fronts: Vec<Card> = fronts.into_iter().map(|entry| entry.card).collect();
+    let wide = fronts.iter().filter(|card| card.width > card.height).count();
+    let size = args.size(wide * 2 > fronts.len())?;
     let imposition = Imposition::at_true_size(setup, size)?;
 
     let (across, down) = SheetSetup { paper: setup.paper.turned(), ..setup }.capacity(size);
@@ -189,25 +179,18 @@ pub(super) fn print(args: PrintArgs, console: Console) -> Result<Outcome> {
         console.say(format!("With --landscape, a sheet would hold {}.", counted(across * down, "card")));
     }
 
-    let cut = |&cell: &Cell| Some((cell, cut_out(&opened.sheet, &cell, true)?));
-    let mut fronts: Vec<(Cell, Card)> = cells.iter().filter_map(cut).collect();
-    let back = args.back.as_deref().map(|given| find_back(given, opened)).transpose()?;
-    if let Some((_, Some(back))) = back.as_ref().filter(|_| fronts.len() > 1) {
-        fronts.retain(|(cell, _)| (cell.x, cell.y) != (back.x, back.y));
-    }
-    let dpi = advise(&fronts[0].1, "the fronts", size, args.stretch, console);
-    let back_dpi = back.as_ref().map(|(back, _)| advise(back, "the back", size, args.stretch, console));
+    let dpi = advise(&fronts, "the fronts", size, args.stretch, console);
+    let back_dpi =
+        back.as_ref().map(|back| advise(std::slice::from_ref(back), "the back", size, args.stretch, console));
     setup.thin_margin().iter().for_each(|warning| console.warn(warning));
 
     let (flip, edge) = match args.flip {
         Edge::Long => (Flip::LongEdge, "long"),
         Edge::Short => (Flip::ShortEdge, "short"),
     };
-    let fronts = fronts.into_iter().map(|(_, card)| card).collect();
-    let printing =
-        Printing { imposition, fronts, back: back.map(|(card, _)| card), flip, stretch: args.stretch };
+    let printing = Printing { imposition, fronts, back, flip, stretch: args.stretch };
     let mut document = printing.document();
-    document.title = args.sheet.file_stem().unwrap_or_default().to_string_lossy().into();
+    document.title = args.input.file_stem().unwrap_or_default().to_string_lossy().into();
     document.cmyk = args.cmyk;
     let bytes = pdf::save(&document, &path, &|_| {})?;
 

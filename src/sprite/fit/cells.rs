@@ -109,11 +109,21 @@ pub(super) fn filled(view: &View, combs: [Comb; 2]) -> Vec<bool> {
         let is_corner = corners(view.image).iter().any(|&corner| distance(corner, tone) < 8);
         *filled = match () {
             _ if tone[3] == 0 => *filled && apart,
+            // A strip is not left with a cell to spare: a flat one at its end is a plain back.
+            _ if is_strip(combs) && !plain_cards && distance(tone, [255; 4]) >= 24 => {
+                distance(tone, view.background) >= 12 + view.noise
+            }
             _ if plain_cards => *filled || combs.iter().all(|comb| comb.start < 1.5 && comb.gutter() < 1.5),
             _ => *filled && (!is_corner || (apart && distance(tone, view.background) < 24)),
         };
     }
     filled
+}
+
+/// Whether the cards are one long line.
+fn is_strip(combs: [Comb; 2]) -> bool {
+    let counts = combs.map(|comb| comb.count);
+    counts.contains(&1) && counts[0] * counts[1] >= 4
 }
 
 /// The colour within a cell, if it has only one.
@@ -164,7 +174,11 @@ fn with_another_line(view: &View, combs: [Comb; 2], axis: usize, forwards: bool)
         combs[axis] = grown;
         let holds_card = |other: usize| {
             let area = if axis == 0 { area(combs, line, other) } else { area(combs, other, line) };
-            is_outlined(view, area, combs.map(|comb| comb.reach())) && inner_ink(view, area) > 0.002
+            let ink = inner_ink(view, area);
+            let outlined = is_outlined(view, area, combs.map(|comb| comb.reach()));
+            // The back at the end of a strip need not have the outline of the faces.
+            let is_plain = || flat_tone(view, area).is_some_and(|tone| distance(tone, view.background) >= 12);
+            (outlined && ink > 0.002) || (is_strip(combs) && (ink > 0.5 || is_plain()))
         };
         grown.count <= MAX_LINES
             && grown.start >= -reach as f64

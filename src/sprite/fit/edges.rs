@@ -48,10 +48,17 @@ fn step(from: Tone, to: Tone) -> i16 {
     changes.into_iter().fold(0, |most, change| if change.abs() > most.abs() { change } else { most })
 }
 
-/// The edges of the x axis and of the y axis, from one pass over the picture.
-pub(super) fn find(image: &RgbaImage) -> [Edges; 2] {
+/// The shortest edge that counts among the smallest cards.
+pub(super) const SHORT: u32 = 6;
+
+/// The shortest edge that counts in a picture of this size, if its cards are not unusually small.
+pub(super) fn long(image: &RgbaImage) -> u32 {
+    (image.width().min(image.height()) / 40).clamp(SHORT, 24)
+}
+
+/// The edges of the x axis and of the y axis that are at least `shortest`, from one pass over the picture.
+pub(super) fn find(image: &RgbaImage, shortest: u32) -> [Edges; 2] {
     let (width, height) = (image.width() as usize, image.height() as usize);
-    let shortest = (width.min(height) as u32 / 40).clamp(6, 24);
     let mut edges = [width, height]
         .map(|length| Edges { upright: vec![0.0; length + 1], crossing: vec![0.0; length + 1] });
     let mut record = |axis: usize, at: usize, end: usize, run: Option<Run>| {

@@ -3,13 +3,14 @@
 use super::align::{align, nudges};
 use super::cells::{filled, lanes};
 use super::comb::Comb;
+use super::rims;
 use super::sides::Lines;
 use super::view::{View, distance};
-use crate::sprite::grid::{Axis, Grid, Slot};
+use crate::sprite::grid::{Axis, Grid, Rim, Slot};
 
 pub(super) fn measure(view: &View, combs: [Comb; 2]) -> Grid {
     let mut slots: Vec<Slot> =
-        filled(view, combs).into_iter().map(|filled| Slot { filled, nudge: [0; 2] }).collect();
+        filled(view, combs).into_iter().map(|filled| Slot { filled, ..Slot::default() }).collect();
     let axes = [0, 1].map(|axis| {
         let (comb, other) = (combs[axis], combs[1 - axis]);
         let index =
@@ -30,6 +31,9 @@ pub(super) fn measure(view: &View, combs: [Comb; 2]) -> Grid {
             cards: cards.iter().map(Vec::len).collect(),
             lanes: cards.iter().map(|cards| through(cards)).collect(),
         };
+        if other.count == 1 {
+            lines.pass_over_odd_cards();
+        }
         lines.find_sides(false);
         lines.border = ((lines.size - comb.size) / 2.0 - 1.0).max(0.0) as i64;
         if (2..=8).contains(&comb.count) {
@@ -55,8 +59,9 @@ pub(super) fn measure(view: &View, combs: [Comb; 2]) -> Grid {
         lines.sharpen();
         lines.into_axis()
     });
-    let mut grid = Grid { axes, slots, background: Some(view.background) };
+    let mut grid = Grid { axes, slots, background: Some(view.background), rim: Rim::Seen };
     absorb_borders(view, &mut grid);
+    rims::restore(view, &mut grid);
     grid
 }
 

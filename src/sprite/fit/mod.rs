@@ -2,7 +2,7 @@
 //!
 //! `edges` finds the long straight edges, `comb` the rough grid that explains them, `cells` the
 //! cards in and around that grid, and `measure` their exact places, by `sides` and `align`.
-//! `borderless` takes over when the cards have no edges.
+//! `rims` adds a rim that looks like the background. `borderless` takes over when the cards have no edges.
 
 mod align;
 mod borderless;
@@ -10,15 +10,19 @@ mod cells;
 mod comb;
 mod edges;
 mod measure;
+mod rims;
 mod sides;
 mod view;
 
+use std::cell::OnceCell;
+
 use image::RgbaImage;
 
-use super::grid::{Axis, Grid, Slot};
+use super::grid::{Axis, Grid, Rim, Slot};
 use comb::Comb;
+use edges::Edges;
 use view::View;
-pub(super) use view::{distance, median, premultiplied};
+pub(super) use view::{distance, median, premultiplied, surround};
 
 /// The most columns, and the most rows, that a sheet may have.
 pub(crate) const MAX_LINES: usize = 128;
@@ -26,12 +30,14 @@ pub(crate) const MAX_LINES: usize = 128;
 /// A picture being searched for cards. It has at least one pixel.
 pub(super) struct Fitter<'a> {
     image: &'a RgbaImage,
-    edges: [edges::Edges; 2],
+    long_edges: [Edges; 2],
+    /// Found only if the long ones do not settle it.
+    short_edges: OnceCell<[Edges; 2]>,
 }
 
 impl<'a> Fitter<'a> {
     pub(super) fn new(image: &'a RgbaImage) -> Self {
-        Self { image, edges: edges::find(image) }
+        Self { image, long_edges: edges::find(image, edges::long(image)), short_edges: OnceCell::new() }
     }
 
     /// The grid that the pixels show, with the given numbers of columns and rows if there are any.
@@ -49,17 +55,33 @@ impl<'a> Fitter<'a> {
     }
 
     fn borderless(&self, counts: [Option<usize>; 2]) -> Option<Grid> {
-        let view = View::new(self.image, &view::rim(self.image, 32));
+        let view = View::new(self.image, &view::rim(self.image, usize::MAX));
         let combs = borderless::find(&view, counts)?;
         let axes = [0, 1].map(|axis| {
             let starts = (0..combs[axis].count).map(|line| combs[axis].span(line).0).collect();
             Axis::new(starts, combs[axis].size, view.length(axis))
         });
-        Some(Grid { axes, slots: slots(&view, combs), background: None })
+        Some(Grid { axes, slots: slots(&view, combs), background: None, rim: Rim::Seen })
     }
 
+    /// Long edges keep the art of large cards out of the search, but small cards have none.
     fn outlined(&self, counts: [Option<usize>; 2]) -> Option<Grid> {
-        let mut combs = comb::find(&self.edges, counts)?;
+        let long = edges::long(self.image);
+        let coarse = self.outlined_by(&self.long_edges, counts);
+        let is_settled = |grid: &Grid| {
+            grid.axes.iter().all(|axis| axis.size >= 1.5 * f64::from(long))
+                && left_out(self.image, grid) <= 1.0
+        };
+        if long == edges::SHORT || coarse.as_ref().is_some_and(is_settled) {
+            return coarse;
+        }
+        let short_edges = self.short_edges.get_or_init(|| edges::find(self.image, edges::SHORT));
+        let is_small = |grid: &Grid| grid.axes.iter().any(|axis| axis.size < 2.0 * f64::from(long));
+        self.outlined_by(short_edges, counts).filter(is_small).or(coarse)
+    }
+
+    fn outlined_by(&self, edges: &[Edges; 2], counts: [Option<usize>; 2]) -> Option<Grid> {
+        let mut combs = comb::find(edges, counts)?;
         let view = cells::view_around(self.image, combs);
         if counts == [None; 2] {
             cells::grow(&view, &mut combs);
@@ -74,11 +96,11 @@ pub(super) fn even(image: &RgbaImage, counts: [usize; 2]) -> Grid {
     let view = View { image, background: [0; 4], noise: 0 };
     let combs = [0, 1].map(|axis| Comb::between(0.0, view.length(axis).into(), counts[axis], 0.0));
     let axes = [0, 1].map(|axis| Axis::even(counts[axis], view.length(axis)));
-    Grid { axes, slots: slots(&view, combs), background: None }
+    Grid { axes, slots: slots(&view, combs), background: None, rim: Rim::Seen }
 }
 
 fn slots(view: &View, combs: [Comb; 2]) -> Vec<Slot> {
-    cells::filled(view, combs).into_iter().map(|filled| Slot { filled, nudge: [0; 2] }).collect()
+    cells::filled(view, combs).into_iter().map(|filled| Slot { filled, ..Slot::default() }).collect()
 }
 
 /// How many cards' worth of the picture is neither background nor within the grid.

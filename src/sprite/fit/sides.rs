@@ -1,7 +1,7 @@
 //! Where cards end and the background begins, to a fraction of a pixel.
 
 use super::comb::Comb;
-use super::view::{View, quantile};
+use super::view::{Tone, View, distance, median, quantile};
 use crate::sprite::grid::Axis;
 
 /// The lines of cards on one axis, as they are being measured.
@@ -27,6 +27,30 @@ impl Lines<'_> {
 
     pub(super) fn used(&self) -> impl Iterator<Item = usize> + Clone {
         (0..self.starts.len()).filter(|&line| !self.lanes[line].is_empty())
+    }
+
+    /// Leaves unmeasured the few cards of a strip that look unlike the rest, such as a back. Their
+    /// sides are drawn differently, and no other card in their line outvotes them.
+    pub(super) fn pass_over_odd_cards(&mut self) {
+        let look = |line: usize, share: f64| -> Tone {
+            let at = (self.starts[line] + 1.0 + share * self.size) as i64;
+            let tones = || self.lanes[line].iter().map(|&lane| self.view.at(self.axis, at, lane));
+            std::array::from_fn(|channel| median(tones().map(|tone| tone[channel])))
+        };
+        let mut odd = Vec::new();
+        for share in [0.04, 0.1] {
+            let looks: Vec<(usize, Tone)> = self.used().map(|line| (line, look(line, share))).collect();
+            let usual = std::array::from_fn(|channel| median(looks.iter().map(|look| look.1[channel])));
+            let unlike: Vec<usize> =
+                looks.iter().filter(|look| distance(look.1, usual) > 48).map(|look| look.0).collect();
+            if unlike.len() * 5 <= looks.len() {
+                odd.extend(unlike);
+            }
+        }
+        for line in odd {
+            self.lanes[line].clear();
+            self.cards[line] = 0;
+        }
     }
 
     /// Moves both sides of the cards to where the background ends.

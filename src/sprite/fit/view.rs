@@ -51,7 +51,7 @@ pub(super) fn corners(image: &RgbaImage) -> [Tone; 4] {
 
 /// What would lie around a sheet that is cropped to its cards, if the rim tells: transparency, or
 /// a colour that shows at all the corners and in little else.
-pub(super) fn surround(image: &RgbaImage) -> Option<Tone> {
+pub(crate) fn surround(image: &RgbaImage) -> Option<Tone> {
     let tone = |&[x, y]: &[i64; 2]| premultiplied(image.get_pixel(x as u32, y as u32).0);
     let (rim, corners): (Vec<Tone>, _) = (rim(image, usize::MAX).iter().map(tone).collect(), corners(image));
     let alike = |tones: &[Tone]| tones.iter().filter(|&&tone| distance(tone, corners[0]) < 8).count();
