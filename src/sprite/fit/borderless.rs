@@ -13,19 +13,26 @@ use super::view::{View, spread};
 /// Ink that is less like itself one card on has no rhythm.
 const ALIKE: f64 = 0.25;
 
+/// In a grid of cards, ink comes in the same places at least this much, along one axis or the other.
+const REPEATED: f64 = 0.45;
+
 /// The score of one line of cards, which has no rhythm to show.
 const SINGLE: f64 = 0.6;
 
 pub(super) fn find(view: &View, counts: [Option<usize>; 2]) -> Option<[Comb; 2]> {
-    let columns = Ink::new(view, 0)?.candidates(counts[0]);
-    let rows = Ink::new(view, 1)?.candidates(counts[1]);
+    let inks = [Ink::new(view, 0)?, Ink::new(view, 1)?];
+    let [columns, rows] = [0, 1].map(|axis| inks[axis].candidates(counts[axis]));
     let told = counts.iter().all(Option::is_some);
     let mut best: Option<(f64, [Comb; 2])> = None;
     for &(across, column) in &columns {
         for &(down, row) in &rows {
             let combs = [column, row];
             // A few blots are evenly spaced by chance too easily.
-            let shape = plausibility(combs).filter(|_| column.count * row.count >= 6);
+            let is_enough = column.count * row.count >= 6;
+            // Typewriting lies on a grid too, but its ink comes in other places each time.
+            let repeats = |axis: usize| inks[axis].correlations(combs[axis].pitch)[0] >= REPEATED;
+            let is_typed = column.count > 1 && row.count > 1 && !repeats(0) && !repeats(1);
+            let shape = plausibility(combs).filter(|_| is_enough && !is_typed);
             let Some(shape) = shape.or(told.then_some(0.1)) else { continue };
             let score = across * down * shape;
             if best.is_none_or(|best| score > best.0) {
@@ -46,8 +53,8 @@ struct Ink {
     inked: Range<usize>,
     /// How much ink each line has. The root evens out plain and busy cards.
     amounts: Vec<f64>,
-    /// The likeness at each shift, once it has been asked for.
-    likenesses: Vec<OnceCell<f64>>,
+    /// The correlations at each shift, once they have been asked for.
+    known: Vec<OnceCell<[f64; 2]>>,
     /// The picture's length on the other axis.
     breadth: f64,
 }
@@ -81,7 +88,7 @@ impl Ink {
         let end = bands.iter().rposition(|&bits| bits != 0)? + 1;
         Some(Self {
             amounts: bands.iter().map(|bits| f64::from(bits.count_ones()).sqrt()).collect(),
-            likenesses: vec![OnceCell::new(); end - start],
+            known: vec![OnceCell::new(); end - start],
             inked: start..end,
             bands,
             longest,
@@ -203,11 +210,17 @@ impl Ink {
         likenesses.iter().sum::<f64>() / likenesses.len() as f64
     }
 
-    /// How like itself the ink is, `shift` further on: in where it lies, and in how much there is.
-    /// The amounts keep their rhythm where neighbours show different ranks.
+    /// How like itself the ink is, `shift` further on.
     fn likeness(&self, shift: f64) -> f64 {
+        let [places, amounts] = self.correlations(shift);
+        (places + amounts) / 2.0
+    }
+
+    /// The correlation of where the ink lies, and of how much there is, with the same `shift` further
+    /// on. The amounts keep their rhythm where neighbours show different ranks.
+    fn correlations(&self, shift: f64) -> [f64; 2] {
         let shift = shift.round() as usize;
-        let Some(known) = self.likenesses.get(shift) else { return 0.0 };
+        let Some(known) = self.known.get(shift) else { return [0.0; 2] };
         *known.get_or_init(|| {
             let mut places = Correlation::default();
             let mut amounts = Correlation::default();
@@ -217,7 +230,7 @@ impl Ink {
                 places.add(64.0, [a * a, b * b], [a * a, b * b], both.into());
                 amounts.add(1.0, [a, b], [a * a, b * b], a * b);
             }
-            (places.value() + amounts.value()) / 2.0
+            [places.value(), amounts.value()]
         })
     }
 }

@@ -164,13 +164,15 @@ pub(super) fn restore(view: &View, grid: &mut Grid) {
     grid.rim = Rim::Inferred;
 }
 
-/// Whether most cards begin with a line of another colour than what follows it.
+/// Whether most cards begin with a line of a colour of its own.
 fn is_outlined(view: &View, cards: &[Cell]) -> bool {
-    let contrast = |cell: &Cell| {
+    let has_line = |cell: &&Cell| {
         let left = i64::from(cell.x);
         let inner = left + 3 + i64::from(cell.width / 20);
-        let change = |lane: i64| distance(view.at(0, left, lane), view.at(0, inner, lane));
-        quantile(lanes((cell.y.into(), (cell.y + cell.height).into()), 15).map(change), 0.2)
+        let lanes: Vec<i64> = lanes((cell.y.into(), (cell.y + cell.height).into()), 15).collect();
+        let change = |&lane: &i64| distance(view.at(0, left, lane), view.at(0, inner, lane));
+        // Scaling and JPEG blend a panel's first pixel with the background.
+        quantile(lanes.iter().map(change), 0.2) > 24 && !view.is_blend(0, [left, inner], &lanes)
     };
-    median(cards.iter().map(contrast)) > 24
+    cards.iter().filter(has_line).count() * 2 >= cards.len()
 }
