@@ -55,7 +55,10 @@ pub(crate) fn surround(image: &RgbaImage) -> Option<Tone> {
     let tone = |&[x, y]: &[i64; 2]| premultiplied(image.get_pixel(x as u32, y as u32).0);
     let (rim, corners): (Vec<Tone>, _) = (rim(image, usize::MAX).iter().map(tone).collect(), corners(image));
     let alike = |tones: &[Tone]| tones.iter().filter(|&&tone| distance(tone, corners[0]) < 8).count();
-    let notched = alike(&corners) == 4 && alike(&rim) * 2 < rim.len();
+    // A plain back at each end of a strip has the corners too, but reaches as far in as a card.
+    let half = i64::from(image.width().min(image.height()) / 2);
+    let is_back = alike(&[[half, 0], [0, half], [half, half]].each_ref().map(tone)) == 3;
+    let notched = alike(&corners) == 4 && alike(&rim) * 2 < rim.len() && !is_back;
     if rim.contains(&[0; 4]) { Some([0; 4]) } else { notched.then_some(corners[0]) }
 }
 
