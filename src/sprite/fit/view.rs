@@ -57,7 +57,7 @@ pub(crate) fn surround(image: &RgbaImage) -> Option<Tone> {
     let alike = |tones: &[Tone]| tones.iter().filter(|&&tone| distance(tone, corners[0]) < 8).count();
     // A plain back at each end of a strip has the corners too, but reaches as far in as a card.
     let half = i64::from(image.width().min(image.height()) / 2);
-    let is_back = alike(&[[half, 0], [0, half], [half, half]].each_ref().map(tone)) == 3;
+    let is_back = (0..=half).all(|at| alike(&[[at, 0], [0, at], [at, at]].each_ref().map(tone)) == 3);
     let notched = alike(&corners) == 4 && alike(&rim) * 2 < rim.len() && !is_back;
     if rim.contains(&[0; 4]) { Some([0; 4]) } else { notched.then_some(corners[0]) }
 }
