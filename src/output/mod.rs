@@ -162,7 +162,7 @@ impl Outputs {
         let is_new_record = found == Some(Stored::Record) && kind == found;
         if !is_new_record && fs::canonicalize(path).is_ok_and(|real| self.real_inputs().contains(&real)) {
             return Err(Error::new(format!(
-                "{} is already another file of this job: an input",
+                "{} is the input, or one of them, and is never replaced",
                 path.display()
             ))
             .with_hint("give the output another name"));

@@ -107,7 +107,7 @@ fn a_link_stays_a_link_and_does_not_hide_an_input() {
     std::os::unix::fs::symlink("input", path("alias")).unwrap();
     std::os::unix::fs::symlink("target", path("link")).unwrap();
     let outputs = Outputs::sparing([path("input")]);
-    assert!(outputs.write_bytes(&path("alias"), b"new").unwrap_err().message().contains("an input"));
+    assert!(outputs.write_bytes(&path("alias"), b"new").unwrap_err().message().contains("is the input"));
     outputs.write_bytes(&path("link"), b"new").unwrap();
     assert!(outputs.write_bytes(&path("target"), b"new").unwrap_err().message().contains("another file"));
     outputs.commit().unwrap();

@@ -56,7 +56,7 @@ impl Slips {
                 add(&mut by_clue, tokens(clue));
             }
             for title in short_titles(&entry.text) {
-                add(&mut by_short_name, tokens(&title));
+                add(&mut by_short_name, tokens(title));
                 if let Some(artist) = &entry.detail {
                     for name in [
                         format!("{title} - {artist}"),

@@ -64,7 +64,7 @@ fn bad_options_are_refused_with_their_cause_and_a_way_out() {
         ("-o sheets", "names no file"),
         ("--manifest bingo.pdf", "already another file"),
         ("--manifest absent/m.csv", "cannot write absent/m.csv"),
-        ("--deck hall.deck --cards 1 -o hall.deck", "already another file"),
+        ("--deck hall.deck --cards 1 -o hall.deck", "is the input"),
     ];
     for (flags, words) in cases {
         let ran = sandbox.refused(&format!("print --force {flags}"), words);

@@ -103,7 +103,7 @@ fn no_output_replaces_an_input() {
         "deck import faces.csv -o faces.csv --force",
     ];
     for line in lines {
-        sandbox.refused(line, "an input");
+        sandbox.refused(line, "is the input");
     }
     assert!((state(&sandbox), sandbox.read("pictures/sheet-0001.png")) == before);
 }
@@ -152,6 +152,11 @@ fn the_parts_of_an_earlier_run_are_named() {
     sandbox.silent(&format!("{preview} --cards 16 --sheets 2-3"));
     sandbox.warned(&format!("{preview} --cards 12 --sheets all"), "sheet-0004.png\n");
 
+    sandbox.ok("sprite pack out -o atlas.png");
+    sandbox.silent("sprite slice atlas.png -o cut");
+    sandbox.write("cut/joker.png", "");
+    sandbox.warned("sprite slice atlas.png -o cut", "joker.png\n");
+
     sandbox.silent(&format!("ransom '{}' --paper a5 --dpi 18 -o note.png", "pay up ".repeat(150)));
     sandbox.warned("ransom hello -o note.png", "note-1.png, note-2.png");
 }
@@ -196,6 +201,7 @@ mod unix {
         let sandbox = Sandbox::new();
         sandbox.ok("preview --seed 1 --dpi 18 -o one.png");
         sandbox.ok("preview --seed 2 --dpi 18 -o two.png");
+        sandbox.ok("preview --seed 1 --sheets 1-4 --dpi 18 -o cards");
         let lines = [
             ("print --cards 2 --seed 1 --series 1 --json -o", "a.pdf"),
             ("preview --seed 1 --series 1 --dpi 18 -o", "a.png"),
@@ -203,6 +209,9 @@ mod unix {
             ("verify --seed 1 --series 1 --face 2 --called 7 -o", "a.png"),
             ("patterns --dpi 18 -o", "a.png"),
             ("ransom hello --seed 1 -o", "a.png"),
+            ("sprite print cards -o", "a.pdf"),
+            ("sprite pack cards -o", "a.png"),
+            ("sprite check a.png --overlay", "b.png"),
             ("diff one.png two.png -o", "a.png"),
             ("diff one.png two.png --report", "a.html"),
             ("deck new --cards 5 --seed 1", "a.deck"),

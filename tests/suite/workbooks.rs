@@ -321,3 +321,13 @@ fn a_damaged_workbook_or_another_document_is_refused() {
     );
     refused(&zip([("word/document.xml", "<a/>")]), "a document, not a list");
 }
+
+#[test]
+fn calls_may_be_kept_in_a_spreadsheet() {
+    let sandbox = Sandbox::new();
+    let row = |(turn, ball)| format!("<row><c><v>{turn}</v></c><c><v>{ball}</v></c></row>");
+    let rows = [(1, 22), (2, 42), (3, 50), (4, 73)].map(row).concat();
+    sandbox.write("calls.xlsx", one_xlsx(&format!("<sheetData>{rows}</sheetData>")));
+    let ran = sandbox.run("verify --seed 7 --face 4 --called-file calls.xlsx");
+    assert!(ran.status == 1 && ran.stderr.contains("read 4 calls from column 2"), "{ran:?}");
+}

@@ -4,10 +4,11 @@ use std::path::{Path, PathBuf};
 
 use serde_json::{Value, json};
 
-use super::{Opened, SheetArgs, check_output, json_beside};
+use super::{Opened, SheetArgs, check_format, json_beside, sparing};
 use crate::cli::Outcome;
 use crate::cli::console::{self, Console};
 use crate::error::Result;
+use crate::output::shown;
 use crate::phrase::counted;
 use crate::raster::{Background, Dpi, Renderer};
 use crate::sprite::counts::LINE;
@@ -31,7 +32,7 @@ pub(super) struct CheckArgs {
 
 pub(super) fn check(args: CheckArgs, console: Console) -> Result<Outcome> {
     let path = &args.sheet;
-    args.overlay.iter().try_for_each(|overlay| check_output(overlay, "png", path))?;
+    args.overlay.iter().try_for_each(|overlay| check_format(overlay, "png"))?;
     let (names, image) = (args.grid.names()?, sprite::read(path)?);
     let (found, frames) = match args.grid.find(&image, path, console) {
         Ok(found) => found,
@@ -43,11 +44,11 @@ pub(super) fn check(args: CheckArgs, console: Console) -> Result<Outcome> {
     };
     let opened = Opened::new(image, found, frames, &names, path, console)?;
     if let Some(output) = &args.overlay {
-        let outputs = crate::output::Outputs::default();
+        let outputs = sparing(path, &[], None);
         Renderer::new(&overlay::draw(&opened.sheet)?, Dpi::new(72)?, Background::White)?
             .save(0, &outputs, output)?;
         outputs.commit()?;
-        console.say(format!("Wrote {}.", output.display()));
+        console.say(format!("Wrote {}.", shown(output).display()));
     }
     console.answer(in_words(&opened, path), &as_json(&opened, path))?;
     Ok(if opened.sheet.is_exact() { Outcome::Done } else { Outcome::No })

@@ -1,16 +1,17 @@
 //! `dauber sprite slice` and `pack`: a sheet's cards as files, or as an atlas.
 
+use std::collections::BTreeSet;
 use std::io::{BufWriter, Write};
 use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
 use serde_json::json;
 
-use super::{SheetArgs, check_output, cut_out, is_same, json_beside, named_after, odd_size};
+use super::{SheetArgs, check_format, cut_out, is_same, json_beside, named_after, odd_size, sparing};
 use crate::cli::Outcome;
 use crate::cli::console::Console;
 use crate::error::{Error, Result};
-use crate::output::Outputs;
+use crate::output::{is_stream, leftovers, shown};
 use crate::phrase::counted;
 use crate::sprite::atlas::{self, Atlas, Entry, MAX_SPACING, Spacing};
 use crate::sprite::{Card, Cell};
@@ -51,14 +52,19 @@ fn write_png(card: &Card, out: impl Write) -> std::io::Result<()> {
 pub(super) fn slice(args: SliceArgs, console: Console) -> Result<Outcome> {
     let entries = entries(&args.sheet, &args.grid, args.transparent, console)?;
     let path = args.output.unwrap_or_else(|| named_after(&args.sheet, "-cards"));
-    entries.iter().try_for_each(|entry| check_output(&path.join(&entry.name), "png", &args.sheet))?;
-    let outputs = Outputs::sparing([&args.sheet]);
+    let outputs = sparing(&args.sheet, &[], None);
     let folder = outputs.folder(&path)?;
     entries
         .par_iter()
         .try_for_each(|entry| folder.write(&entry.name, |file| write_png(&entry.card, file)))?;
     outputs.commit()?;
 
+    // A folder of cards is packed and printed whole, unless it is where the sheet itself is kept.
+    let written: BTreeSet<&str> = entries.iter().map(|entry| entry.name.as_str()).collect();
+    if !is_same(&path, &args.sheet.with_file_name(".")) {
+        let earlier = leftovers(&path, |name| name.ends_with(".png") && !written.contains(name));
+        earlier.iter().for_each(|warning| console.warn(warning));
+    }
     if let Some(message) = odd_size(&entries) {
         console.warn(&Error::new(message).with_hint("each file has its card's own size"));
     }
@@ -104,7 +110,7 @@ impl PackArgs {
     fn folder_entries(&self, output: &Path, console: Console) -> Result<Vec<Entry>> {
         let beside =
             output.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-        if is_same(beside, &self.input) {
+        if is_same(beside, &self.input) && !is_stream(output) {
             return Err(Error::new(format!(
                 "{} would lie among the cards that it is made from",
                 output.display()
@@ -121,9 +127,8 @@ impl PackArgs {
 
 pub(super) fn pack(args: PackArgs, console: Console) -> Result<Outcome> {
     let path = args.output.clone().unwrap_or_else(|| named_after(&args.input, "-atlas.png"));
-    let json_path = json_beside(&path);
-    check_output(&path, "png", &args.input)?;
-    check_output(&json_path, "json", &args.input)?;
+    let json_path = (!is_stream(&path)).then(|| json_beside(&path));
+    check_format(&path, "png")?;
     let mut entries = match args.input.is_dir() {
         true => args.folder_entries(&path, console)?,
         false => entries(&args.input, &args.grid, args.transparent, console)?,
@@ -138,23 +143,22 @@ pub(super) fn pack(args: PackArgs, console: Console) -> Result<Outcome> {
         );
     }
 
-    let outputs = Outputs::sparing([&args.input]);
+    let outputs = sparing(&args.input, &entries, None);
     outputs.write(&path, |file| write_png(&atlas.image, file))?;
-    let frames = atlas.json(&path.file_name().unwrap_or_default().to_string_lossy());
-    outputs.write_bytes(&json_path, format!("{frames:#}\n").as_bytes())?;
+    if let Some(json_path) = &json_path {
+        let frames = atlas.json(&path.file_name().unwrap_or_default().to_string_lossy());
+        outputs.write_bytes(json_path, format!("{frames:#}\n").as_bytes())?;
+    }
     outputs.commit()?;
 
     let (Card { width, height, .. }, [columns, rows]) = (atlas.image, atlas.counts);
     let cards = counted(entries.len() as u64, "card");
     let json = json!({
         "cards": entries.len(), "columns": columns, "rows": rows, "width": width, "height": height,
-        "image": path.to_string_lossy(), "data": json_path.to_string_lossy(),
+        "image": path.to_string_lossy(), "data": json_path.as_deref().map(Path::to_string_lossy),
     });
-    let text = format!(
-        "Wrote {cards} to {} ({width} x {height} pixels) and {}.",
-        path.display(),
-        json_path.display()
-    );
+    let data = json_path.map_or_else(|| "no JSON".into(), |path| path.display().to_string());
+    let text = format!("Wrote {cards} to {} ({width} x {height} pixels) and {data}.", shown(&path).display());
     console.summary(text, &json)?;
     Ok(Outcome::Done)
 }

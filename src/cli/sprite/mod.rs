@@ -13,6 +13,7 @@ use image::RgbaImage;
 use super::Outcome;
 use super::console::Console;
 use crate::error::{Error, Result};
+use crate::output::Outputs;
 use crate::phrase::{counted, some_of};
 use crate::sprite::atlas::{self, Entry, Folder};
 use crate::sprite::counts::{Counts, Found};
@@ -262,12 +263,16 @@ fn is_same(a: &Path, b: &Path) -> bool {
     matches!((fs::canonicalize(a), fs::canonicalize(b)), (Ok(a), Ok(b)) if a == b)
 }
 
-/// Refuses an output that would replace `input`, or whose name promises another format.
-fn check_output(output: &Path, extension: &str, input: &Path) -> Result<()> {
-    if is_same(output, input) {
-        return Err(Error::new(format!("{} is the input, which is never changed", output.display()))
-            .with_hint("give the output another name"));
-    }
+/// Outputs that replace nothing of `input`: a sheet and its JSON, or a folder's `pictures`.
+fn sparing(input: &Path, pictures: &[Entry], back: Option<&Path>) -> Outputs {
+    let pictures = pictures.iter().map(|entry| input.join(&entry.name));
+    Outputs::sparing(
+        [input.to_owned(), json_beside(input)].into_iter().chain(pictures).chain(back.map(Path::to_owned)),
+    )
+}
+
+/// Refuses an output whose name promises another format.
+fn check_format(output: &Path, extension: &str) -> Result<()> {
     if output.extension().is_some_and(|given| !given.eq_ignore_ascii_case(extension)) {
         return Err(Error::new(format!("{} would be a {} file", output.display(), extension.to_uppercase()))
             .with_hint(format!("give it a name that ends in .{extension}")));

@@ -5,13 +5,14 @@ use std::path::PathBuf;
 use serde_json::json;
 
 use super::deck::Deck;
-use super::{SheetArgs, check_output, named_after, odd_size};
+use super::{SheetArgs, check_format, named_after, odd_size, sparing};
 use crate::cli::console::Console;
 use crate::cli::locale::home_paper;
 use crate::cli::{Outcome, viewer};
 use crate::error::{Error, Result};
 use crate::frame::{Pt, Size};
 use crate::layout::{Imposition, Paper, SAFE_MARGIN, SheetSetup, parse_length, parse_size};
+use crate::output::shown;
 use crate::pdf;
 use crate::phrase::{counted, file_size, quoted, suggestion};
 use crate::sprite::Card;
@@ -159,9 +160,10 @@ fn advise(cards: &[Card], what: &str, size: Size, stretch: bool, console: Consol
 
 pub(super) fn print(args: PrintArgs, console: Console) -> Result<Outcome> {
     let path = args.output.clone().unwrap_or_else(|| named_after(&args.input, ".pdf"));
-    args.back.iter().chain([&args.input]).try_for_each(|input| check_output(&path, "pdf", input))?;
+    check_format(&path, "pdf")?;
     let (paper, setup) = args.paper()?;
     let Deck { fronts, back } = Deck::open(&args.input, &args.grid, args.back.as_deref(), console)?;
+    let outputs = sparing(&args.input, &fronts, args.back.as_deref());
     if let Some(message) = odd_size(&fronts) {
         let hint = "each is scaled to the one --size; print cards of another size in a run of their own";
         console.warn(&Error::new(message).with_hint(hint));
@@ -192,7 +194,6 @@ pub(super) fn print(args: PrintArgs, console: Console) -> Result<Outcome> {
     let mut document = printing.document();
     document.title = args.input.file_stem().unwrap_or_default().to_string_lossy().into();
     document.cmyk = args.cmyk;
-    let outputs = crate::output::Outputs::default();
     let bytes = pdf::save(&document, &outputs, &path, &|_| {})?;
     outputs.commit()?;
 
@@ -205,7 +206,7 @@ pub(super) fn print(args: PrintArgs, console: Console) -> Result<Outcome> {
     };
     let text = format!(
         "Wrote {}: {cards} on {sheets}, {}\nPrint at actual size{sides}.",
-        path.display(),
+        shown(&path).display(),
         file_size(bytes)
     );
     let json = json!({
