@@ -1,10 +1,12 @@
-//! Opaque sRGB colours.
+//! Opaque sRGB colours, and the inks that print them.
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) struct Color {
     pub(crate) red: u8,
     pub(crate) green: u8,
     pub(crate) blue: u8,
+    /// Cyan, magenta, yellow and black from 0 to 255, where they were chosen rather than converted.
+    recipe: Option<[u8; 4]>,
 }
 
 impl Color {
@@ -13,11 +15,35 @@ impl Color {
 
     /// The colour written `0xRRGGBB`.
     pub(crate) const fn hex(value: u32) -> Self {
-        Self { red: (value >> 16) as u8, green: (value >> 8) as u8, blue: value as u8 }
+        Self::rgb((value >> 16) as u8, (value >> 8) as u8, value as u8)
+    }
+
+    pub(crate) const fn rgb(red: u8, green: u8, blue: u8) -> Self {
+        Self { red, green, blue, recipe: None }
     }
 
     pub(crate) const fn grey(level: u8) -> Self {
-        Self { red: level, green: level, blue: level }
+        Self::rgb(level, level, level)
+    }
+
+    /// This colour, to be printed with these percentages of cyan, magenta, yellow and black.
+    pub(crate) fn with_recipe(self, percentages: [u8; 4]) -> Self {
+        Self { recipe: Some(percentages.map(|share| (u32::from(share) * 255 / 100) as u8)), ..self }
+    }
+
+    pub(crate) fn has_recipe(self) -> bool {
+        self.recipe.is_some()
+    }
+
+    /// Cyan, magenta, yellow and black from 0 to 255. A colour with no recipe has black in place of
+    /// all its grey, as no press profile is assumed.
+    pub(crate) fn inks(self) -> [u8; 4] {
+        self.recipe.unwrap_or_else(|| {
+            let brightest = u32::from(self.red.max(self.green).max(self.blue));
+            let ink =
+                |level| ((brightest - u32::from(level)) * 255).checked_div(brightest).unwrap_or(0) as u8;
+            [ink(self.red), ink(self.green), ink(self.blue), 255 - brightest as u8]
+        })
     }
 
     /// Greys print from the black plate alone.
@@ -38,10 +64,17 @@ impl Color {
     /// This colour with `share` (0 to 1) of `other` mixed in.
     pub(crate) fn mix(self, other: Self, share: f32) -> Self {
         let mix = |a: u8, b: u8| (f32::from(a) + (f32::from(b) - f32::from(a)) * share).round() as u8;
+        let recipe = (self.has_recipe() || other.has_recipe()).then(|| {
+            let ours = self.inks();
+            // A shade adds black over the same inks: thinning them too would turn it drab.
+            let theirs = if other == Self::BLACK { [ours[0], ours[1], ours[2], 255] } else { other.inks() };
+            std::array::from_fn(|plate| mix(ours[plate], theirs[plate]))
+        });
         Self {
             red: mix(self.red, other.red),
             green: mix(self.green, other.green),
             blue: mix(self.blue, other.blue),
+            recipe,
         }
     }
 

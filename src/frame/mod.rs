@@ -151,7 +151,7 @@ impl Picture {
 
     fn to_grey(&self) -> Self {
         let grey = |&[red, green, blue, alpha]: &[u8; 4]| {
-            let level = Color { red, green, blue }.to_grey().red;
+            let level = Color::rgb(red, green, blue).to_grey().red;
             [level, level, level, alpha]
         };
         Self { rgba: self.rgba.as_chunks().0.iter().flat_map(grey).collect(), jpeg: None, ..*self }

@@ -5,24 +5,25 @@ use crate::frame::Color;
 use crate::phrase::{quoted, suggestion};
 
 /// A colour's place here is printed on cards, and hex colours follow it: never change the list.
-const PALETTE: [(&str, u32); 17] = [
-    ("red", 0xD7282F),
-    ("orange", 0xEE7203),
-    ("green", 0x1E8E3E),
-    ("blue", 0x1565C0),
-    ("purple", 0x7B3FA6),
-    ("brown", 0x7D4E2B),
-    ("yellow", 0xFFD21F),
-    ("pink", 0xE5508F),
-    ("teal", 0x008C8C),
-    ("grey", 0x737373),
-    ("lime", 0xA3D139),
-    ("navy", 0x1B2A62),
-    ("olive", 0x76791F),
-    ("aqua", 0x5CCBEA),
-    ("maroon", 0x7E1A34),
-    ("black", 0x000000),
-    (BLACKOUT, 0x383838),
+/// Each has its sRGB value, and its percentages of cyan, magenta, yellow and black for a press.
+const PALETTE: [(&str, u32, [u8; 4]); 17] = [
+    ("red", 0xD7282F, [5, 97, 90, 0]),
+    ("orange", 0xEE7203, [0, 62, 100, 0]),
+    ("green", 0x1E8E3E, [82, 10, 100, 8]),
+    ("blue", 0x1565C0, [95, 58, 0, 0]),
+    ("purple", 0x7B3FA6, [62, 88, 0, 0]),
+    ("brown", 0x7D4E2B, [30, 66, 92, 36]),
+    ("yellow", 0xFFD21F, [0, 14, 95, 0]),
+    ("pink", 0xE5508F, [0, 80, 12, 0]),
+    ("teal", 0x008C8C, [90, 15, 48, 8]),
+    ("grey", 0x737373, [0, 0, 0, 58]),
+    ("lime", 0xA3D139, [40, 0, 95, 0]),
+    ("navy", 0x1B2A62, [100, 88, 22, 32]),
+    ("olive", 0x76791F, [42, 30, 100, 25]),
+    ("aqua", 0x5CCBEA, [56, 0, 6, 0]),
+    ("maroon", 0x7E1A34, [25, 100, 60, 40]),
+    ("black", 0x000000, [0, 0, 0, 100]),
+    (BLACKOUT, 0x383838, [0, 0, 0, 80]),
 ];
 const BLACKOUT: &str = "blackout";
 const MOST_COLORS: usize = 64;
@@ -44,13 +45,14 @@ impl CardColor {
     }
 
     fn at(index: usize) -> Self {
-        Self { name: PALETTE[index].0.into(), color: Color::hex(PALETTE[index].1), group: index as u64 + 1 }
+        let (name, value, recipe) = PALETTE[index];
+        Self { name: name.into(), color: Color::hex(value).with_recipe(recipe), group: index as u64 + 1 }
     }
 }
 
 /// Reads names and hex colours in any letter case. An item may hold several, with commas between.
 pub(crate) fn parse_colors(items: &[String]) -> Result<Vec<CardColor>> {
-    let choices = || PALETTE.iter().map(|(name, _)| *name).filter(|name| *name != BLACKOUT);
+    let choices = || PALETTE.iter().map(|(name, ..)| *name).filter(|name| *name != BLACKOUT);
     let mut colors: Vec<CardColor> = Vec::new();
     let mut last_group = PALETTE.len() as u64;
     for typed in items
@@ -105,6 +107,47 @@ fn hex(text: &str) -> Option<Color> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::layout::Style;
+
+    fn percentages(color: Color) -> [u32; 4] {
+        color.inks().map(|ink| (u32::from(ink) * 100).div_ceil(255))
+    }
+
+    fn palette() -> impl Iterator<Item = CardColor> {
+        (0..PALETTE.len()).map(CardColor::at)
+    }
+
+    #[test]
+    fn any_two_recipes_differ_clearly_on_some_plate() {
+        for one in palette() {
+            for other in palette().filter(|other| other.group > one.group) {
+                let plates = percentages(one.color).into_iter().zip(percentages(other.color));
+                let widest = plates.map(|(a, b)| a.abs_diff(b)).max().unwrap();
+                let margin = if one.color.is_grey() && other.color.is_grey() { 20 } else { 30 };
+                assert!(widest >= margin, "{} and {} differ by {widest}%", one.name, other.name);
+            }
+        }
+    }
+
+    #[test]
+    fn no_colour_of_a_card_takes_over_300_percent_of_ink() {
+        for CardColor { name, color, .. } in palette() {
+            let inks = Style::Classic.inks(color);
+            for ink in [color, inks.lines, inks.accent, inks.tint.unwrap(), color.mix(Color::BLACK, 0.3)] {
+                assert!(percentages(ink).iter().sum::<u32>() <= 300, "{name}");
+            }
+        }
+    }
+
+    #[test]
+    fn tints_and_shades_follow_a_recipe_and_hex_colours_are_converted() {
+        let colors = parse_colors(&["teal,#008c8c".into()]).unwrap();
+        let inks = Style::Classic.inks(colors[0].color);
+        assert_eq!(percentages(inks.ground.unwrap()), [90, 15, 48, 8]);
+        assert_eq!(percentages(inks.tint.unwrap()), [15, 3, 8, 2]);
+        assert_eq!(percentages(inks.accent), [90, 15, 48, 27]);
+        assert_eq!(percentages(colors[1].color), [100, 0, 0, 46]);
+    }
 
     #[test]
     fn names_keep_their_places_and_hex_colours_follow_in_order() {

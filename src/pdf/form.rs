@@ -90,12 +90,14 @@ pub(super) enum Paint {
     Stroke,
 }
 
-/// Greys are DeviceGray: RGB black can print as all four inks.
+/// Greys print from the black plate alone: RGB black can print as all four inks.
 pub(super) fn set_color(stream: &mut Stream, color: Color, paint: Paint, cmyk: bool) {
-    let (operators, channels): (_, &[u8]) = match (color.is_grey(), cmyk) {
-        (true, _) => (["g", "G"], &[color.red]),
-        (false, true) => (["k", "K"], &inks(color.channels())),
-        (false, false) => (["rg", "RG"], &color.channels()),
+    let (operators, channels): (_, &[u8]) = if cmyk && (color.has_recipe() || !color.is_grey()) {
+        (["k", "K"], &color.inks())
+    } else if color.is_grey() {
+        (["g", "G"], &[color.red])
+    } else {
+        (["rg", "RG"], &color.channels())
     };
     // Rounded up, so that viewers which truncate get the same level back as those which round.
     let share = |&level: &u8| (f32::from(level) / 255.0 * 1000.0).ceil() / 1000.0;
@@ -105,12 +107,4 @@ pub(super) fn set_color(stream: &mut Stream, color: Color, paint: Paint, cmyk: b
 pub(super) fn set_pen(stream: &mut Stream, color: Color, width: f32, cmyk: bool) {
     set_color(stream, color, Paint::Stroke, cmyk);
     stream.set_line_width(rounded(width)).set_line_join(LineJoinStyle::RoundJoin);
-}
-
-/// Cyan, magenta, yellow and black, with black in place of all grey. No press profile is assumed.
-pub(super) fn inks(rgb: [u8; 3]) -> [u8; 4] {
-    let brightest = u32::from(rgb[0].max(rgb[1]).max(rgb[2]));
-    let [cyan, magenta, yellow] =
-        rgb.map(|level| ((brightest - u32::from(level)) * 255).checked_div(brightest).unwrap_or(0) as u8);
-    [cyan, magenta, yellow, 255 - brightest as u8]
 }

@@ -7,8 +7,7 @@ use flate2::{Compression, write::ZlibEncoder};
 use pdf_writer::{Filter, Name, Null, Ref};
 
 use super::file::{Part, after};
-use super::form::inks;
-use crate::frame::Picture;
+use crate::frame::{Color, Picture};
 
 /// The image and its mask, which is null for an opaque picture.
 pub(super) const OBJECTS: u64 = 2;
@@ -17,6 +16,7 @@ pub(super) fn write(picture: &Picture, id: Ref, cmyk: bool, part: &mut Part) {
     let pixels = picture.rgba.as_chunks::<4>().0;
     let channel = |index: usize| pack(pixels.iter().map(|pixel| pixel[index]).collect());
     let rgb = || pixels.iter().map(|&[red, green, blue, _]| [red, green, blue]);
+    let inks = |[red, green, blue]: [u8; 3]| Color::rgb(red, green, blue).inks();
     let is_grey = picture.is_grey();
     let (space, filter, data) = match &picture.jpeg {
         Some(jpeg) if is_grey => ("DeviceGray", Filter::DctDecode, Cow::from(jpeg)),

@@ -52,7 +52,7 @@ fn plain_rim(card: &Card) -> Option<Color> {
         [0, 1, 2, 3].map(|channel| median(ring.iter().map(|pixel| pixel[channel])));
     let alike = ring.iter().filter(|&&pixel| distance(pixel, usual) < 24).count();
     // A white that JPEG has dirtied would cost ink all round the card.
-    let color = if distance(usual, [255; 4]) < 10 { Color::WHITE } else { Color { red, green, blue } };
+    let color = if distance(usual, [255; 4]) < 10 { Color::WHITE } else { Color::rgb(red, green, blue) };
     (alike * 3 >= ring.len() * 2).then_some(color)
 }
 
