@@ -113,14 +113,19 @@ pub(super) fn run(args: Args, console: Console) -> Result<Outcome> {
     });
     let seed = args.letters.seed.map_or_else(random_seed, Ok)?;
     let fonts: Vec<FontFile> = args.letters.font.iter().map(FontFile::new).collect();
-    let typesetter = Typesetter::with_fonts(&fonts, &[])?;
-    let note = Note { look, sheet, align, seed };
-    let document = match &args.file {
-        Some(file) => {
-            note.set(&read_text(file)?, &typesetter).map_err(|error| error.within(file.display()))?
-        }
-        None => note.set(args.text.as_deref().unwrap_or_default(), &typesetter)?,
+    let text = match &args.file {
+        Some(file) => read_text(file)?,
+        None => args.text.clone().unwrap_or_default(),
     };
+    let typesetter = Typesetter::with_fonts(&fonts, &[])?.for_texts(text.lines());
+    let note = Note { look, sheet, align, seed };
+    let document = note.set(&text, &typesetter).map_err(|error| match &args.file {
+        Some(file) => error.within(file.display()),
+        None => error,
+    })?;
+    if !is_picture {
+        typesetter.licence_warnings().iter().for_each(|warning| console.warn(warning));
+    }
 
     let bar = console.progress(document.page_count, "pages");
     let (files, bytes) = if is_picture {

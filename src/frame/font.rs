@@ -3,12 +3,16 @@
 //! This is the only module that uses ab_glyph and ttf-parser. The latter is unmaintained
 //! (RUSTSEC-2026-0192), so it stays easy to replace.
 
+use std::ops::RangeInclusive;
 use std::sync::{Arc, PoisonError, RwLock};
 
-use ab_glyph::{Font as _, FontArc, FontRef, FontVec, GlyphId, OutlineCurve};
+use ab_glyph::{Font as _, FontArc, FontRef, FontVec, GlyphId, OutlineCurve, VariableFont};
 use rustc_hash::FxHashMap;
+use ttf_parser::{Permissions, Tag};
 
 use super::{Path, Point, Rect, Segment};
+
+const WEIGHT_AXIS: &[u8; 4] = b"wght";
 
 /// A cheap handle to a parsed font. Handles are equal when they come from the same parse.
 #[derive(Clone)]
@@ -23,6 +27,8 @@ enum Visibility {
 struct Parsed {
     face: FontArc,
     index: u32,
+    /// Where a variable font is set on its weight axis, if not at its default.
+    variation: Option<u16>,
     units_per_em: f32,
     metrics: Metrics,
     outlines: RwLock<FxHashMap<u16, Arc<Outline>>>,
@@ -43,27 +49,94 @@ pub(crate) struct Metrics {
     pub(crate) italic_angle: f32,
     /// From 100 to 900: regular is 400 and bold 700.
     pub(crate) weight: u16,
+    pub(crate) weights: Weights,
+    pub(crate) restriction: Option<Restriction>,
     /// A box around every glyph.
     pub(crate) bounds: Rect,
     /// Whether the outlines are CFF rather than TrueType.
     pub(crate) is_cff: bool,
 }
 
+/// The weights that a font can be set at: just one, unless it is variable.
+#[derive(Debug, Clone)]
+pub(crate) struct Weights(RangeInclusive<u16>);
+
+impl Weights {
+    fn of(face: &ttf_parser::Face) -> Self {
+        let own = face.weight().to_number();
+        Self(weight_axis(face).map_or(own..=own, |axis| axis.min_value.ceil() as u16..=axis.max_value as u16))
+    }
+
+    fn nearest(&self, weight: u16) -> u16 {
+        weight.max(*self.0.start()).min(*self.0.end())
+    }
+
+    /// How far the font falls from `weight`, at best.
+    pub(crate) fn distance(&self, weight: u16) -> u16 {
+        self.nearest(weight).abs_diff(weight)
+    }
+}
+
+/// Apple's older variable fonts count weight from about 0.5 to 3, where 400 would mean the blackest.
+fn weight_axis(face: &ttf_parser::Face) -> Option<ttf_parser::VariationAxis> {
+    let mut axes = face.variation_axes().into_iter();
+    axes.find(|axis| axis.tag == Tag::from_bytes(WEIGHT_AXIS) && axis.max_value >= 10.0)
+}
+
+/// What a font's `fsType` forbids, of the things that a PDF does with it.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Restriction {
+    Embedding,
+    Outlines,
+    Subsetting,
+}
+
+impl Restriction {
+    fn of(face: &ttf_parser::Face) -> Option<Self> {
+        let table = face.tables().os2?;
+        if table.permissions() == Some(Permissions::Restricted) {
+            Some(Self::Embedding)
+        } else if !table.is_outline_embedding_allowed() {
+            Some(Self::Outlines)
+        } else if !table.is_subsetting_allowed() {
+            Some(Self::Subsetting)
+        } else {
+            None
+        }
+    }
+}
+
 impl Font {
     /// Parses a font that is part of the program.
     pub(crate) fn from_static(data: &'static [u8]) -> Option<Self> {
-        Self::new(FontArc::new(FontRef::try_from_slice(data).ok()?), 0)
+        Self::new(FontArc::new(FontRef::try_from_slice(data).ok()?), 0, None)
     }
 
     /// Parses face `index` of a font file; `None` if it is damaged or has no outlines.
     pub(crate) fn from_bytes(data: Vec<u8>, index: u32) -> Option<Self> {
-        Self::new(FontArc::new(FontVec::try_from_vec_and_index(data, index).ok()?), index)
+        Self::new(FontArc::new(FontVec::try_from_vec_and_index(data, index).ok()?), index, None)
     }
 
-    fn new(face: FontArc, index: u32) -> Option<Self> {
-        let tables = ttf_parser::Face::parse(face.font_data(), index).ok()?;
+    /// A variable font set as near to `weight` as its axis goes. `None` if this one is that already.
+    pub(crate) fn at_weight(&self, weight: u16) -> Option<Self> {
+        let (data, index) = self.data();
+        let axis = weight_axis(&ttf_parser::Face::parse(data, index).ok()?)?;
+        let weight = self.metrics().weights.nearest(weight);
+        if f32::from(weight) == self.variation().map_or(axis.def_value, f32::from) {
+            return None;
+        }
+        let mut face = FontVec::try_from_vec_and_index(data.to_vec(), index).ok()?;
+        face.set_variation(WEIGHT_AXIS, weight.into());
+        Self::new(FontArc::new(face), index, Some(weight))
+    }
+
+    fn new(face: FontArc, index: u32, variation: Option<u16>) -> Option<Self> {
+        let mut tables = ttf_parser::Face::parse(face.font_data(), index).ok()?;
         if !has_outlines(&tables) {
             return None;
+        }
+        if let Some(weight) = variation {
+            tables.set_variation(Tag::from_bytes(WEIGHT_AXIS), weight.into())?;
         }
         let is_cff = tables.tables().glyf.is_none();
         let units_per_em = f32::from(tables.units_per_em());
@@ -80,7 +153,9 @@ impl Font {
             descent: -ems(tables.descender()),
             cap_height: tables.capital_height().filter(|&height| height > 0).map_or(0.7, ems),
             italic_angle: tables.italic_angle(),
-            weight: tables.weight().to_number(),
+            weight: variation.unwrap_or(tables.weight().to_number()),
+            weights: Weights::of(&tables),
+            restriction: Restriction::of(&tables),
             bounds: Rect::new(
                 ems(all.x_min),
                 -ems(all.y_max),
@@ -90,7 +165,7 @@ impl Font {
             is_cff,
         };
         Some(Self(
-            Arc::new(Parsed { face, index, units_per_em, metrics, outlines: RwLock::default() }),
+            Arc::new(Parsed { face, index, variation, units_per_em, metrics, outlines: RwLock::default() }),
             Visibility::Visible,
         ))
     }
@@ -109,9 +184,14 @@ impl Font {
         (self.0.face.font_data(), self.0.index)
     }
 
+    /// Where a variable font is set on its weight axis, if not at its default.
+    pub(crate) fn variation(&self) -> Option<u16> {
+        self.0.variation
+    }
+
     /// The bare CFF outlines in a font file, if it has that kind.
     pub(crate) fn cff_table(data: &[u8]) -> Option<&[u8]> {
-        ttf_parser::RawFace::parse(data, 0).ok()?.table(ttf_parser::Tag::from_bytes(b"CFF "))
+        ttf_parser::RawFace::parse(data, 0).ok()?.table(Tag::from_bytes(b"CFF "))
     }
 
     pub(crate) fn metrics(&self) -> &Metrics {
@@ -201,18 +281,24 @@ fn has_outlines(face: &ttf_parser::Face) -> bool {
         && tables.cbdt.is_none()
 }
 
-/// A font's character map alone, to ask what it holds without keeping the whole file.
-pub(crate) struct Coverage(Vec<u8>);
+/// What a font can set, to ask without keeping the whole file.
+pub(crate) struct Coverage {
+    character_map: Vec<u8>,
+    pub(crate) weights: Weights,
+    pub(crate) restriction: Option<Restriction>,
+}
 
 impl Coverage {
     /// `None` if the face is damaged or has no outlines.
     pub(crate) fn read(data: &[u8], index: u32) -> Option<Self> {
         let face = ttf_parser::Face::parse(data, index).ok().filter(has_outlines)?;
-        Some(Self(face.raw_face().table(ttf_parser::Tag::from_bytes(b"cmap"))?.to_vec()))
+        let character_map = face.raw_face().table(Tag::from_bytes(b"cmap"))?.to_vec();
+        Some(Self { character_map, weights: Weights::of(&face), restriction: Restriction::of(&face) })
     }
 
     pub(crate) fn has(&self, character: char) -> bool {
-        let maps = ttf_parser::cmap::Table::parse(&self.0).into_iter().flat_map(|table| table.subtables);
+        let table = ttf_parser::cmap::Table::parse(&self.character_map);
+        let maps = table.into_iter().flat_map(|table| table.subtables);
         maps.filter(|map| map.is_unicode()).any(|map| map.glyph_index(character.into()).is_some())
     }
 }

@@ -14,7 +14,7 @@ use std::sync::Arc;
 
 pub(crate) use color::Color;
 pub(crate) use document::{Bookmark, Document, Page, PageLabel, Placed, StampId, Stamps};
-pub(crate) use font::{Coverage, Font};
+pub(crate) use font::{Coverage, Font, Restriction};
 pub(crate) use geometry::{Point, Pt, Rect, Size, Transform};
 pub(crate) use path::{Path, Segment};
 

@@ -18,6 +18,7 @@ impl Job {
         ]
         .into_iter()
         .flatten()
+        .chain(self.file_warnings.iter().cloned())
         .collect()
     }
 

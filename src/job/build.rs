@@ -12,7 +12,7 @@ use super::order::{Arrangement, Order};
 use super::schedule::{Count, Schedule};
 use super::{Job, strip_length};
 use crate::deck::{CardFile, Dealer, Deck, FACE_ALGORITHM, Game};
-use crate::decode::{MAX_IMAGE_BYTES, decode_image};
+use crate::decode::{MAX_IMAGE_BYTES, decode_for_print};
 use crate::error::{Error, Result};
 use crate::frame::{Picture, Pt, Size};
 use crate::input::read_file;
@@ -44,7 +44,8 @@ pub(super) fn job(mut options: Options) -> Result<Job> {
     let (count, cards_per_game) = count(&mut options, colors.len() as u64)?;
     let mut list_source = ListSource::default();
     let mut deck = deck(&mut options, &mut list_source)?;
-    let mut design = design(&mut options, &deck)?;
+    let mut file_warnings = Vec::new();
+    let mut design = design(&mut options, &deck, &mut file_warnings)?;
 
     let (paper, setup) = sheet(&mut options, home)?;
     let card = Geometry::new(&deck, &design).size;
@@ -69,20 +70,40 @@ pub(super) fn job(mut options: Options) -> Result<Job> {
             let blank = Arc::new(Picture { width: 1, height: 1, rgba: vec![0; 4], jpeg: None });
             vec![blank; list_source.pictures.len()]
         } else {
-            load_pictures(&list_source.pictures, side, design.style == layout::Style::Mono)?
+            load_pictures(
+                &list_source.pictures,
+                side,
+                design.style == layout::Style::Mono,
+                &mut file_warnings,
+            )?
         });
     }
-    let typesetter = typesetter(&mut options)?;
-    let art = CardArt::new(&deck, &design, &colors, options.stars == Some(true), &imposition, &typesetter)?;
+    let mut typesetter = typesetter(&mut options)?.for_texts(design.texts(&deck));
+    let art = draw_to_fit(&mut typesetter, &mut file_warnings, |typesetter| {
+        CardArt::new(&deck, &design, &colors, options.stars == Some(true), &imposition, typesetter)
+    })?;
     list_source.notes.extend(art.note.clone());
     let call_pages = match options.call_sheet {
         Some(true) => layout::call_sheet(&deck, &design, &setup, &typesetter)?,
         _ => Vec::new(),
     };
+    file_warnings.extend(typesetter.licence_warnings());
     let listed = |fonts: Vec<FontFile>| Some(fonts).filter(|fonts| !fonts.is_empty());
     (options.font_files, options.system_fonts) =
         (listed(typesetter.user_fonts()), listed(typesetter.system_fonts_used()));
-    Ok(Job { options, deck, colors, schedule, arrangement, paper, imposition, art, call_pages, list_source })
+    Ok(Job {
+        options,
+        deck,
+        colors,
+        schedule,
+        arrangement,
+        paper,
+        imposition,
+        art,
+        call_pages,
+        list_source,
+        file_warnings,
+    })
 }
 
 fn at_least_one(value: u64, name: &str) -> Result<u64> {
@@ -199,7 +220,7 @@ fn check_capacity(deck: &Deck, file: Option<&Path>, start: u64, cards: u64) -> R
     .with_hint(ways.join(", or ")))
 }
 
-fn design(options: &mut Options, deck: &Deck) -> Result<Design> {
+fn design(options: &mut Options, deck: &Deck, warnings: &mut Vec<Error>) -> Result<Design> {
     let text = |text: &Option<String>, name: &str| match text {
         Some(text) if text.chars().count() > MAX_TEXT_CHARACTERS => {
             Err(Error::new(format!("the {name} is over the limit of {MAX_TEXT_CHARACTERS} characters"))
@@ -219,19 +240,21 @@ fn design(options: &mut Options, deck: &Deck) -> Result<Design> {
         captions: options.captions == Some(true),
         heading_style: options.heading_style.as_deref().map(str::parse).transpose()?.unwrap_or_default(),
         free: text(&entries::free_cell(options).1, "free cell's text")?.unwrap_or_else(|| "FREE".into()),
-        logo: options.logo.as_deref().map(|path| logo(path, &mut options.logo_hash)).transpose()?,
+        logo: options.logo.as_deref().map(|path| logo(path, &mut options.logo_hash, warnings)).transpose()?,
         series: options.series,
         seed: options.seed.unwrap_or(0),
         ..Design::default()
     })
 }
 
-fn logo(path: &Path, hash: &mut Option<String>) -> Result<Arc<Picture>> {
+fn logo(path: &Path, hash: &mut Option<String>, warnings: &mut Vec<Error>) -> Result<Arc<Picture>> {
     /// Over 300 dpi on the largest card of a Tabloid sheet.
     const MOST_PIXELS: (u32, u32) = (1_600, 320);
     let bytes = read_file(path, MAX_IMAGE_BYTES, "an image")?;
     pin(hash, format!("{:x}", Sha256::digest(&bytes)), path, "logo")?;
-    let mut image = decode_image(&bytes, path, 64_000_000)?.into_rgba8();
+    let mut decoded = decode_for_print(&bytes, path, 64_000_000)?;
+    warnings.extend(decoded.warning.take());
+    let mut image = decoded.into_srgb().into_rgba8();
     // A logo always lies on white, and its edges scale cleanly once they are opaque.
     for pixel in image.pixels_mut() {
         let [red, green, blue, alpha] = pixel.0.map(u32::from);
@@ -296,4 +319,22 @@ fn typesetter(options: &mut Options) -> Result<Typesetter> {
     let named = options.font.take().into_iter().flatten().map(FontFile::new);
     let user: Vec<FontFile> = named.chain(options.font_files.take().into_iter().flatten()).collect();
     Typesetter::with_fonts(&user, options.system_fonts.as_deref().unwrap_or_default())
+}
+
+/// Bold is wider, and a job that was recorded when its fonts had no bold must still print.
+fn draw_to_fit(
+    typesetter: &mut Typesetter,
+    warnings: &mut Vec<Error>,
+    draw: impl Fn(&Typesetter) -> Result<CardArt>,
+) -> Result<CardArt> {
+    let error = match draw(typesetter) {
+        Err(error) if typesetter.user_faces().next().is_some() => error,
+        outcome => return outcome,
+    };
+    typesetter.ignore_weights();
+    let art = draw(typesetter).map_err(|_| error.clone())?;
+    let message =
+        format!("all text is in the first --font's default weight, as otherwise {}", error.message());
+    warnings.push(Error::new(message).with_hint(error.hint().unwrap_or("shorten the text")));
+    Ok(art)
 }

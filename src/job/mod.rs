@@ -43,6 +43,8 @@ pub struct Job {
     /// They follow the sheets of cards.
     call_pages: Vec<Frame>,
     list_source: entries::ListSource,
+    /// About the job's fonts and pictures.
+    file_warnings: Vec<crate::Error>,
 }
 
 /// What a job will print.

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use unicode_segmentation::UnicodeSegmentation;
 
 use super::style::Style;
+use crate::deck::Deck;
 use crate::error::{Error, Result};
 use crate::frame::Picture;
 use crate::phrase::{choose, quoted};
@@ -30,6 +31,17 @@ pub(crate) struct Design {
     /// The longest audit number, if cards carry them.
     pub(crate) last_audit: Option<(u64, u64)>,
     pub(crate) last_face: u64,
+}
+
+impl Design {
+    /// All the user's text that the cards of `deck` and their call sheet may show.
+    pub(crate) fn texts<'a>(&'a self, deck: &'a Deck) -> impl Iterator<Item = &'a str> {
+        let entries = deck.entries().into_iter().flat_map(|deck| deck.entries());
+        let listed =
+            entries.flat_map(|entry| [Some(&entry.text), entry.detail.as_ref(), entry.clue.as_ref()]);
+        let own = self.title.iter().chain(&self.event).chain(&self.heading).chain([&self.free]);
+        own.chain(listed.flatten()).map(String::as_str)
+    }
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]

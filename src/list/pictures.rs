@@ -10,10 +10,10 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use rayon::prelude::*;
 use sha2::{Digest, Sha256};
 
-use super::scale::{MAX_SIDE, for_print};
+use super::scale::{MAX_SIDE, for_print, shrunk};
 use super::table::tidy;
 use super::words::merged_note;
-use crate::decode::{MAX_IMAGE_BYTES, decode_image};
+use crate::decode::{MAX_IMAGE_BYTES, decode_for_print, decode_image};
 use crate::error::{Error, Result};
 use crate::frame::Picture;
 use crate::input::read_file;
@@ -116,14 +116,26 @@ pub(crate) fn open_pictures(named: &[(PathBuf, String)]) -> Result<Vec<PictureFi
     in_lanes(named.len(), 4, |index| PictureFile::open(named[index].0.clone(), named[index].1.clone()))
 }
 
-/// Decodes each picture and scales it to at most `side` pixels either way.
-pub(crate) fn load_pictures(files: &[PictureFile], side: u32, grey: bool) -> Result<Vec<Arc<Picture>>> {
+/// Decodes each picture, in sRGB, and scales it to at most `side` pixels either way. `warnings`
+/// gains one for each colour profile that cannot be used.
+pub(crate) fn load_pictures(
+    files: &[PictureFile],
+    side: u32,
+    grey: bool,
+    warnings: &mut Vec<Error>,
+) -> Result<Vec<Arc<Picture>>> {
     let largest = files.iter().map(|file| file.pixels).max().unwrap_or(0);
-    in_lanes(files.len(), (PIXELS_AT_ONCE / largest.max(1)).max(1) as usize, |index| {
+    let loaded = in_lanes(files.len(), (PIXELS_AT_ONCE / largest.max(1)).max(1) as usize, |index| {
         let path = &files[index].path;
-        let image = decode_image(&read_file(path, MAX_IMAGE_BYTES, "a picture")?, path, MAX_PIXELS)?;
-        Ok(Arc::new(for_print(if grey { image.grayscale() } else { image }, side)))
-    })
+        let mut decoded =
+            decode_for_print(&read_file(path, MAX_IMAGE_BYTES, "a picture")?, path, MAX_PIXELS)?;
+        let warning = decoded.warning.take();
+        let image = decoded.into_srgb_after(|image| shrunk(image, side));
+        Ok((Arc::new(for_print(if grey { image.grayscale() } else { image }, side)), warning))
+    })?;
+    let (pictures, found): (Vec<_>, Vec<_>) = loaded.into_iter().unzip();
+    warnings.extend(found.into_iter().flatten());
+    Ok(pictures)
 }
 
 /// Does `work` for `0..count`, at most `lanes` at a time however many threads there are. It stops

@@ -1,7 +1,7 @@
 //! Scaling a picture down to print size, and choosing how a PDF stores it.
 
 use image::codecs::jpeg::JpegEncoder;
-use image::{ColorType, DynamicImage};
+use image::{ColorType, DynamicImage, RgbaImage};
 
 use crate::frame::Picture;
 
@@ -11,6 +11,14 @@ const JPEG_QUALITY: u8 = 85;
 
 /// The pixels of `image` alone, no longer than `side` either way.
 pub(super) fn for_print(image: DynamicImage, side: u32) -> Picture {
+    let image = shrunk(image, side);
+    let (width, height) = image.dimensions();
+    let picture = Picture { width, height, rgba: image.into_raw(), jpeg: None };
+    Picture { jpeg: is_photo(&picture.rgba).then(|| to_jpeg(&picture)).flatten(), ..picture }
+}
+
+/// `image` no longer than `side` either way.
+pub(super) fn shrunk(image: DynamicImage, side: u32) -> RgbaImage {
     let from = (image.width(), image.height());
     let longest = u64::from(from.0.max(from.1));
     let scaled =
@@ -21,8 +29,7 @@ pub(super) fn for_print(image: DynamicImage, side: u32) -> Picture {
     } else {
         average::<3>(&image.into_rgb8(), from, (width, height))
     };
-    let picture = Picture { width, height, rgba, jpeg: None };
-    Picture { jpeg: is_photo(&picture.rgba).then(|| to_jpeg(&picture)).flatten(), ..picture }
+    RgbaImage::from_raw(width, height, rgba).expect("there is a mean for each pixel")
 }
 
 fn to_jpeg(picture: &Picture) -> Option<Vec<u8>> {
@@ -91,7 +98,7 @@ fn average<const CHANNELS: usize>(pixels: &[u8], from: (u32, u32), to: (u32, u32
 
 #[cfg(test)]
 mod tests {
-    use image::{Rgb, RgbImage, Rgba, RgbaImage};
+    use image::{Rgb, RgbImage, Rgba};
 
     use super::*;
 

@@ -6,7 +6,7 @@
 
 use pdf_writer::types::{CidFontType, FontFlags, SystemInfo, UnicodeCmap};
 use pdf_writer::{Filter, Name, Rect, Ref, Str};
-use subsetter::GlyphRemapper;
+use subsetter::{GlyphRemapper, Tag};
 
 use super::file::{Numbering, Part, after};
 use super::text::each_meaning;
@@ -124,7 +124,15 @@ impl Subset {
         let mut hasher = crc32fast::Hasher::new();
         hasher.update(&(self.font.data().0.len() as u64).to_le_bytes());
         self.glyphs.remapped_gids().for_each(|glyph| hasher.update(&glyph.to_le_bytes()));
-        let (hash, name) = (hasher.finalize(), &self.font.metrics().postscript_name);
+        let mut name = self.font.metrics().postscript_name.clone();
+        if let Some(weight) = self.font.variation() {
+            hasher.update(&weight.to_le_bytes());
+            // The style in a variable font's name is that of its default, such as Thin.
+            let family = name.rsplit_once('-').map_or(name.as_str(), |(family, _)| family);
+            let slant = if self.font.metrics().italic_angle == 0.0 { "" } else { "Italic" };
+            name = format!("{family}-{weight}{slant}");
+        }
+        let hash = hasher.finalize();
         let tag = (0..6).map(|place| char::from(b'A' + (hash / 26u32.pow(place) % 26) as u8));
         tag.chain(['+'])
             .chain(name.chars().filter(|c| c.is_ascii_alphanumeric() || *c == '-').take(100))
@@ -135,10 +143,12 @@ impl Subset {
         let Self { font, glyphs, .. } = self;
         let [descriptor, program] = [1, 2].map(|step| after(descendant, step));
         let (metrics, (data, face)) = (font.metrics(), font.data());
-        let subset = subsetter::subset(data, face, glyphs).map_err(|cause| {
-            Error::new(format!("cannot embed the font {}: {cause}", metrics.postscript_name))
-                .with_hint("give another font with --font")
-        })?;
+        let variation = font.variation().map(|weight| (Tag::new(b"wght"), f32::from(weight)));
+        let subset =
+            subsetter::subset_with_variations(data, face, variation.as_slice(), glyphs).map_err(|cause| {
+                Error::new(format!("cannot embed the font {}: {cause}", metrics.postscript_name))
+                    .with_hint("give another font with --font")
+            })?;
 
         let mut cid = part.next().cid_font(descendant);
         cid.subtype(if metrics.is_cff { CidFontType::Type0 } else { CidFontType::Type2 });

@@ -197,7 +197,8 @@ fn letters(
     for item in &mut frame.items {
         let Content::Text(run) = &mut item.content else { continue };
         let traits = traits.unwrap_or_else(|| Traits::of(&run.font));
-        if weight == Weight::Bold && !traits.heavy {
+        // A variable font has been set at its own bold, whatever its default is like.
+        if weight == Weight::Bold && !traits.heavy && run.font.variation().is_none_or(|weight| weight < 600) {
             run.embolden = 0.02 * size;
         }
         if slanted && !traits.leans && !run.text.starts_with(STROKES) {

@@ -37,7 +37,7 @@ impl<'a> Device<'a> for Reader {
     fn pop_transparency_group(&mut self) {}
 }
 
-fn pdf(document: &Document) -> Result<Vec<u8>> {
+pub(super) fn pdf(document: &Document) -> Result<Vec<u8>> {
     let mut bytes = Vec::new();
     crate::pdf::write(document, &mut bytes, "test.pdf".as_ref(), &|_| ())?;
     Ok(bytes)
@@ -57,7 +57,7 @@ pub(crate) fn copied(document: &Document) -> Vec<String> {
     pages.collect()
 }
 
-fn page_each(lines: impl IntoIterator<Item = Line>) -> Document<'static> {
+pub(super) fn page_each(lines: impl IntoIterator<Item = Line>) -> Document<'static> {
     let frames = lines.into_iter().map(|line| {
         let mut frame = Frame::new();
         line.draw(&mut frame, Point::new(5.0, 25.0), Align::Left, 20.0, Color::BLACK);
@@ -146,6 +146,7 @@ fn a_damaged_font_is_used_or_refused_with_a_way_out() {
         ("hebrew.ttf", "שָׁלוֹם"),
         ("arabic.ttf", "مَرْحَبًا لا"),
         ("devanagari.ttf", "हिन्दी क्षमा"),
+        ("variable.ttf", "Iա"),
         ("../../fonts/league-spartan/LeagueSpartan-Black.otf", "office 12 é"),
     ];
     for (name, text) in samples {

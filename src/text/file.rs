@@ -1,13 +1,15 @@
 //! Font files on disk: reading them, and naming them in a job record.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
+use fontdb::{Database, FaceInfo, Source};
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
 use super::Typeface;
 use crate::error::{Error, Result};
-use crate::frame::Font;
+use crate::frame::{Font, Restriction};
 use crate::input::read_file;
 
 /// The largest collections that operating systems ship are under half of this.
@@ -63,6 +65,28 @@ pub(super) struct OpenFont {
 impl OpenFont {
     pub(super) fn path(&self) -> &Path {
         &self.path
+    }
+
+    /// Adds the font to `database`, which reads its family and style. `None` if it has no names.
+    pub(super) fn describe(&self, database: &mut Database) -> Option<FaceInfo> {
+        let font = self.face.font();
+        let ids = database.load_font_source(Source::Binary(Arc::new(font.clone())));
+        ids.iter().filter_map(|&id| database.face(id)).find(|info| info.index == font.data().1).cloned()
+    }
+
+    /// A warning if text has been set in the font, and its maker forbids what a PDF does with it.
+    pub(super) fn licence_warning(&self) -> Option<Error> {
+        let metrics = self.face.font().metrics();
+        let forbidden = match metrics.restriction.filter(|_| self.face.has_set_text())? {
+            Restriction::Embedding => "embedding it",
+            Restriction::Outlines => "embedding its outlines",
+            Restriction::Subsetting => "embedding a subset of it",
+        };
+        let (name, path) = (&metrics.postscript_name, self.path.display());
+        let message = format!("the licence of the font {name} ({path}) restricts {forbidden}, as a PDF does");
+        Some(Error::new(message).with_hint(
+            "give another font with --font FILE, or get its maker's permission before you share the PDF",
+        ))
     }
 
     pub(super) fn record(&self) -> FontFile {

@@ -7,8 +7,11 @@ mod characters;
 #[cfg(test)]
 pub(crate) mod embedding_tests;
 mod file;
+#[cfg(test)]
+mod font_tests;
 mod line;
 mod paragraph;
+mod region;
 mod shaped;
 mod shelf;
 #[cfg(test)]

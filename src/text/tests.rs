@@ -17,7 +17,7 @@ pub(super) fn folder() -> PathBuf {
 }
 
 /// A typesetter on a system whose only fonts are in `folders`.
-fn system_of(folders: &[&Path]) -> Typesetter {
+pub(super) fn system_of(folders: &[&Path]) -> Typesetter {
     let typesetter = Typesetter::new();
     typesetter.system.set(Shelf::in_folders(folders.iter().map(PathBuf::from))).unwrap();
     typesetter

@@ -6,6 +6,7 @@ use std::sync::{Arc, OnceLock, PoisonError, RwLock};
 use harfrust::{Buffer, Direction, Feature, ShapeOptions, ShapePlan, ShaperFont, Tag};
 use unicode_script::Script;
 
+use super::Weight;
 use super::characters::{can_spell, drawn, is_formatting, is_skin_tone, steers_shaping};
 use crate::frame::{Font, Point};
 
@@ -14,6 +15,8 @@ pub(crate) struct Typeface {
     font: Font,
     /// Whether every character in the font is known to have an outline.
     trusted: bool,
+    /// A variable font at each weight, where that is not its default.
+    instances: [OnceLock<Option<Box<Typeface>>>; 2],
     tables: OnceLock<Option<harfrust::Font>>,
     plans: RwLock<Vec<(Writing, Arc<ShapePlan>)>>,
 }
@@ -43,7 +46,20 @@ impl Typeface {
     }
 
     pub(super) fn new(font: Font) -> Self {
-        Self { font, trusted: false, tables: OnceLock::new(), plans: RwLock::default() }
+        let instances = Default::default();
+        Self { font, trusted: false, instances, tables: OnceLock::new(), plans: RwLock::default() }
+    }
+
+    /// A variable font set at `weight`, or any other font as it is.
+    pub(super) fn at(&self, weight: Weight) -> &Self {
+        let vary = || self.font.at_weight(weight.number()).map(|font| Box::new(Self::new(font)));
+        self.instances[weight as usize].get_or_init(vary).as_deref().unwrap_or(self)
+    }
+
+    /// Whether any text has been shaped in the font, at any weight.
+    pub(super) fn has_set_text(&self) -> bool {
+        let mut instances = self.instances.iter().filter_map(|instance| instance.get()?.as_deref());
+        self.tables.get().is_some() || instances.any(Self::has_set_text)
     }
 
     pub(crate) fn font(&self) -> &Font {
@@ -130,7 +146,11 @@ impl Typeface {
     fn tables(&self) -> Option<&harfrust::Font> {
         let parse = || {
             let data: Arc<dyn AsRef<[u8]> + Send + Sync> = Arc::new(self.font.clone());
-            harfrust::Font::new(data, self.font.data().1)
+            let tables = harfrust::Font::new(data, self.font.data().1)?;
+            Some(match self.font.variation() {
+                Some(weight) => tables.instance_builder().variations([("wght", f32::from(weight))]).build(),
+                None => tables,
+            })
         };
         self.tables.get_or_init(parse).as_ref()
     }

@@ -2,12 +2,14 @@
 
 use std::sync::{LazyLock, OnceLock};
 
+use fontdb::Database;
 use unicode_bidi::Level;
 use unicode_segmentation::UnicodeSegmentation;
 
 use super::characters::{SOFT_HYPHEN, drawn, levels, tidied};
 use super::file::{FontFile, OpenFont};
 use super::line::{Line, Run};
+use super::region::CjkText;
 use super::shaped::{Grapheme, Shaped};
 use super::shelf::Shelf;
 use super::{Paragraph, Typeface};
@@ -53,6 +55,9 @@ pub(crate) struct Typesetter {
     user: Vec<OpenFont>,
     /// Places in `user`, in the order tried, for each weight.
     user_order: [Vec<usize>; 2],
+    /// Whether the user's variable fonts stay at their default weights.
+    keeps_defaults: bool,
+    cjk: CjkText,
     pinned: Shelf,
     /// Listing the system's fonts takes longer than a whole run of numbers, so it waits for a need.
     pub(super) system: OnceLock<Shelf>,
@@ -77,19 +82,20 @@ impl Typesetter {
             }
         }
         self.user = user.iter().map(FontFile::open).collect::<Result<_>>()?;
-        // Fonts are tried in the order given, but within a family the nearest weight goes first.
-        let metrics = |place: usize| self.user[place].face.font().metrics();
-        let family = |place: usize| metrics(place).postscript_name.split('-').next();
-        self.user_order = [Weight::Regular, Weight::Bold].map(|weight| {
-            let mut order: Vec<usize> = (0..user.len()).collect();
-            order.sort_by_cached_key(|&place| {
-                let first_of_family = (0..user.len()).find(|&other| family(other) == family(place));
-                (first_of_family, metrics(place).weight.abs_diff(weight.number()))
-            });
-            order
-        });
+        self.user_order = user_order(&self.user);
         self.pinned = Shelf::pinned(pinned, || self.system.get_or_init(Shelf::system))?;
         Ok(self)
+    }
+
+    /// Tells the typesetter all the text of its job, from which it chooses one regional CJK font.
+    pub(crate) fn for_texts<'a>(self, texts: impl IntoIterator<Item = &'a str>) -> Self {
+        Self { cjk: CjkText::survey(texts), ..self }
+    }
+
+    /// Takes the user's fonts as they stand from now on: in the order given, at their default weights.
+    pub(crate) fn ignore_weights(&mut self) {
+        self.user_order.iter_mut().for_each(|order| order.sort_unstable());
+        self.keeps_defaults = true;
     }
 
     /// The user's fonts, with their names and hashes, for the job record.
@@ -99,11 +105,23 @@ impl Typesetter {
 
     /// The system fonts that text has needed so far, by name, for the summary and the job record.
     pub(crate) fn system_fonts_used(&self) -> Vec<FontFile> {
-        let fonts = self.pinned.used().chain(self.system.get().into_iter().flat_map(Shelf::used));
-        let mut files: Vec<FontFile> = fonts.map(OpenFont::record).collect();
+        let mut files: Vec<FontFile> = self.fallbacks().map(OpenFont::record).collect();
         files.sort_by(|a, b| (&a.name, &a.path, a.index).cmp(&(&b.name, &b.path, b.index)));
         files.dedup();
         files
+    }
+
+    fn fallbacks(&self) -> impl Iterator<Item = &OpenFont> {
+        self.pinned.used().chain(self.system.get().into_iter().flat_map(Shelf::used))
+    }
+
+    /// A warning for each font that text has been set in so far, and that a PDF may not embed.
+    pub(crate) fn licence_warnings(&self) -> Vec<Error> {
+        let fonts = self.user.iter().chain(self.fallbacks());
+        let mut warnings: Vec<Error> = fonts.filter_map(OpenFont::licence_warning).collect();
+        warnings.sort_by(|a, b| a.message().cmp(b.message()));
+        warnings.dedup();
+        warnings
     }
 
     /// Shapes `text` as one line. Line ends in it become spaces.
@@ -157,7 +175,7 @@ impl Typesetter {
         level: Level,
     ) -> Result<Line> {
         let graphemes = match face {
-            Some(face) => vec![Grapheme { text: 0..text.len(), face }],
+            Some(face) => vec![Grapheme { text: 0..text.len(), face: face.at(weight) }],
             None => self.choose(text, weight)?,
         };
         Ok(Shaped::new(text, &graphemes, &vec![level; text.len()])?.whole_line())
@@ -170,6 +188,7 @@ impl Typesetter {
     /// Picks a font for each grapheme of `text`.
     fn choose(&self, text: &str, weight: Weight) -> Result<Vec<Grapheme<'_>>> {
         let user = self.user_order[weight as usize].iter().map(|&place| &self.user[place].face);
+        let user = user.map(|face| if self.keeps_defaults { face } else { face.at(weight) });
         let own = user.chain([weight.card_face()]);
         let pick = |grapheme| (grapheme, own.clone().find(|face| face.covers(grapheme)));
         let mut picks: Vec<(&str, Option<&Typeface>)> = if text.is_ascii() {
@@ -179,12 +198,13 @@ impl Typesetter {
         };
         let is_short = |picks: &[(&str, Option<&Typeface>)]| picks.iter().any(|(_, face)| face.is_none());
         if is_short(&picks) {
-            self.pinned.fill(&mut picks, weight, |_| Ok(()))?;
+            self.pinned.keep_those_that_suit(&picks);
+            self.pinned.fill(&mut picks, weight, &self.cjk, |_| Ok(()))?;
         }
         if is_short(&picks) {
             self.system
                 .get_or_init(Shelf::system)
-                .fill(&mut picks, weight, |grapheme| Err(missing(grapheme, text)))?;
+                .fill(&mut picks, weight, &self.cjk, |grapheme| Err(missing(grapheme, text)))?;
         }
 
         let mut graphemes: Vec<Grapheme> = Vec::with_capacity(picks.len());
@@ -206,6 +226,25 @@ impl Typesetter {
         }
         Ok(graphemes)
     }
+}
+
+/// Places in `fonts` for each weight: in the order given, but within a family the nearest weight
+/// goes first, and then the slant and width of the family's first file.
+fn user_order(fonts: &[OpenFont]) -> [Vec<usize>; 2] {
+    let mut database = Database::new();
+    let infos: Vec<_> = fonts.iter().map(|font| font.describe(&mut database)).collect();
+    let family = |place: usize| Some(&infos[place].as_ref()?.families.first()?.0);
+    let shape = |place: usize| infos[place].as_ref().map(|info| (info.style, info.stretch));
+    [Weight::Regular, Weight::Bold].map(|weight| {
+        let mut order: Vec<usize> = (0..fonts.len()).collect();
+        order.sort_by_cached_key(|&place| {
+            let is_relative = |&other: &usize| family(place).is_some() && family(other) == family(place);
+            let first = (0..place).find(is_relative).unwrap_or(place);
+            let distance = fonts[place].face.font().metrics().weights.distance(weight.number());
+            (first, distance, shape(place) != shape(first))
+        });
+        order
+    })
 }
 
 fn missing(grapheme: &str, entry: &str) -> Error {

@@ -15,3 +15,4 @@ subset arabic.ttf noto/NotoSansArabic-Regular.ttf --unicodes=20,60C,61F,621-652,
 subset devanagari.ttf noto/NotoSansDevanagari-Regular.ttf --text='नमस्ते हिन्दी किताब क्षमा दुनिया धर्म।'
 subset cjk.ttf droid/DroidSansFallbackFull.ttf --text='日本語の歌東京夜に駆けるさくらビンゴ大会中文你好世界春夏秋冬一二三、。「」ー'
 subset emoji.ttf noto/NotoSansSymbols2-Regular.ttf --text='👍❤★🐕🎧'
+python3 variable.py

@@ -1,9 +1,11 @@
-//! Fonts and ransom text, through `dauber ransom`.
+//! Fonts, colours and ransom text, through the command.
 
 use std::io::Write;
 use std::process::Stdio;
 
 use dauber::golden::Golden;
+use image::ImageEncoder;
+use image::codecs::png::PngEncoder;
 
 use crate::sandbox::{Ran, Sandbox};
 
@@ -75,6 +77,63 @@ fn system_fonts_are_named_and_a_given_font_goes_before_them() {
     let ran =
         with_system_fonts(&sandbox, FONTS, &format!("ransom 'hi שלום' -o a.pdf --font '{FONTS}/hebrew.ttf'"));
     assert!(ran.status == 0 && !ran.stderr.contains("System fonts"), "{}", ran.stderr);
+}
+
+#[test]
+fn a_font_that_forbids_embedding_is_used_with_a_warning() {
+    let sandbox = Sandbox::new();
+    let mut font = std::fs::read(format!("{FONTS}/hebrew.ttf")).unwrap();
+    let record = font.windows(4).position(|tag| tag == b"OS/2").unwrap();
+    let table = u32::from_be_bytes(*font[record + 8..].first_chunk().unwrap()) as usize;
+    font[table + 9] = 2;
+    sandbox.write("locked.ttf", font);
+    for (line, warns) in [
+        ("print --cards 1 --title שלום", true),
+        ("ransom שלום -o a.pdf", true),
+        ("ransom שלום -o a.png", false),
+    ] {
+        let said = sandbox.ok(&format!("{line} --font locked.ttf")).stderr;
+        assert_eq!(said.contains("NotoSansHebrew-Regular (locked.ttf) restricts embedding"), warns, "{said}");
+    }
+}
+
+#[test]
+fn text_that_fits_only_at_a_variable_fonts_default_weight_is_set_so_with_a_warning() {
+    let sandbox = Sandbox::new();
+    for (letters, warns) in [(3, false), (35, true)] {
+        let others: String = ('a'..='z').flat_map(|letter| [letter, '\n']).collect();
+        sandbox.write("words.txt", others + &"I".repeat(letters));
+        let said =
+            sandbox.ok(&format!("plan --words words.txt --per-sheet 4 --font '{FONTS}/variable.ttf'")).stderr;
+        assert_eq!(said.contains("default weight"), warns, "{said}");
+    }
+}
+
+#[test]
+fn a_logo_and_pictures_print_in_srgb_or_with_a_warning() {
+    let sandbox = Sandbox::new();
+    let save = |name: &str, level: u8, profile: Vec<u8>| {
+        let mut png = Vec::new();
+        let mut encoder = PngEncoder::new(&mut png);
+        encoder.set_icc_profile(profile).unwrap();
+        encoder.write_image(&[level; 64], 8, 8, image::ExtendedColorType::L8).unwrap();
+        sandbox.write(name, png);
+    };
+    let linear = moxcms::ColorProfile::new_gray_with_gamma(1.0).encode().unwrap();
+    for level in 120..=128 {
+        save(&format!("pictures/{level}.png"), level, linear.clone());
+    }
+    for flags in ["--logo pictures/128.png", "--images pictures --grid 3x3 --free off --style mono"] {
+        let line = format!("preview --seed 1 --cards 1 --face 1 {flags} -o card.png");
+        save("pictures/128.png", 128, linear.clone());
+        assert!(!sandbox.ok(&line).stderr.contains("profile"));
+        let count =
+            |level| picture(&sandbox, "card.png").pixels().filter(|pixel| pixel.0[..3] == [level; 3]).count();
+        assert!(count(188) > 2 * count(128), "{flags}");
+        save("pictures/128.png", 128, b"nonsense".into());
+        assert!(sandbox.ok(&line).stderr.contains("128.png has a colour profile that cannot be used"));
+        assert!(count(128) > 2 * count(188), "{flags}");
+    }
 }
 
 #[test]

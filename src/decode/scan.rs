@@ -1,0 +1,269 @@
+//! Following the Huffman codes of one JPEG scan, to see that they add up to its blocks.
+//!
+//! The codes fall back into step soon after any damage, so the usual sign of it is a scan that has
+//! too few blocks, or too many.
+
+/// What is wrong with a JPEG.
+pub(super) type Fault = &'static str;
+pub(super) const CUT_SHORT: Fault = "part of the picture is missing";
+pub(super) const CORRUPT: Fault = "the picture's data is corrupt";
+
+/// Fewer spare bytes than this could pass for blocks by chance.
+const TELLING_BYTES: usize = 8;
+
+/// What a scan says of each block.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Pass {
+    Sequential,
+    FirstDc,
+    FinerDc,
+    FirstAc,
+    FinerAc,
+}
+
+pub(super) struct Scan {
+    pub(super) pass: Pass,
+    /// The coefficients that it covers, in zigzag order.
+    pub(super) first: u32,
+    pub(super) last: u32,
+    pub(super) units: Vec<Unit>,
+    /// Whether it completes the picture, so that anything may come after it.
+    pub(super) is_last: bool,
+}
+
+/// One component's share of a minimum coded unit (MCU).
+pub(super) struct Unit {
+    pub(super) blocks: usize,
+    pub(super) dc: Codes,
+    pub(super) ac: Codes,
+}
+
+/// The length and symbol of the code that any 16 bits begin with. Bits past its end begin with none.
+pub(super) struct Codes(Vec<[u8; 2]>);
+
+impl Codes {
+    /// `table` is the count of codes of each length, and then their symbols.
+    pub(super) fn new(table: &[u8]) -> Self {
+        let (counts, symbols) = table.split_at(table.len().min(16));
+        let lengths =
+            (1..).zip(counts).flat_map(|(length, &count)| std::iter::repeat_n(length, count.into()));
+        let mut codes = Vec::with_capacity(1 << 16);
+        for (length, &symbol) in lengths.zip(symbols) {
+            codes.resize((codes.len() + (1 << (16 - length))).min(1 << 16), [length, symbol]);
+        }
+        Self(codes)
+    }
+}
+
+/// The data between two markers, and a place in it. Zeros are read past its end.
+#[derive(Default)]
+struct Bits {
+    bytes: Vec<u8>,
+    at: usize,
+}
+
+impl Bits {
+    /// Takes the bytes before the next marker from `rest`, without their escapes.
+    fn load(&mut self, rest: &mut &[u8]) {
+        self.bytes.clear();
+        self.at = 0;
+        loop {
+            let plain = rest.iter().position(|&byte| byte == 0xFF).unwrap_or(rest.len());
+            self.bytes.extend_from_slice(&rest[..plain]);
+            *rest = &rest[plain..];
+            match rest {
+                [0xFF, 0x00, after @ ..] => {
+                    self.bytes.push(0xFF);
+                    *rest = after;
+                }
+                [0xFF, 0xFF, ..] => *rest = &rest[1..],
+                _ => return,
+            }
+        }
+    }
+
+    /// The next 16 bits.
+    fn peek(&self) -> u32 {
+        let ahead = self.bytes.get(self.at / 8..).unwrap_or_default();
+        let word = ahead.first_chunk().copied();
+        let word =
+            word.unwrap_or_else(|| std::array::from_fn(|index| ahead.get(index).copied().unwrap_or(0)));
+        u32::from_be_bytes(word) << (self.at % 8) >> 16
+    }
+
+    fn skip(&mut self, count: u32) {
+        self.at += count as usize;
+    }
+
+    fn take(&mut self, count: u32) -> u32 {
+        let value = self.peek() >> (16 - count);
+        self.skip(count);
+        value
+    }
+
+    /// The halves of the next symbol: a run of zeros, and the size of the value after them.
+    fn symbol(&mut self, codes: &Codes) -> Result<(u32, u32), Fault> {
+        let [length, symbol] = codes.0.get(self.peek() as usize).ok_or(CORRUPT)?.map(u32::from);
+        self.skip(length);
+        Ok((symbol >> 4, symbol & 15))
+    }
+
+    fn is_overrun(&self) -> bool {
+        self.at > 8 * self.bytes.len()
+    }
+
+    /// Whether the rest of the current byte is ones, as an encoder leaves it when it stops.
+    fn is_padded(&self) -> bool {
+        let spare = (self.at.next_multiple_of(8) - self.at) as u32;
+        self.peek() >> (16 - spare) == (1 << spare) - 1
+    }
+
+    /// The bytes that have been read from, and those that have not.
+    fn halves(&self) -> (&[u8], &[u8]) {
+        self.bytes.split_at(self.at.div_ceil(8).min(self.bytes.len()))
+    }
+}
+
+fn is_zeros(bytes: &[u8]) -> bool {
+    bytes.iter().all(|&byte| byte == 0)
+}
+
+impl Scan {
+    /// Takes `count` MCUs from `rest`, with a restart marker after each `interval` unless that is 0.
+    pub(super) fn follow(
+        &self,
+        rest: &mut &[u8],
+        count: usize,
+        interval: usize,
+        history: &mut [u64],
+    ) -> Result<(), Fault> {
+        let interval = if interval == 0 { count } else { interval };
+        let mut bits = Bits::default();
+        for start in (0..count).step_by(interval) {
+            if start > 0 {
+                let [0xFF, 0xD0..=0xD7, after @ ..] = rest else { return Err(CUT_SHORT) };
+                *rest = after;
+            }
+            bits.load(rest);
+            let end = count.min(start + interval);
+            let mut ended_blocks = 0;
+            for index in start..end {
+                let outcome =
+                    self.mcu(&mut bits, history.get_mut(index).unwrap_or(&mut 0), &mut ended_blocks);
+                if bits.is_overrun() {
+                    return Err(CUT_SHORT);
+                }
+                outcome?;
+            }
+            if ended_blocks > 0 || !self.ends_well(&mut bits, self.is_last && end == count) {
+                return Err(CORRUPT);
+            }
+        }
+        Ok(())
+    }
+
+    /// Whether any bytes that are left after the last block are padding or junk, as some cameras
+    /// write, rather than blocks that damage has pushed out of the picture.
+    fn ends_well(&self, bits: &mut Bits, ends_picture: bool) -> bool {
+        let (read, spare) = bits.halves();
+        if spare.is_empty() {
+            return true;
+        }
+        if !bits.is_padded() {
+            return false;
+        }
+        if is_zeros(spare) {
+            // A download that stopped leaves zeros that begin before the picture ends.
+            return !bits.at.is_multiple_of(8) || !read.ends_with(&[0; 4]);
+        }
+        if self.pass != Pass::Sequential || spare.len() < TELLING_BYTES {
+            return ends_picture;
+        }
+        while self.mcu(bits, &mut 0, &mut 0).is_ok() && !bits.is_overrun() {
+            if bits.halves().1.is_empty() {
+                return !bits.is_padded();
+            }
+        }
+        true
+    }
+
+    /// `ended_blocks` counts the blocks to come that have no new coefficients in this scan.
+    fn mcu(&self, bits: &mut Bits, history: &mut u64, ended_blocks: &mut u32) -> Result<(), Fault> {
+        for unit in &self.units {
+            for _ in 0..unit.blocks {
+                match self.pass {
+                    Pass::Sequential => sequential(bits, unit)?,
+                    Pass::FirstDc => difference(bits, unit)?,
+                    Pass::FinerDc => bits.skip(1),
+                    Pass::FirstAc | Pass::FinerAc => self.band(bits, &unit.ac, history, ended_blocks)?,
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// One block of a progressive AC scan. A refining scan has a bit for each coefficient that is
+    /// not zero already, and its runs count only the others.
+    fn band(
+        &self,
+        bits: &mut Bits,
+        codes: &Codes,
+        history: &mut u64,
+        ended_blocks: &mut u32,
+    ) -> Result<(), Fault> {
+        let mut ahead = u64::MAX << self.first & u64::MAX >> (63 - self.last);
+        let known = if self.pass == Pass::FinerAc { *history } else { 0 };
+        while ahead != 0 && *ended_blocks == 0 {
+            let (run, size) = bits.symbol(codes)?;
+            if size == 0 && run < 15 {
+                *ended_blocks = (1 << run) + bits.take(run);
+                break;
+            }
+            let mut zeros = ahead & !known;
+            for _ in 0..run {
+                zeros &= zeros.wrapping_sub(1);
+            }
+            if zeros == 0 && size > 0 || self.pass == Pass::FinerAc && size > 1 {
+                return Err(CORRUPT);
+            }
+            let passed = zeros ^ zeros.wrapping_sub(1);
+            bits.skip(size + (ahead & passed & known).count_ones());
+            if size > 0 {
+                *history |= zeros & passed;
+            }
+            ahead &= !passed;
+        }
+        bits.skip((ahead & known).count_ones());
+        *ended_blocks = ended_blocks.saturating_sub(1);
+        Ok(())
+    }
+}
+
+/// A block's mean, as its difference from the last one's.
+fn difference(bits: &mut Bits, unit: &Unit) -> Result<(), Fault> {
+    let (_, size) = bits.symbol(&unit.dc)?;
+    bits.skip(size);
+    Ok(())
+}
+
+fn sequential(bits: &mut Bits, unit: &Unit) -> Result<(), Fault> {
+    let start = bits.at / 8;
+    difference(bits, unit)?;
+    let mut next = 1;
+    while next < 64 {
+        let (run, size) = bits.symbol(&unit.ac)?;
+        if size == 0 && run < 15 {
+            return Ok(());
+        }
+        next += run + 1;
+        if next > 64 && size > 0 {
+            return Err(CORRUPT);
+        }
+        bits.skip(size);
+    }
+    // Zeroed bytes read as a block whose 63 coefficients are all equal, which no picture has.
+    match bits.bytes.get(start..bits.at / 8) {
+        Some(block) if block.len() >= 2 * 63 / 8 && is_zeros(block) => Err(CORRUPT),
+        _ => Ok(()),
+    }
+}
