@@ -52,7 +52,7 @@ pub struct Job {
     call_pages: Vec<Frame>,
     list_source: entries::ListSource,
     unstated: waste::Unstated,
-    /// Warnings that come from outside the options: from the locale, or from an earlier record.
+    /// Warnings about its fonts and pictures, and those that the command line adds.
     remarks: Vec<Error>,
 }
 

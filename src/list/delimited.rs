@@ -116,7 +116,7 @@ fn running_list(text: &str, notes: &mut Vec<String>) -> Result<Option<Table>> {
     let left_open = before.iter().filter(|line| line.ends_with(',')).count();
     let counts = || lines.iter().map(|line| line.trim_end_matches(',').matches(',').count() + 1);
     let count: usize = counts().sum();
-    let is_ragged = counts().any(|width| Some(width) != counts().next());
+    let is_ragged = counts().min() != counts().max();
     let is_spaced = text.matches(", ").count() + lines.len() >= count;
     // A table has rows of one length. Some programs end each of them with a separator.
     let runs_on = match left_open {

@@ -1,5 +1,6 @@
 //! Lists in JSON: an array of texts, of rows or of objects, wherever in the file it lies.
 
+use rustc_hash::FxHashMap;
 use serde_json::{Map, Value};
 
 use super::table::Table;
@@ -11,6 +12,8 @@ const FEWEST_ENTRIES: usize = 8;
 /// Keys that hold the entries, of an object that also describes them.
 const LIST_KEYS: [&str; 8] = ["words", "items", "entries", "squares", "phrases", "tiles", "songs", "tracks"];
 const MAX_COLUMNS: usize = 1_000;
+/// How many arrays of an object are searched for the list.
+const MAX_GROUPS: usize = 16;
 
 /// Whether `text` opens as only JSON does. A list may well open with `[Laughter]`.
 pub(super) fn is_json(text: &str) -> bool {
@@ -41,11 +44,14 @@ pub(super) fn read(text: &str, notes: &mut Vec<String>) -> Result<Table> {
             table.header = Some(true);
             table.is_keyed = true;
             table.add_row(columns.iter().map(|(key, _)| *key))?;
-            for row in 0..columns.iter().map(|(_, items)| items.len()).max().unwrap_or(0) {
-                let longer = columns.iter().enumerate().filter(|(_, (_, items))| row < items.len());
-                for (column, (_, items)) in longer {
-                    table.add(row as u64 + 2, column, &text_of(&items[row]))?;
+            let mut longer: Vec<_> = columns.iter().map(|(_, items)| items.iter()).enumerate().collect();
+            let mut line = 1;
+            while !longer.is_empty() {
+                line += 1;
+                for (column, items) in &mut longer {
+                    table.add(line, *column, &items.next().map(text_of).unwrap_or_default())?;
                 }
+                longer.retain(|(_, items)| items.len() > 0);
             }
         }
         List::Pairs(object) => {
@@ -94,7 +100,7 @@ fn find<'a>(values: &[&'a Value], key: &'a str) -> Found<'a> {
     let groups_entries = |(key, value): (&String, &Value)| {
         value.is_array() && (items.len() < FEWEST_ENTRIES || LIST_KEYS.contains(&key.to_lowercase().as_str()))
     };
-    let inner = objects().next().into_iter().flatten().filter(|&pair| groups_entries(pair)).take(MAX_COLUMNS);
+    let inner = objects().next().into_iter().flatten().filter(|&pair| groups_entries(pair)).take(MAX_GROUPS);
     let inner =
         inner.map(|(key, _)| find(&objects().filter_map(|object| object.get(key)).collect::<Vec<_>>(), key));
     let longer = inner.max_by_key(|found| found.list.len()).filter(|found| found.list.len() >= items.len());
@@ -144,7 +150,7 @@ fn fill(table: &mut Table, items: &[&Value]) -> Result<()> {
         }
         return Ok(());
     }
-    let mut names: Vec<String> = Vec::new();
+    let mut columns = FxHashMap::default();
     let mut rows = Vec::new();
     for (place, item) in (1..).zip(items) {
         let Value::Object(object) = item else {
@@ -152,12 +158,14 @@ fn fill(table: &mut Table, items: &[&Value]) -> Result<()> {
                 .with_hint("make them all objects, or all text"));
         };
         let mut row = Vec::new();
-        flatten(object, "", &mut names, &mut row);
+        flatten(object, "", &mut columns, &mut row);
         rows.push(row);
     }
     table.header = Some(true);
     table.is_keyed = true;
-    table.add_row(&names)?;
+    let mut names: Vec<_> = columns.into_iter().collect();
+    names.sort_unstable_by_key(|(_, column)| *column);
+    table.add_row(names.iter().map(|(name, _)| name))?;
     for (line, mut row) in (2..).zip(rows) {
         row.sort_unstable_by_key(|(column, _)| *column);
         for (column, value) in row {
@@ -171,18 +179,18 @@ fn fill(table: &mut Table, items: &[&Value]) -> Result<()> {
 fn flatten<'a>(
     object: &'a Map<String, Value>,
     path: &str,
-    names: &mut Vec<String>,
+    columns: &mut FxHashMap<String, usize>,
     row: &mut Vec<(usize, &'a Value)>,
 ) {
     for (key, value) in object {
         let name: String = path.chars().chain(key.chars()).take(200).collect();
         if let Value::Object(inner) = value {
-            flatten(inner, &format!("{name} "), names, row);
-        } else if let Some(column) = names.iter().position(|known| *known == name) {
+            flatten(inner, &format!("{name} "), columns, row);
+        } else if let Some(&column) = columns.get(&name) {
             row.push((column, value));
-        } else if names.len() < MAX_COLUMNS {
-            row.push((names.len(), value));
-            names.push(name);
+        } else if columns.len() < MAX_COLUMNS {
+            row.push((columns.len(), value));
+            columns.insert(name, columns.len());
         }
     }
 }
