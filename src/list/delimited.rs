@@ -101,10 +101,14 @@ fn commas_in_numbers(text: &str, expect: Expect) -> Option<&str> {
             && !word.starts_with(char::is_alphabetic)
             && (are_thousands || is_decimal)
     };
-    let with_commas = || text.lines().filter(|line| line.contains(',')).take(SAMPLE);
-    let mut words = with_commas().flat_map(str::split_whitespace).filter(|word| word.contains(','));
-    let is_one_column = expect != Expect::Columns && text.trim().contains('\n') && words.all(is_number);
-    with_commas().next().filter(|_| is_one_column)
+    let lines: Vec<&str> = text.lines().filter(|line| line.contains(',')).take(SAMPLE).collect();
+    let is_numbers = |line: &&str| line.split_whitespace().filter(|word| word.contains(',')).all(is_number);
+    // A title may have commas of its own, but not the bare ones of a header.
+    let title =
+        lines.iter().take_while(|line| line.matches(',').count() == line.matches(", ").count()).count();
+    let is_one_column =
+        expect != Expect::Columns && text.trim().contains('\n') && lines[title..].iter().all(is_numbers);
+    lines.get(title).copied().filter(|_| is_one_column)
 }
 
 /// Entries with commas between them that run on over a few lines, as in a paragraph.
@@ -281,9 +285,11 @@ mod tests {
     #[test]
     fn a_comma_inside_a_number_separates_nothing() {
         for expect in [Expect::Text, Expect::Fields] {
-            for text in
-                ["1,037\n2,074\n3,111", "$1,000.50\n12,000 miles\n1,000,000\n999", "Sum\n1,000\n2,500"]
-            {
+            for text in [
+                "1,037\n2,074\n3,111",
+                "$1,000.50\n12,000 miles\n1,000,000\n999",
+                "Sums, large\n1,000\n2,500\n3,000\n4,000",
+            ] {
                 assert_eq!(cells(text, expect), text.lines().collect::<Vec<_>>());
             }
             assert_eq!(cells("n,sum\n1,100\n2,200", expect), ["n/sum", "1/100", "2/200"]);

@@ -62,7 +62,11 @@ fn add_song(table: &mut Table, name: Option<String>) -> Result<()> {
     // A player that knows no title writes the file's name, or its whole path.
     let name =
         if without_extension(&name).is_some() { name_of_file(&name).unwrap_or_default() } else { name };
-    let (artist, title) = name.split_once(" - ").or(name.split_once(" – ")).unwrap_or(("", &name));
+    let mut parts = name.match_indices(['-', '–']).map(|(at, dash)| (&name[..at], &name[at + dash.len()..]));
+    let is_spaced = |(before, after): &(&str, &str)| {
+        before.ends_with(char::is_whitespace) && after.starts_with(char::is_whitespace)
+    };
+    let (artist, title) = parts.find(is_spaced).unwrap_or(("", &name));
     if title.trim().is_empty() { table.add_row([artist]) } else { table.add_row([title, artist]) }
 }
 

@@ -5,6 +5,8 @@
 
 use std::collections::BTreeMap;
 
+use unicode_normalization::UnicodeNormalization;
+
 use super::cage::Cage;
 use crate::error::{Error, Result};
 use crate::list::{Row, header_key, read_columns, used_columns};
@@ -55,27 +57,30 @@ impl Calls {
         let rows = rows(cage, text)?;
         let top = rows.iter().take_while(|row| is_heading(cage, row)).count();
         let (above, body) = rows.split_at(top);
-        let columns = used_columns(body);
-        let is_header = |row: &&Row| {
-            row.cells.len() > 1 && columns.len() > 1
-                || find(row, &[CALL_NAMES, LIKELY_NAMES]).is_some() && columns.len() == 1
-        };
+        let is_header =
+            |row: &&Row| row.cells.len() > 1 || used_columns(body).len() == 1 && names_calls(&row.cells[0].1);
         let header = above.last().filter(is_header);
+        let columns = used_columns(&rows[top - usize::from(header.is_some())..]);
         let table = Table { cage, header, body, columns };
-        // A word that is not in the list may as well be a mistyped call as a title.
-        let has_title = matches!(cage, Cage::Balls { .. });
         if table.columns.len() > MAX_COLUMNS || body.is_empty() {
             read.run_of_calls(cage, text)?;
             return Ok(read);
-        } else if header.is_some() || table.columns.len() > 1 && table.order_column().is_some() {
+        }
+        // Words that are not in a list may as well be mistyped calls as a title or a header.
+        let is_balls = matches!(cage, Cage::Balls { .. });
+        let is_headed = header.is_some_and(|header| is_balls || header.texts().any(names_calls));
+        let title = if is_headed || table.order_column().is_some() {
             table.read(&mut read)?;
+            &above[..top - usize::from(header.is_some())]
         } else {
             table.check_plain(&mut read)?;
-            let skipped = if has_title && top > 0 { body[0].line as usize - 1 } else { 0 };
+            let title = if is_balls { above } else { &[] };
+            let skipped = title.last().map_or(0, |row| row.line as usize);
             let lines = text.lines().enumerate().map(|(index, line)| if index < skipped { "" } else { line });
             read.run_of_calls(cage, &lines.collect::<Vec<_>>().join("\n"))?;
-        }
-        if let Some(first) = above.first().filter(|_| top > usize::from(header.is_some())) {
+            title
+        };
+        if let Some(first) = title.first() {
             read.notes
                 .push(format!("left out the lines above the calls, from {}", quoted(&first.cells[0].1)));
         }
@@ -84,6 +89,14 @@ impl Calls {
 
     fn run_of_calls(&mut self, cage: &Cage, text: &str) -> Result<()> {
         self.calls = cage.parse(text)?;
+        let mut lines = text.lines().filter(|line| !line.trim().is_empty()).zip(1..);
+        let is_empty_row = |(line, place): (&str, i64)| {
+            line.trim_end_matches(' ').strip_suffix([',', ';', '\t']).and_then(number_in) == Some(place)
+        };
+        if self.calls.len() > 1 && lines.all(is_empty_row) {
+            return Err(Error::new("its rows are numbered, but hold no calls")
+                .with_hint("check that the calls were saved"));
+        }
         let every_other = || self.calls.iter().step_by(2).map(|&call| cage.text(call));
         let counts_up = every_other().zip(1..).all(|(text, place): (_, u32)| text == place.to_string());
         if self.calls.len() >= 6 && self.calls.len().is_multiple_of(2) && counts_up {
@@ -132,6 +145,7 @@ fn rows(cage: &Cage, text: &str) -> Result<Vec<Row>> {
 
 /// The number in a cell such as `3`, `3.`, `3)` or `#3`.
 fn number_in(text: &str) -> Option<i64> {
+    let text: String = text.nfkc().collect();
     let digits = text.trim_start_matches(['#', '(']).trim_end_matches(['.', ')', ':']);
     digits.strip_suffix(".0").unwrap_or(digits).parse::<u32>().ok().map(i64::from)
 }
@@ -143,13 +157,11 @@ fn is_heading(cage: &Cage, row: &Row) -> bool {
     };
     row.texts().any(has_word)
         && number_in(&row.cells[0].1).is_none()
-        && row.texts().all(|text| cage.one_call(text).is_none())
+        && row.texts().all(|text| cage.parse(text).is_err())
 }
 
-/// The column of `row` with one of the `names`, of which earlier ones come first.
-fn find(row: &Row, names: &[&[&str]]) -> Option<usize> {
-    let named = |names: &&[&str]| row.cells.iter().find(|cell| names.contains(&header_key(&cell.1).as_str()));
-    names.iter().find_map(named).map(|cell| cell.0)
+fn names_calls(header: &str) -> bool {
+    CALL_NAMES.iter().chain(LIKELY_NAMES).any(|name| *name == header_key(header))
 }
 
 struct Table<'a> {
@@ -206,7 +218,7 @@ impl Table<'_> {
         {
             let calls = self.calls(column);
             let holds_calls =
-                calls.iter().flatten().count() * 2 >= calls.len() || self.is_named(column, CALL_NAMES);
+                calls.iter().flatten().count() * 2 >= calls.len().max(1) || self.is_named(column, CALL_NAMES);
             // A clue beside its answer is the same call.
             if holds_calls && found.iter().all(|(_, other)| *other != calls) {
                 found.push((column, calls));
@@ -319,17 +331,21 @@ impl Table<'_> {
         {
             return refusal(format!("line {}", self.body[0].line));
         }
-        if width < 2 || self.body.len() < 2 || self.body[1].cells.len() != width {
+        let wide: Vec<&Row> = self.body.iter().filter(|row| row.cells.len() > 1).collect();
+        if wide.len() < 2 {
             return Ok(());
         }
+        let are_pairs = wide.iter().all(|row| row.cells.len() == 2);
         for &column in &self.columns {
-            let steps: Vec<i64> = self.numbers(column).windows(2).map(|pair| pair[1] - pair[0]).collect();
+            let numbers: Vec<i64> = self.body.iter().filter_map(|row| number_in(row.cell(column)?)).collect();
+            let steps: Vec<i64> = numbers.windows(2).map(|pair| pair[1] - pair[0]).collect();
             let all_within = |steps: &[i64], least: i64, most: i64| {
                 [1, -1].iter().any(|sign| steps.iter().all(|step| (least..=most).contains(&(step * sign))))
             };
+            let mostly_count = steps.iter().filter(|&&step| step == 1).count() * 2 > steps.len();
             let is_numbering = steps.len() >= 2
-                && (all_within(&steps[..2], 0, 1) || width == 2 && all_within(&steps, 0, 3))
-                || width == 2 && steps.len() >= 4 && all_within(&steps, 1, i64::MAX);
+                && (mostly_count || all_within(&steps[..2], 0, 1) || are_pairs && all_within(&steps, 0, 3))
+                || are_pairs && steps.len() >= 4 && all_within(&steps, 1, i64::MAX);
             if is_numbering {
                 return refusal(self.name(column));
             }

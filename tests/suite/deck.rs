@@ -80,7 +80,7 @@ fn a_file_is_replaced_only_by_force() {
     sandbox.write("a.dat", classic(&file, 24, false));
     sandbox.refused("deck new a.deck --cards 6", "--force");
     sandbox.refused("deck import a.dat", "--force");
-    sandbox.refused("deck import a.dat -o ./a.dat --force", "is the file being imported");
+    sandbox.refused("deck import a.dat -o ./a.dat --force", "is the input");
     assert_eq!(sandbox.read("a.deck"), file);
     sandbox.ok("deck new a.deck --cards 6 --force");
     assert_eq!(records(&sandbox.read("a.deck")).len(), 6);

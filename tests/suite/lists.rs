@@ -158,7 +158,7 @@ fn options_that_contradict_each_other_or_would_lose_the_list_are_refused() {
         ("--words words.txt --images .", "--words and --images both"),
         ("--words words.txt --grid 8x8", "cannot be 8x8"),
         ("--words words.txt --grid big", "not a grid"),
-        ("--words words.txt --manifest words.txt", "already another file"),
+        ("--words words.txt --manifest words.txt", "is the input"),
         ("--column 2", "give --words"),
         ("--grid 4x4", "fixed by its rules"),
         ("--free off", "fixed by its rules"),

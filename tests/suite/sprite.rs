@@ -446,16 +446,18 @@ fn bad_images_are_refused_and_the_input_is_never_replaced() {
     sandbox.refused("sprite check cut.png", "cut short");
     sandbox.refused("sprite slice text.png", "is not a PNG");
     sandbox.refused("sprite pack long.png", "limit of 32,768");
+    sandbox.write("back", &whole);
+    sandbox.refused("sprite print s.png -o s.png", "would be a PDF");
     for line in [
         "check s.png --overlay ./s.png",
         "pack s.png -o s.png",
-        "print s.png -o s.png",
+        "print s.png --back back -o back",
         "slice r0-c0.png -o .",
     ] {
         sandbox.refused(&format!("sprite {line}"), "is the input");
     }
     assert_eq!([sandbox.read("s.png"), sandbox.read("r0-c0.png")], [whole.clone(), whole]);
-    assert_eq!(sandbox.list("").len(), 5);
+    assert_eq!(sandbox.list("").len(), 6);
 }
 
 #[test]

@@ -263,12 +263,10 @@ fn is_same(a: &Path, b: &Path) -> bool {
     matches!((fs::canonicalize(a), fs::canonicalize(b)), (Ok(a), Ok(b)) if a == b)
 }
 
-/// Outputs that replace nothing of `input`: a sheet and its JSON, or a folder's `pictures`.
+/// Outputs that replace nothing of `input`: a sheet, or a folder's `pictures`.
 fn sparing(input: &Path, pictures: &[Entry], back: Option<&Path>) -> Outputs {
     let pictures = pictures.iter().map(|entry| input.join(&entry.name));
-    Outputs::sparing(
-        [input.to_owned(), json_beside(input)].into_iter().chain(pictures).chain(back.map(Path::to_owned)),
-    )
+    Outputs::sparing([input.to_owned()].into_iter().chain(pictures).chain(back.map(Path::to_owned)))
 }
 
 /// Refuses an output whose name promises another format.

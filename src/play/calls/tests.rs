@@ -23,6 +23,8 @@ fn row_numbers_headers_and_other_columns_are_no_calls() {
         "1) I 22\n2) N 42\n3) G 50\n4) O 73",
         "1 - 22\n2 - 42\n3 - 50\n4 - 73",
         "Call 1: I22\nCall 2: N42\nCall 3: G50\nCall 4: O73",
+        "１,２２\n２,４２\n３,５０\n４,７３",
+        "n,ball,notes\n1,22,\n2,42,\n3,50,\n4,73,",
         "22,1\n42,2\n50,3\n73,4",
         "4,73\n3,50\n2,42\n1,22",
         "1,22\n2,42\n3,50\n4,73\n5,\n6,",
@@ -41,6 +43,7 @@ fn row_numbers_headers_and_other_columns_are_no_calls() {
         "Ball\n22\n42\n50\n73",
         "Tonight\n22, 42, 50\n73",
         "22,42\n50,73",
+        "I22 N42, G50\nO73",
         "I,22\nN,42\nG,50\nO,73",
         "[\n  22,\n  42,\n  50,\n  73\n]",
     ];
@@ -68,6 +71,10 @@ fn a_table_that_could_be_read_in_two_ways_is_refused() {
         ("1,22\n2,42\n4,50\n5,73", "column 1 could be calls"),
         ("1,22\n1,42\n1,50", "column 1 could be calls"),
         ("1,22\n2,42\n3,50\n73", "column 1 could be calls"),
+        (",22\n2,42\n3,50\n4,73", "column 1 could be calls"),
+        ("41,22\n2,42\n3,50\n4,73\n5,9", "column 1 could be calls"),
+        ("1,\n2,\n3,\n4,", "hold no calls"),
+        ("call,number\n1,\n2,\n3,", "no column holds calls"),
         ("1,2,3,4\n22,42,50,73", "line 1 could be calls"),
         ("B,I,N,G,O\n7,22,35,50,61\n3,19,44,58,70", "both the column \"B\""),
         ("Calls so far\n22 42 50\n73", "could be the calls"),
@@ -106,5 +113,7 @@ fn a_table_of_entries_is_read_alike_even_where_entries_are_numbers() {
     for text in tables {
         assert_eq!(Calls::read(&cage, text).map(|read| read.calls), Ok(vec![4, 5, 6]), "{text}");
     }
-    assert!(Calls::read(&cage, "dog\ncat\n56").unwrap_err().message().contains("\"dog\" is not in"));
+    for text in ["dog\ncat\n56", "dog, hen\ncat\n56, 1"] {
+        assert!(Calls::read(&cage, text).unwrap_err().message().contains("\"dog\" is not in"), "{text}");
+    }
 }
