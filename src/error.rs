@@ -52,7 +52,11 @@ impl Error {
             }
             ErrorKind::NotFound => "create the folder first, or write to one that exists",
             ErrorKind::IsADirectory => "name a file, not a folder",
-            _ => "write to a folder where you may create files",
+            ErrorKind::PermissionDenied | ErrorKind::ReadOnlyFilesystem | ErrorKind::NotADirectory => {
+                "write to a folder where you may create files"
+            }
+            ErrorKind::AlreadyExists => "choose another name",
+            _ => "check that the disk is connected and sound, or write somewhere else",
         };
         Self::from_io(format!("cannot write {}", path.display()), cause, hint)
     }

@@ -4,7 +4,11 @@ use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
 
 use super::delimited::{self, Expect};
 use super::table::{Table, left_out};
-use crate::error::Result;
+use crate::error::{Error, Result};
+use crate::phrase::file_size;
+
+/// The parser keeps a tree of the whole text, which can be a hundred times its size.
+const MAX_BYTES: u64 = 2_000_000;
 
 /// Whether a text with no telling name has markup that a plain list would not.
 pub(super) fn is_markdown(text: &str) -> bool {
@@ -34,6 +38,10 @@ struct Blocks {
 }
 
 pub(super) fn read(text: &str, notes: &mut Vec<String>) -> Result<Table> {
+    if text.len() as u64 > MAX_BYTES {
+        return Err(Error::new(format!("it is over the limit of {} for Markdown", file_size(MAX_BYTES)))
+            .with_hint("copy the entries into a plain text file"));
+    }
     let Blocks { headings, items, mut lines, rows } = Blocks::of(text);
     notes.extend(left_out("heading", &headings));
     let cells = rows.iter().skip(1).flatten().filter(|cell| !cell.is_empty());

@@ -155,9 +155,11 @@ fn is_heading(cage: &Cage, row: &Row) -> bool {
     let has_word = |text: &str| {
         text.chars().filter(|c| c.is_alphabetic()).count() > 1 || !text.contains(char::is_numeric)
     };
-    row.texts().any(has_word)
-        && number_in(&row.cells[0].1).is_none()
-        && row.texts().all(|text| cage.parse(text).is_err())
+    let holds_calls = |text: &str| match cage {
+        Cage::Balls { .. } => cage.parse(text).is_ok(),
+        Cage::Slips(_) => cage.one_call(text).is_some(),
+    };
+    row.texts().any(has_word) && number_in(&row.cells[0].1).is_none() && !row.texts().any(holds_calls)
 }
 
 fn names_calls(header: &str) -> bool {

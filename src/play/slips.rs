@@ -20,6 +20,8 @@ pub(crate) struct Slips {
     by_text: Index,
     by_clue: Index,
     by_short_name: Index,
+    /// The most words that any way of calling an entry has, up to [`MAX_PARTS`].
+    most_parts: usize,
 }
 
 /// The calls that have been read from one text.
@@ -53,24 +55,27 @@ impl Slips {
             // A song goes by its title alone, too.
             add(&mut by_text, loosened(&entry.text));
             if let Some(clue) = &entry.clue {
-                add(&mut by_clue, tokens(clue));
+                add(&mut by_clue, tokens(&loosened(clue)));
             }
             for title in short_titles(&entry.text) {
-                add(&mut by_short_name, tokens(title));
+                add(&mut by_short_name, tokens(&loosened(title)));
                 if let Some(artist) = &entry.detail {
                     for name in [
                         format!("{title} - {artist}"),
                         format!("{artist} - {title}"),
                         format!("{title} by {artist}"),
                     ] {
-                        add(&mut by_short_name, tokens(&name));
+                        add(&mut by_short_name, tokens(&loosened(&name)));
                     }
                 }
             }
         }
         by_clue.remove("");
         by_short_name.remove("");
-        Self { entries, by_text, by_clue, by_short_name }
+        let keys = [&by_text, &by_clue, &by_short_name].into_iter().flat_map(Index::keys);
+        // A clue may be typed with "= ?" after it.
+        let most_parts = keys.map(|key| key.split([' ', ',']).count() + 2).max().unwrap_or(1).min(MAX_PARTS);
+        Self { entries, by_text, by_clue, by_short_name, most_parts }
     }
 
     fn text(&self, call: u16) -> String {
@@ -118,7 +123,7 @@ impl Slips {
     /// Adds the entry that the first of `parts` spell when joined, and says how many it took.
     fn take(&self, parts: &[&str], joint: &str, reading: &mut Reading) -> Result<usize> {
         let mut longest = None;
-        for count in 1..=parts.len().min(MAX_PARTS) {
+        for count in 1..=parts.len().min(self.most_parts) {
             let Some(found) = self.find(&parts[..count].join(joint))? else { continue };
             if let Some((shorter, _)) = longest
                 && self.find(&parts[shorter..count].join(joint))?.is_some()
@@ -138,10 +143,11 @@ impl Slips {
 
     /// The entry that `typed` names, which may be by its place in the list: `#12`.
     fn find(&self, typed: &str) -> Result<Option<Match>> {
-        let key = tokens(typed);
+        let loose = loosened(typed);
+        let key = tokens(&loose);
         let clued = self.by_clue.get(&key);
         let plain = |call| Match { call, by_clue: false, rival: None };
-        if let Some(alike) = self.by_text.get(&loosened(typed)) {
+        if let Some(alike) = self.by_text.get(&loose) {
             let call = self.only(alike, typed)?;
             let rival = clued.into_iter().flatten().copied().find(|&other| other != call);
             return Ok(Some(Match { rival, ..plain(call) }));
@@ -221,9 +227,9 @@ fn loosened(text: &str) -> String {
     parts.filter(|part| !part.is_empty()).collect::<Vec<_>>().join(",")
 }
 
-/// As [`loosened`], and the same for `7x8`, `7 * 8` and `7 × 8 = ?`.
+/// [`loosened`] text in a form that is the same for `7x8`, `7 * 8` and `7 × 8 = ?`.
 fn tokens(text: &str) -> String {
-    let text = loosened(text).replace(['×', '*'], "x").replace('÷', "/").replace('−', "-");
+    let text = text.replace(['×', '*'], "x").replace('÷', "/").replace('−', "-");
     let mut tokens = String::new();
     let mut last_kind = None;
     for character in text.trim_end_matches(['?', '=', '.', '!', ' ']).chars() {

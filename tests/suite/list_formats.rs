@@ -77,6 +77,8 @@ fn what_is_no_list_is_refused_and_not_dealt() {
     let files = [
         ("a.json", "[\n\"a\",\n\"b\",\n]", "not valid JSON: trailing comma at line 4"),
         ("a.json", "{\"one\": [\"a\"], \"two\": [\"b\"]}", "it has 2 columns"),
+        ("a.json", &"[".repeat(200), "recursion limit"),
+        ("a.md", &"- a\n".repeat(500_001), "limit of 2.0 MB for Markdown"),
         ("a.xml", "<?xml version=\"1.0\"?>\n<a/>", "XML"),
         ("a.pls", "[playlist]\nFile1=a.mp3", "PLS"),
     ];
