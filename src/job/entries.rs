@@ -180,10 +180,9 @@ pub(super) fn deck(
     let grid = Grid::new(columns, rows, free_cell(options).0)?;
     let deck = EntryDeck::new(lists, grid, seed).map_err(|error| {
         // What was merged or left out may be why there are too few.
-        let hint: Vec<&str> =
-            error.hint().into_iter().chain(source.notes.iter().map(String::as_str)).collect();
-        let error =
-            if source.notes.is_empty() { error.clone() } else { error.clone().with_hint(hint.join("\n")) };
+        let lines = error.hint().into_iter().chain(source.notes.iter().map(String::as_str));
+        let hint = lines.collect::<Vec<_>>().join("\n");
+        let error = if hint.is_empty() { error } else { error.with_hint(hint) };
         match origin {
             Some(path) => error.within(path.display()),
             None => error,

@@ -87,7 +87,7 @@ impl<'a> Sheets<'a> {
     }
 
     /// Writes `sheet-0001.png` and so on into `folder`, all of them or none, and returns their
-    /// size in bytes.
+    /// size in bytes. Other files there are kept, an earlier run's sheets among them.
     pub fn save_pngs(&self, folder: impl AsRef<Path>, dpi: Dpi) -> Result<u64> {
         let document = self.document();
         let renderer = Renderer::new(&document, dpi, Background::White)?;

@@ -15,14 +15,12 @@ const MAX_COLUMNS: usize = 1_000;
 /// How many arrays of an object are searched for the list.
 const MAX_GROUPS: usize = 16;
 
-/// Whether `text` opens as only JSON does. A list may well open with `[Laughter]`.
+/// Whether `text` opens as only JSON does. A list may well open with `[Laughter]` or `[[Link]]`.
 pub(super) fn is_json(text: &str) -> bool {
-    let mut marks = text.chars().filter(|c| !c.is_whitespace());
-    match (marks.next(), marks.next()) {
-        (Some('[' | '{'), Some('"' | '{' | '[')) => true,
-        (Some('['), _) => serde_json::from_str::<serde::de::IgnoredAny>(text).is_ok(),
-        _ => false,
-    }
+    let text = text.trim_start();
+    let inside = text.trim_start_matches(|c: char| c.is_whitespace() || c == '[' || c == '{');
+    let is_whole = || serde_json::from_str::<serde::de::IgnoredAny>(text).is_ok();
+    text.starts_with(['[', '{']) && (inside.starts_with('"') || is_whole())
 }
 
 pub(super) fn read(text: &str, notes: &mut Vec<String>) -> Result<Table> {

@@ -68,7 +68,10 @@ fn json_gives_its_list_wherever_it_lies() {
     assert_eq!(small("a.jsonl", each(|word| format!("{{\"word\": \"{word}\"}}\n"))).entries, WORDS);
     let escaped = r#"["say \"hello\"", "caf\u00e9", 7, "a, b", "e", "f", "g", "h", null]"#;
     assert_eq!(small("a.json", escaped).entries[..4], ["say \"hello\"", "café", "7", "a, b"]);
-    assert_eq!(small("a.txt", each(|word| format!("[{word}]\n"))).entries[0], "[amber]");
+    for (open, close) in [("[", "]"), ("[[", "]]"), ("{{", "}}")] {
+        let list = small("a.txt", each(|word| format!("{open}{word}{close}\n")));
+        assert_eq!(list.entries[0], format!("{open}amber{close}"));
+    }
 }
 
 #[test]
@@ -170,6 +173,16 @@ fn a_marked_line_names_the_free_cell_and_a_failed_formula_stays_out() {
         (WORDS.map(String::from).to_vec(), Some("Sunrise"))
     );
     assert!(list.said.contains("left out 1 failed formula: \"#N/A\""), "{}", list.said);
+}
+
+#[test]
+fn a_list_that_is_too_short_says_what_was_left_out_of_it() {
+    let sandbox = Sandbox::new();
+    sandbox.write("a.txt", "cat\nCat\n#REF!");
+    sandbox.refused(
+        "plan --words a.txt",
+        "add 23 more\na.txt: left out 1 failed formula: \"#REF!\"\na.txt: merged 1",
+    );
 }
 
 #[test]
