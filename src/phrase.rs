@@ -2,6 +2,9 @@
 
 use crate::error::{Error, Result};
 
+/// How many things a message names before it says "and others".
+pub(crate) const FEW: usize = 5;
+
 /// `3780` as `3,780`.
 pub(crate) fn grouped(number: u64) -> String {
     let digits = number.to_string();
@@ -82,11 +85,14 @@ pub(crate) fn quoted(text: &str) -> String {
 
 /// The first few different names, in quotes.
 pub(crate) fn some_of(names: &[String]) -> String {
-    const SHOWN: usize = 5;
     let mut seen = std::collections::HashSet::new();
-    let mut different = names.iter().filter(|name| seen.insert(*name));
-    let shown: Vec<String> = different.by_ref().take(SHOWN).map(|name| quoted(name)).collect();
-    shown.join(", ") + if different.next().is_some() { " and others" } else { "" }
+    first_few(names.iter().filter(|name| seen.insert(*name)).map(|name| quoted(name)))
+}
+
+/// The first [`FEW`] of `names`, and whether there are others.
+pub(crate) fn first_few(mut names: impl Iterator<Item = String>) -> String {
+    let shown: Vec<String> = names.by_ref().take(FEW).collect();
+    shown.join(", ") + if names.next().is_some() { " and others" } else { "" }
 }
 
 #[cfg(test)]

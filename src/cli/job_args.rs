@@ -76,11 +76,12 @@ impl JobArgs {
             Purpose::Print(sheets) | Purpose::Show { sheets, .. } => sheets,
         })?)?;
 
+        let is_reprint = matches!(purpose, Purpose::Print(_)) && sheets.count() < job.plan().pages;
         let mut warnings = Vec::new();
         if has_new_seed {
             warnings.extend(late_start(&job));
-            warnings.extend(self.new_job(purpose, sheets.count() < job.plan().pages));
-        } else if !is_record && matches!(purpose, Purpose::Print(_)) && sheets.count() < job.plan().pages {
+            warnings.extend(self.new_job(purpose, is_reprint));
+        } else if !is_record && is_reprint {
             warnings.extend(self.unlike_its_record(&job));
         }
         if let Some(earlier) = record.as_ref().and_then(|(record, path)| Earlier::of(record, path)) {
@@ -97,10 +98,9 @@ impl JobArgs {
     }
 
     /// A warning if cards with a seed of our own making could be taken for ones that are on paper.
-    fn new_job(&self, purpose: Purpose, is_part: bool) -> Option<Error> {
-        let is_reprint = matches!(purpose, Purpose::Print(_)) && is_part;
+    fn new_job(&self, purpose: Purpose, is_reprint: bool) -> Option<Error> {
         let records = match purpose {
-            Purpose::Print(_) if is_part => self.records_nearby(),
+            Purpose::Print(_) if is_reprint => self.records_nearby(),
             Purpose::Show { is_chosen: true, .. } => self.records_nearby(),
             Purpose::Show { .. } => self.own_record().into_iter().collect(),
             Purpose::Print(_) | Purpose::Plan => return None,

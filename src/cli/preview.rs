@@ -25,9 +25,9 @@ pub(super) struct Args {
     /// A PNG file, a folder for sheet-0001.png and so on, or - for standard output [default: preview.png or preview]
     #[arg(short, long, value_name = "DIR|FILE.png")]
     output: Option<PathBuf>,
-    /// Which sheets: 7, 41-42 or all [default: 1]
-    #[arg(long, value_name = "A-B")]
-    sheets: Option<String>,
+    /// Which sheets: 7, 41-42 or all
+    #[arg(long, value_name = "A-B", default_value = "1")]
+    sheets: String,
     /// One card, as it is printed: 2_004 or 4; or the cards of a book's page: 002-05
     #[arg(long, value_name = "N", conflicts_with = "sheets")]
     face: Option<String>,
@@ -43,7 +43,7 @@ pub(super) struct Args {
 
 pub(super) fn run(args: Args, console: Console) -> Result<Outcome> {
     let (started, dpi) = (Instant::now(), Dpi::new(args.dpi)?);
-    let range = args.sheets.as_deref().unwrap_or("1");
+    let range = args.sheets.as_str();
     let is_chosen = args.face.is_some() || !["1", "all"].contains(&range);
     let job = args.job.resolve(Purpose::Show { sheets: range, is_chosen }, console)?;
     let sheets = job.sheets(parse_sheet_range(range)?)?;

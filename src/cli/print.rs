@@ -1,7 +1,6 @@
 //! `dauber print`: a job as PDF, with its record and manifest.
 
-use std::collections::BTreeSet;
-use std::ffi::{OsStr, OsString};
+use std::ffi::OsString;
 use std::io::{self, Write};
 use std::mem::ManuallyDrop;
 use std::path::{Path, PathBuf};
@@ -16,7 +15,7 @@ use super::{Outcome, plan, viewer};
 use crate::encoding::decode_text;
 use crate::error::{Error, Result};
 use crate::job::{Job, Options, Sheets, parse_sheet_range};
-use crate::output::{Outputs, Stored, is_numbered, is_stream, leftovers, real_path, shown};
+use crate::output::{Outputs, Stored, earlier_parts, is_stream, real_path, shown};
 use crate::phrase::{counted, duration, file_size, grouped};
 
 const MAX_FILES: usize = 10_000;
@@ -91,7 +90,9 @@ pub(super) fn run(args: Args, console: Console) -> Result<Outcome> {
     outputs.commit()?;
     bar.finish_and_clear();
     if is_name_used {
-        earlier_parts(&output, &parts).iter().for_each(|warning| console.warn(warning));
+        let written = parts.iter().map(|(path, _)| path);
+        let left = earlier_parts(&output, ".pdf", written, |part| record_of(part).exists());
+        left.iter().for_each(|warning| console.warn(warning));
     }
 
     if console.json || !console.quiet {
@@ -191,16 +192,6 @@ fn spare_other_job(part: &Path) -> Result<()> {
         .with_hint("choose another name with -o, or replace it with --force"));
     }
     Ok(())
-}
-
-/// Names the parts of another `--split` under the same name, or the whole PDF that was there.
-fn earlier_parts(output: &Path, parts: &[(PathBuf, Sheets)]) -> Option<Error> {
-    let (folder, stem) = (output.parent()?, output.file_stem()?.to_str()?);
-    let written: BTreeSet<&OsStr> = parts.iter().filter_map(|(path, _)| path.file_name()).collect();
-    leftovers(folder, |name| {
-        let is_part = is_numbered(name, stem, ".pdf") && !record_of(&folder.join(name)).exists();
-        (is_part || output.ends_with(name)) && !written.contains(OsStr::new(name))
-    })
 }
 
 /// Adds the record, unless the same one is already there.

@@ -1,7 +1,5 @@
 //! `dauber ransom`: text as a ransom note, in a PNG or a PDF.
 
-use std::collections::BTreeSet;
-use std::ffi::OsStr;
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 
@@ -17,7 +15,7 @@ use crate::error::{Error, Result};
 use crate::frame::{Document, Size};
 use crate::input::read_file_or_input;
 use crate::layout::{Paper, parse_length};
-use crate::output::{Outputs, is_numbered, is_stream, leftovers, shown};
+use crate::output::{Outputs, earlier_parts, is_stream, shown};
 use crate::phrase::{counted, file_size, quoted};
 use crate::ransom::{Look, Note, Sheet, Style};
 use crate::raster::{Background, Dpi, Renderer, Scratch};
@@ -135,7 +133,9 @@ pub(super) fn run(args: Args, console: Console) -> Result<Outcome> {
     }
 
     let bar = console.progress(document.page_count, "pages");
-    let font_files = fonts.into_iter().chain(typesetter.system_fonts_used()).map(|font| font.path);
+    let (system_fonts, system_files): (Vec<String>, Vec<PathBuf>) =
+        typesetter.system_fonts_used().into_iter().map(|font| (font.name, font.path)).unzip();
+    let font_files = fonts.into_iter().map(|font| font.path).chain(system_files);
     let outputs = Outputs::sparing(font_files.chain(args.file));
     let (files, bytes) = if is_picture {
         let background = if args.page.transparent { Background::Transparent } else { Background::White };
@@ -146,12 +146,12 @@ pub(super) fn run(args: Args, console: Console) -> Result<Outcome> {
     outputs.commit()?;
     drop(bar);
     if is_picture {
-        earlier_pages(&args.output, &files).iter().for_each(|warning| console.warn(warning));
+        earlier_parts(&args.output, ".png", &files, |_| false)
+            .iter()
+            .for_each(|warning| console.warn(warning));
     }
 
     let files: Vec<String> = files.iter().map(|file| shown(file).display().to_string()).collect();
-    let system_fonts: Vec<String> =
-        typesetter.system_fonts_used().into_iter().map(|font| font.name).collect();
     let named = match &files[..] {
         [first, .., last] => format!("{first} to {last}"),
         only => only.concat(),
@@ -188,15 +188,6 @@ fn read_text(file: &Path, decoding: &Decoding, console: Console) -> Result<Strin
     }
     doubt.into_iter().for_each(|doubt| console.warn(&doubt.within(name.display())));
     Ok(text)
-}
-
-/// Names the pages of a longer note that went to the same name.
-fn earlier_pages(output: &Path, written: &[PathBuf]) -> Option<Error> {
-    let stem = output.file_stem()?.to_str()?;
-    let written: BTreeSet<&OsStr> = written.iter().filter_map(|path| path.file_name()).collect();
-    leftovers(output.parent()?, |name| {
-        (is_numbered(name, stem, ".png") || output.ends_with(name)) && !written.contains(OsStr::new(name))
-    })
 }
 
 /// Adds one PNG, or one for each page with its number in the name. Returns the names and their size.

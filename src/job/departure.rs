@@ -67,7 +67,7 @@ impl<'a> Earlier<'a> {
     }
 
     /// A warning if some of `sheets` have a face number of the record, but not its card or its owner.
-    pub(crate) fn reassigned(&self, sheets: &Sheets) -> Option<Error> {
+    pub(crate) fn reassigned(&self, sheets: &Sheets<'a>) -> Option<Error> {
         let (job, record) = (sheets.job, self.path.display());
         if self.is_same_run(job) {
             return None;
@@ -83,19 +83,19 @@ impl<'a> Earlier<'a> {
         }
         let colors = job.options.colors.as_deref().unwrap_or_default();
         let has_players = self.schedule.is_event && job.schedule.is_event;
-        let owner = |colors: &'_ [String], seat: Seat| {
-            let color = colors.get(seat.color).map_or("blackout", String::as_str).to_owned();
+        let owner = |colors: &'a [String], seat: Seat| {
+            let color = colors.get(seat.color).map_or("blackout", String::as_str);
             (color, has_players.then_some((seat.session + 1, seat.player + 1)))
         };
         let owners = self.shared(sheets).filter_map(|(face, seat)| {
             Some((face, owner(self.colors, seat), owner(colors, job.schedule.seat(face)?)))
         });
         let mut moved = owners.filter(|(_, before, now)| before != now).peekable();
-        let (example, before, now) = moved.peek()?.clone();
+        let (example, before, now) = *moved.peek()?;
         let faces = Span::of(moved.map(|(face, ..)| face)).words()?;
         let [before, now] = [before, now].map(|(color, place)| match place {
             Some((session, player)) => format!("{color}, session {session}, player {player}"),
-            None => color,
+            None => color.to_owned(),
         });
         let message = format!(
             "these options reassign {faces} of {record}: face {} was {before}, and is now {now}",
@@ -120,7 +120,7 @@ impl<'a> Earlier<'a> {
     }
 
     fn next_face(&self, job: &Job) -> u64 {
-        self.schedule.last_face().0.next_multiple_of(strip_length(&job.deck)) + 1
+        self.schedule.next_face(strip_length(&job.deck))
     }
 
     /// Whether a face number means the same card in both.

@@ -95,7 +95,7 @@ impl Job {
             pages,
             first_face: schedule.first_face().0,
             last_face: schedule.last_face().0,
-            next_face: schedule.last_face().0.next_multiple_of(strip_length(&self.deck)) + 1,
+            next_face: schedule.next_face(strip_length(&self.deck)),
             blackout_cards: schedule.blackouts,
             books: if schedule.is_event { schedule.players } else { 0 },
             reams: pages.div_ceil(500),

@@ -110,6 +110,11 @@ impl Schedule {
         self.face(self.cards() - 1)
     }
 
+    /// Where a later run starts: after the last face, at the head of a `strip` of cards.
+    pub(crate) fn next_face(&self, strip: u64) -> u64 {
+        self.last_face().0.next_multiple_of(strip) + 1
+    }
+
     /// The face of the card that is `index` places after the first.
     pub(super) fn face(&self, index: u64) -> FaceNumber {
         FaceNumber(self.start + index)

@@ -111,7 +111,7 @@ pub(super) fn choose<'a>(
         let mut others = without_counters(rows, &used);
         others.retain(|&column| Some(column) != clue);
         let is_picked = shown.is_some() || songs.is_some() || pairs.is_some() || others.len() < 2;
-        let keyed = text_key(rows, &others).filter(|_| table.is_keyed && !is_picked);
+        let keyed = if table.is_keyed && !is_picked { text_key(rows, &others) } else { None };
         if let Some(name) = keyed.and_then(|column| first.cell(column)) {
             notes.push(format!("took the entries from {}; --column chooses another", quoted(name)));
         }

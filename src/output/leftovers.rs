@@ -1,7 +1,9 @@
 //! Naming the files of an earlier run that lie among a new run's, where they would pass for its own.
 
+use std::collections::BTreeSet;
+use std::ffi::OsStr;
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use crate::error::Error;
 use crate::phrase::{counted, grouped};
@@ -25,6 +27,23 @@ pub(crate) fn leftovers(folder: &Path, left_over: impl Fn(&str) -> bool) -> Opti
         Error::new(format!("an earlier run left {files} that this one did not replace: {list}"))
             .with_hint("delete what is left, or it will pass for part of this run"),
     )
+}
+
+/// Names what an earlier run wrote for `output`: the whole file, or numbered parts with this `ending`.
+///
+/// A part that `stands_alone` is the output of another job.
+pub(crate) fn earlier_parts<'a>(
+    output: &Path,
+    ending: &str,
+    written: impl IntoIterator<Item = &'a PathBuf>,
+    stands_alone: impl Fn(&Path) -> bool,
+) -> Option<Error> {
+    let (folder, stem) = (output.parent()?, output.file_stem()?.to_str()?);
+    let written: BTreeSet<&OsStr> = written.into_iter().filter_map(|path| path.file_name()).collect();
+    leftovers(folder, |name| {
+        let is_part = is_numbered(name, stem, ending) && !stands_alone(&folder.join(name));
+        (is_part || output.ends_with(name)) && !written.contains(OsStr::new(name))
+    })
 }
 
 /// Whether `name` is `stem`, a hyphen, a number and `ending`, as in `sheet-0007.png`.

@@ -19,7 +19,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
 
 pub(crate) use destination::{is_stream, real_path, shown, took_standard_output};
-pub(crate) use leftovers::{is_numbered, leftovers};
+pub(crate) use leftovers::{earlier_parts, is_numbered, leftovers};
 pub(crate) use staging::{abandon_all, is_staging_name};
 pub(crate) use stored::{CARD_FILE_MAGIC, RECORD_OPENING, Stored};
 

@@ -6,10 +6,7 @@ use std::ops::Range;
 use super::runs::Runs;
 use crate::error::{Error, Result};
 use crate::list::table::is_error_value;
-use crate::phrase::{counted, grouped, quoted, some_of};
-
-/// How many places a note names.
-const NAMED: usize = 5;
+use crate::phrase::{FEW, counted, first_few, grouped, quoted, some_of};
 
 /// Takes each cell that shows: its row from 1, its column from 0, and its text.
 pub(super) type Sink<'a> = &'a mut dyn FnMut(u64, usize, &str) -> Result<()>;
@@ -210,17 +207,12 @@ impl Cells {
     fn add(&mut self, rows: &Range<u64>, columns: &Range<u64>) {
         let count = (rows.end - rows.start).saturating_mul(columns.end - columns.start);
         self.count = self.count.saturating_add(count);
-        if count > 0 && self.names.len() <= NAMED {
+        if count > 0 && self.names.len() <= FEW {
             let first = format!("{}{}", column_name(columns.start), rows.start);
             let last = format!("{}{}", column_name(columns.end - 1), rows.end - 1);
             self.names.push(if count == 1 { first } else { format!("{first} to {last}") });
         }
     }
-}
-
-fn first_few(mut places: impl Iterator<Item = String>) -> String {
-    let named: Vec<String> = places.by_ref().take(NAMED).collect();
-    named.join(", ") + if places.next().is_some() { " and others" } else { "" }
 }
 
 /// `A` for column 0, and `AA` for 26.
