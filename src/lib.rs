@@ -25,35 +25,27 @@
 // Much of the crate is reached only through the command line.
 #![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
+mod base;
+mod bingo;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
-mod deck;
-mod decode;
 mod deflate;
-mod encoding;
-mod error;
+mod files;
 mod frame;
 pub mod golden;
-mod input;
 #[cfg(feature = "internals")]
 #[doc(hidden)]
 pub mod internals;
-mod job;
-mod layout;
-mod list;
-mod output;
+mod paper;
 mod pdf;
-mod phrase;
-mod play;
+mod picture;
 mod ransom;
 mod raster;
-mod simd;
 pub mod sprite;
 mod text;
-mod workers;
 
-pub use deck::Game;
-pub use error::{Error, Result};
-pub use job::{Card, Cell, Job, JobOptions, Plan, Sheets};
+pub use base::error::{Error, Result};
+pub use bingo::deck::Game;
+pub use bingo::job::{Card, Cell, Job, JobOptions, Plan, Sheets};
 pub use raster::Dpi;

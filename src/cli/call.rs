@@ -8,9 +8,9 @@ use std::path::PathBuf;
 use super::Outcome;
 use super::console::Console;
 use super::job_args::JobArgs;
-use crate::error::{Error, Result};
-use crate::phrase::counted;
-use crate::play::{Caller, Known, set_aside};
+use crate::base::error::{Error, Result};
+use crate::base::wording::counted;
+use crate::bingo::play::{Caller, Known, set_aside};
 use hall_args::{GameArgs, PatternArgs, game_night_help, open_hall, unknown_cards};
 
 #[derive(clap::Args)]
@@ -55,7 +55,7 @@ pub(super) fn run(args: Args, console: Console) -> Result<Outcome> {
 #[cfg(feature = "caller")]
 fn serve(args: &Args, console: Console) -> Result<()> {
     // The port comes first, so that one in use leaves the log alone.
-    let screen = crate::play::Screen::bind(args.port)?;
+    let screen = crate::bingo::play::Screen::bind(args.port)?;
     let (caller, log) = open_caller(args, console)?;
     let address = screen.address();
     console.say("Open this address in a browser. Ctrl-C stops the caller; the same command resumes it.");

@@ -6,8 +6,8 @@ use std::path::Path;
 use clap::builder::styling::AnsiColor;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
-use crate::error::{Error, Result, printable};
-use crate::output::took_standard_output;
+use crate::base::error::{Error, Result, printable};
+use crate::files::output::took_standard_output;
 
 /// Where a command's words go, given `--quiet` and `--json`.
 #[derive(Debug, Clone, Copy)]

@@ -9,15 +9,15 @@ use super::Outcome;
 use super::console::Console;
 use super::job_args::random_seed;
 use super::locale::text_region;
-use crate::deck::audit::Audit;
-use crate::deck::import::{Imported, MAX_IMPORT_BYTES, Repairs};
-use crate::deck::write::NewDeck;
-use crate::deck::{Game, Origin};
-use crate::encoding::Decoding;
-use crate::error::{Error, Result};
-use crate::input::read_file;
-use crate::output::{Outputs, is_stream, shown};
-use crate::phrase::{counted, file_size, grouped};
+use crate::base::error::{Error, Result};
+use crate::base::wording::{counted, file_size, grouped};
+use crate::bingo::deck::audit::Audit;
+use crate::bingo::deck::import::{Imported, MAX_IMPORT_BYTES, Repairs};
+use crate::bingo::deck::write::NewDeck;
+use crate::bingo::deck::{Game, Origin};
+use crate::files::encoding::Decoding;
+use crate::files::input::read_file;
+use crate::files::output::{Outputs, is_stream, shown};
 
 #[derive(clap::Args)]
 #[command(before_help = "Examples:

@@ -6,13 +6,13 @@ use serde_json::{Value, json};
 
 use super::Outcome;
 use super::console::Console;
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
+use crate::base::wording::{counted, grouped};
+use crate::files::output::Outputs;
 use crate::golden::accept::accept;
 use crate::golden::pairs::{Finding, Inputs, Verdict};
 use crate::golden::tolerance::Tolerance;
 use crate::golden::{junit, report};
-use crate::output::Outputs;
-use crate::phrase::{counted, grouped};
 
 #[derive(clap::Args)]
 #[command(before_help = "Examples:

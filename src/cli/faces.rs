@@ -6,8 +6,8 @@ use super::Outcome;
 use super::console::Console;
 use super::job_args::{JobArgs, Purpose};
 use super::table_output::Csv;
-use crate::error::Result;
-use crate::job::{Card, Cell, parse_sheet_range};
+use crate::base::error::Result;
+use crate::bingo::job::{Card, Cell, parse_sheet_range};
 
 #[derive(clap::Args)]
 #[command(before_help = "Examples:

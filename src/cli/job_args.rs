@@ -7,11 +7,11 @@ use chrono::Datelike;
 
 use super::console::Console;
 use super::locale::{home_paper, text_region};
-use crate::encoding::Decoding;
-use crate::error::{Error, Result};
-use crate::job::{Earlier, Job, JobOptions, Options, parse_sheet_range};
-use crate::output::Stored;
-use crate::phrase::grouped;
+use crate::base::error::{Error, Result};
+use crate::base::wording::grouped;
+use crate::bingo::job::{Earlier, Job, JobOptions, Options, parse_sheet_range};
+use crate::files::encoding::Decoding;
+use crate::files::output::Stored;
 
 #[derive(clap::Args)]
 pub(super) struct JobArgs {

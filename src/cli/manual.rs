@@ -7,7 +7,7 @@ use clap_mangen::Man;
 
 use super::console::Console;
 use super::{Cli, Outcome};
-use crate::error::Result;
+use crate::base::error::Result;
 
 #[derive(clap::Args)]
 #[command(before_help = "Examples:

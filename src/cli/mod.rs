@@ -26,7 +26,7 @@ use std::process::ExitCode;
 
 use clap::{Args, CommandFactory, FromArgMatches, Parser, Subcommand};
 
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
 use console::Console;
 
 /// Print-ready bingo and game cards, in milliseconds.
@@ -117,7 +117,7 @@ pub fn main() -> ExitCode {
 }
 
 fn run(cli: Cli, console: Console) -> Result<Outcome> {
-    crate::simd::check_cap()?;
+    crate::base::simd::check_cap()?;
     signals::stop_cleanly(matches!(cli.command, Command::Call(_)));
     start_threads(cli.general.threads)?;
     match cli.command {

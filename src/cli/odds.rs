@@ -6,9 +6,9 @@ use super::Outcome;
 use super::call::hall_args::{GameArgs, PatternArgs, game_night_help, open_hall, printable};
 use super::console::Console;
 use super::job_args::JobArgs;
-use crate::error::{Error, Result};
-use crate::phrase::{counted, grouped};
-use crate::play::{Hall, Odds, Pattern, Played, Rule, Sitting};
+use crate::base::error::{Error, Result};
+use crate::base::wording::{counted, grouped};
+use crate::bingo::play::{Hall, Odds, Pattern, Played, Rule, Sitting};
 
 const HISTOGRAM_ROWS: usize = 30;
 const BAR_WIDTH: f64 = 48.0;

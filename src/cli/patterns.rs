@@ -9,11 +9,11 @@ use super::call::hall_args::{PatternArgs, game_night_help, open_hall, printable,
 use super::console::Console;
 use super::job_args::JobArgs;
 use super::locale::home_paper;
-use crate::error::Result;
-use crate::layout::Paper;
-use crate::output::{Outputs, shown};
-use crate::phrase::counted;
-use crate::play::{Board, Pattern, Rule, poster};
+use crate::base::error::Result;
+use crate::base::wording::counted;
+use crate::bingo::play::{Board, Pattern, Rule, poster};
+use crate::files::output::{Outputs, shown};
+use crate::paper::Paper;
 
 const TERMINAL_WIDTH: usize = 80;
 const PER_PDF_PAGE: usize = 20;

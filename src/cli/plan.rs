@@ -5,9 +5,9 @@ use serde_json::{Value, json};
 use super::Outcome;
 use super::console::Console;
 use super::job_args::{JobArgs, Purpose};
-use crate::error::Result;
-use crate::job::Job;
-use crate::phrase::{counted, grouped};
+use crate::base::error::Result;
+use crate::base::wording::{counted, grouped};
+use crate::bingo::job::Job;
 
 #[derive(clap::Args)]
 #[command(before_help = "Examples:

@@ -9,11 +9,11 @@ use serde_json::json;
 use super::console::Console;
 use super::job_args::{JobArgs, Purpose};
 use super::{Outcome, viewer};
-use crate::deck::FaceNumber;
-use crate::error::{Error, Result};
-use crate::job::{Job, Sheets, parse_sheet_range};
-use crate::output::{Outputs, is_numbered, is_stream, leftovers, shown};
-use crate::phrase::{counted, duration, file_size};
+use crate::base::error::{Error, Result};
+use crate::base::wording::{counted, duration, file_size};
+use crate::bingo::deck::FaceNumber;
+use crate::bingo::job::{Job, Sheets, parse_sheet_range};
+use crate::files::output::{Outputs, is_numbered, is_stream, leftovers, shown};
 use crate::raster::{Background, Dpi, Renderer};
 
 #[derive(clap::Args)]

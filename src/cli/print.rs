@@ -12,11 +12,11 @@ use super::console::Console;
 use super::job_args::{JobArgs, Purpose, shell_word};
 use super::table_output::Csv;
 use super::{Outcome, plan, viewer};
-use crate::encoding::decode_text;
-use crate::error::{Error, Result};
-use crate::job::{Job, Options, Sheets, parse_sheet_range};
-use crate::output::{Outputs, Stored, earlier_parts, is_stream, real_path, shown};
-use crate::phrase::{counted, duration, file_size, grouped};
+use crate::base::error::{Error, Result};
+use crate::base::wording::{counted, duration, file_size, grouped};
+use crate::bingo::job::{Job, Options, Sheets, parse_sheet_range};
+use crate::files::encoding::decode_text;
+use crate::files::output::{Outputs, Stored, earlier_parts, is_stream, real_path, shown};
 
 const MAX_FILES: usize = 10_000;
 

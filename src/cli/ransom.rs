@@ -10,17 +10,18 @@ use super::Outcome;
 use super::console::Console;
 use super::job_args::random_seed;
 use super::locale::{home_paper, text_region};
-use crate::encoding::{Decoding, Text};
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
+use crate::base::wording::{counted, file_size, quoted};
+use crate::base::workers;
+use crate::files::encoding::{Decoding, Text};
+use crate::files::input::read_file_or_input;
+use crate::files::output::{Outputs, earlier_parts, is_stream, shown};
 use crate::frame::{Document, Size};
-use crate::input::read_file_or_input;
-use crate::layout::{Paper, parse_length};
-use crate::output::{Outputs, earlier_parts, is_stream, shown};
-use crate::phrase::{counted, file_size, quoted};
+use crate::paper::{Paper, parse_length};
+use crate::pdf;
 use crate::ransom::{Look, Note, Sheet, Style};
 use crate::raster::{Background, Dpi, Renderer, Scratch};
 use crate::text::{Align, FontFile, Typesetter};
-use crate::{pdf, workers};
 
 const FILE_LIMIT: u64 = 1_000_000;
 /// A picture grows with its text up to this height in points, or as far as 30,000 pixels reach.

@@ -4,8 +4,8 @@ use std::ffi::OsString;
 
 use clap::{Arg, ArgAction, ArgMatches, Command};
 
-use crate::error::Error;
-use crate::phrase::{quoted, some_of};
+use crate::base::error::Error;
+use crate::base::wording::{quoted, some_of};
 
 /// A warning for each option that takes one value and was given several different ones.
 pub(super) fn overridden(mut command: &Command, mut matches: &ArgMatches, words: &[OsString]) -> Vec<Error> {

@@ -1,13 +1,13 @@
 //! Stopping cleanly on Ctrl-C, `kill` or a closed terminal.
 
 use super::console;
-use crate::error::Error;
+use crate::base::error::Error;
 
 /// Must come before any thread starts. For a command that runs until it is stopped, a signal is
 /// `expected` and no failure.
 pub(super) fn stop_cleanly(expected: bool) {
     let stop = move || {
-        crate::output::abandon_all(|| {
+        crate::files::output::abandon_all(|| {
             if !expected {
                 console::report(&Error::new(
                     "interrupted: unfinished output was removed, and earlier files are as they were",

@@ -11,14 +11,14 @@ use super::call::hall_args::{
 };
 use super::console::Console;
 use super::job_args::JobArgs;
-use crate::encoding::Text;
-use crate::error::{Error, Result};
-use crate::input::read_file_or_input;
-use crate::job::CardNumber;
-use crate::layout::Mark;
-use crate::list::sheet_as_text;
-use crate::output::Outputs;
-use crate::play::{Cage, Calls, Known, MarkedCard, Report, Verdict, cells};
+use crate::base::error::{Error, Result};
+use crate::bingo::card::Mark;
+use crate::bingo::job::CardNumber;
+use crate::bingo::list::sheet_as_text;
+use crate::bingo::play::{Cage, Calls, Known, MarkedCard, Report, Verdict, cells};
+use crate::files::encoding::Text;
+use crate::files::input::read_file_or_input;
+use crate::files::output::Outputs;
 
 const MAX_CALLS_BYTES: u64 = 1_000_000;
 /// The characters that a card may take across a terminal.

@@ -4,8 +4,8 @@ use std::ffi::OsStr;
 use std::path::Path;
 
 use super::console::Console;
-use crate::error::Error;
-use crate::output::is_stream;
+use crate::base::error::Error;
+use crate::files::output::is_stream;
 
 pub(super) fn open(path: &Path, console: Console) {
     if is_stream(path) {

@@ -1,7 +1,7 @@
 //! Documents: pages of one size, each made on demand from shared stamps.
 
 use super::{Frame, Point, Rect, Size};
-use crate::error::Result;
+use crate::base::error::Result;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) struct StampId(u32);

@@ -5,8 +5,8 @@ use rayon::prelude::*;
 use super::pairs::{Finding, Inputs, Pair};
 use super::rows::{Source, validate};
 use super::{make_folders_for, read_image};
-use crate::error::{Error, Result};
-use crate::output::Outputs;
+use crate::base::error::{Error, Result};
+use crate::files::output::Outputs;
 
 /// Replaces, adds and removes expected images. Those that passed stay as they are.
 ///

@@ -9,8 +9,8 @@ use super::rows::{Source, validate};
 use super::tolerance::{Allowance, Region, Threshold, Tolerance};
 use super::tree::{Tree, shown};
 use super::{read_image, write_with_folders};
-use crate::error::{Error, Result};
-use crate::phrase::quoted;
+use crate::base::error::{Error, Result};
+use crate::base::wording::quoted;
 
 /// A folder of reference images that tests compare their output with.
 ///

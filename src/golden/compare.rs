@@ -7,9 +7,9 @@ use super::kernel;
 use super::picture::Picture;
 use super::rows::{MAX_PIXELS, Rows, Source, validate};
 use super::tolerance::{Region, Tolerance};
-use crate::error::{Error, Result};
-use crate::phrase::counted;
-use crate::simd::Simd;
+use crate::base::error::{Error, Result};
+use crate::base::simd::Simd;
+use crate::base::wording::counted;
 
 /// How two readable images differ.
 #[derive(Debug, Clone, PartialEq, Eq)]

@@ -2,8 +2,8 @@
 
 use super::markup::escaped;
 use super::pairs::{Finding, Inputs};
-use crate::error::Result;
-use crate::output::Outputs;
+use crate::base::error::Result;
+use crate::files::output::Outputs;
 
 /// Writes a test case for each image, with the seconds that comparing it took.
 pub(crate) fn write(

@@ -1,6 +1,6 @@
 //! Finds the pixels of a row that differ, eight at a time where the CPU allows.
 
-use crate::simd::Simd;
+use crate::base::simd::Simd;
 
 /// Sets a bit of `marks`, lowest first, for each pixel in which some channel differs by more than
 /// `threshold`, and clears the others. Returns the largest difference of any channel.
@@ -17,10 +17,10 @@ fn mark_eights(simd: Simd, left: &[Eight], right: &[Eight], threshold: u8, marks
     match simd.level() {
         // SAFETY: a `Simd` is only made for an instruction set that this CPU has.
         #[cfg(target_arch = "x86_64")]
-        crate::simd::Level::Avx2 => unsafe { x86::avx2(left, right, threshold, marks) },
+        crate::base::simd::Level::Avx2 => unsafe { x86::avx2(left, right, threshold, marks) },
         // SAFETY: as above.
         #[cfg(target_arch = "x86_64")]
-        crate::simd::Level::Sse2 => unsafe { x86::sse2(left, right, threshold, marks) },
+        crate::base::simd::Level::Sse2 => unsafe { x86::sse2(left, right, threshold, marks) },
         _ => scalar(left.as_flattened(), right.as_flattened(), threshold, marks),
     }
 }
@@ -86,7 +86,7 @@ mod x86 {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::deck::random::Key;
+    use crate::base::random::Key;
 
     #[test]
     fn every_instruction_set_marks_what_the_scalar_code_marks() {

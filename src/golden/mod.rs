@@ -25,12 +25,12 @@ use std::path::Path;
 
 pub use assertion::Golden;
 
-use crate::decode::MAX_IMAGE_BYTES;
-use crate::error::{Error, Result};
-use crate::output::Outputs;
+use crate::base::error::{Error, Result};
+use crate::files::output::Outputs;
+use crate::picture::decode::MAX_IMAGE_BYTES;
 
 fn read_image(path: &Path) -> Result<Vec<u8>> {
-    crate::input::read_file(path, MAX_IMAGE_BYTES, "an image")
+    crate::files::input::read_file(path, MAX_IMAGE_BYTES, "an image")
 }
 
 fn make_folders_for(path: &Path) -> Result<()> {

@@ -12,8 +12,8 @@ use super::rows::Source;
 use super::tolerance::Tolerance;
 use super::tree::{Tree, is_image_name, shown};
 use super::{make_folders_for, read_image};
-use crate::error::{Error, Result};
-use crate::output::{Outputs, is_stream};
+use crate::base::error::{Error, Result};
+use crate::files::output::{Outputs, is_stream};
 
 /// Two files, or two folders, and the images that they hold.
 pub(crate) struct Inputs {

@@ -12,9 +12,9 @@ use super::pairs::{Finding, Inputs, Verdict};
 use super::rows::{Source, validate};
 use super::tolerance::{Region, Tolerance};
 use super::{make_folders_for, read_image};
-use crate::error::Result;
-use crate::output::Outputs;
-use crate::phrase::{counted, file_size, grouped};
+use crate::base::error::Result;
+use crate::base::wording::{counted, file_size, grouped};
+use crate::files::output::Outputs;
 
 /// Images stop at this size, so that a browser can still open the page. Every failure is listed.
 const IMAGE_BUDGET: usize = 50_000_000;

@@ -11,9 +11,9 @@ use image::codecs::webp::WebPDecoder;
 use image::{AnimationDecoder, ImageFormat};
 use png::{BitDepth, ColorType, DecodeOptions, Decoder, DecodingError, Transformations};
 
-use crate::decode::decode_image;
-use crate::error::{Error, Result};
-use crate::phrase::grouped;
+use crate::base::error::{Error, Result};
+use crate::base::wording::grouped;
+use crate::picture::decode::decode_image;
 
 /// The most pixels in a PNG that is read by rows. A Tabloid sheet at 1,200 dpi has 269 million.
 pub(super) const MAX_PIXELS: u64 = 300_000_000;

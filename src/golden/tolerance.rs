@@ -2,8 +2,8 @@
 
 use std::str::FromStr;
 
-use crate::error::{Error, Result};
-use crate::phrase::quoted;
+use crate::base::error::{Error, Result};
+use crate::base::wording::quoted;
 
 /// The default is exact.
 #[derive(Debug, Clone, Default)]

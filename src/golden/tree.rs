@@ -4,8 +4,8 @@ use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use crate::error::{Error, Result};
-use crate::output::is_staging_name;
+use crate::base::error::{Error, Result};
+use crate::files::output::is_staging_name;
 
 /// The files of a folder and its subfolders.
 #[derive(Debug, Default)]

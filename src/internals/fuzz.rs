@@ -10,17 +10,18 @@ use std::sync::LazyLock;
 use image::{Rgba, RgbaImage};
 use sha2::{Digest, Sha256};
 
-use crate::deck::audit::Audit;
-use crate::deck::entries::{EntryDeck, Grid};
-use crate::deck::entry::Entry;
-use crate::deck::import::{Imported, Repairs};
-use crate::deck::{CardFile, Face, FaceNumber, Game};
-use crate::encoding::{Decoding, decode_text};
-use crate::error::Result;
-use crate::job::{CardNumber, Job, JobOptions, parse_sheet_range};
-use crate::layout::{Paper, parse_colors, parse_length};
-use crate::list::{Selection, is_too_long, parse_words};
-use crate::play::{Action, Board, Cage, Caller, Calls, Hall, Known, Rule, read_patterns};
+use crate::base::error::Result;
+use crate::bingo::card::parse_colors;
+use crate::bingo::deck::audit::Audit;
+use crate::bingo::deck::entries::{EntryDeck, Grid};
+use crate::bingo::deck::entry::Entry;
+use crate::bingo::deck::import::{Imported, Repairs};
+use crate::bingo::deck::{CardFile, Face, FaceNumber, Game};
+use crate::bingo::job::{CardNumber, Job, JobOptions, parse_sheet_range};
+use crate::bingo::list::{Selection, is_too_long, parse_words};
+use crate::bingo::play::{Action, Board, Cage, Caller, Calls, Hall, Known, Rule, read_patterns};
+use crate::files::encoding::{Decoding, decode_text};
+use crate::paper::{Paper, parse_length};
 use crate::sprite::counts::Counts;
 use crate::sprite::{Sheet, names};
 
@@ -54,7 +55,7 @@ pub fn cards(bytes: &[u8]) {
     let repairs = Repairs { skip_invalid: bytes.len() & 1 == 0, renumber: bytes.len() & 2 == 0 };
     let imported = accepted(Imported::parse(bytes, &Decoding::default(), repairs));
     if let Some(imported) = &imported {
-        imported.write(crate::output::Outputs::default(), &path, |_| {}).unwrap();
+        imported.write(crate::files::output::Outputs::default(), &path, |_| {}).unwrap();
     }
     let sound = accepted(CardFile::open(&path)).is_some_and(|file| {
         let faces = (1..=file.count()).filter_map(|number| accepted(file.face(FaceNumber(number))));

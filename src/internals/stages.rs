@@ -2,11 +2,11 @@
 
 use std::hint::black_box;
 
-use crate::deck::FaceNumber;
+use crate::base::simd::Simd;
+use crate::bingo::deck::FaceNumber;
+use crate::bingo::job::{Job, Sheets};
 use crate::frame::Page;
-use crate::job::{Job, Sheets};
 use crate::raster::{Background, Dpi, Renderer, Scratch, kernels};
-use crate::simd::Simd;
 
 /// One round of a stage, ready to be timed.
 pub type Round<'a> = Box<dyn FnMut() + 'a>;

@@ -10,8 +10,8 @@ use subsetter::{GlyphRemapper, Tag};
 
 use super::file::{Numbering, Part, after};
 use super::text::each_meaning;
+use crate::base::error::{Error, Result};
 use crate::deflate;
-use crate::error::{Error, Result};
 use crate::frame::{Font, TextRun};
 
 /// A font and its ToUnicode map.

@@ -19,11 +19,11 @@ use std::path::Path;
 
 use pdf_writer::{Name, Ref, TextStr};
 
+use crate::base::error::{Error, Result};
+use crate::base::workers;
 use crate::deflate::Code;
-use crate::error::{Error, Result};
+use crate::files::output::{Outputs, shown};
 use crate::frame::{Document, Page};
-use crate::output::{Outputs, shown};
-use crate::workers;
 use file::{FileWriter, Numbering, Part};
 use page::PageWriter;
 use page_tree::PageTree;

@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 use std::ops::RangeInclusive;
 
-use crate::deck::random::Stream;
+use crate::base::random::Stream;
 
 pub(super) struct Chance(pub(super) Stream);
 

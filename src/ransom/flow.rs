@@ -4,9 +4,9 @@ use unicode_bidi::{BidiInfo, Direction, Level};
 use unicode_normalization::UnicodeNormalization;
 
 use super::scissors::{Clipping, Look, Scissors};
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
+use crate::base::wording::grouped;
 use crate::frame::{Color, Document, Frame, Point, Size, Transform};
-use crate::phrase::grouped;
 use crate::text::{Align, Typesetter, is_blank, tidied};
 
 /// The most characters in a note: over a hundred pages at the usual size.

@@ -2,7 +2,7 @@
 
 use super::flow::Row;
 use super::scissors::{Look, Scissors, Style};
-use crate::error::Result;
+use crate::base::error::Result;
 use crate::frame::{Color, Frame, Rect, Transform};
 use crate::text::{Typesetter, tidied};
 

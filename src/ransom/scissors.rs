@@ -8,8 +8,8 @@ use super::chance::{Chance, Recent};
 use super::fonts::{self, STROKES, Traits};
 use super::paper::{INKS, STOCKS, Scrap};
 use super::pieces::{Piece, pieces};
-use crate::deck::random::Key;
-use crate::error::Result;
+use crate::base::error::Result;
+use crate::base::random::Key;
 use crate::frame::{Color, Content, Frame, Path, Point, Rect, Transform};
 use crate::text::{Align, Line, Typeface, Typesetter, Weight};
 

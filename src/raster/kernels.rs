@@ -2,7 +2,7 @@
 //!
 //! All are integer arithmetic, so every instruction set gives the same pixels.
 
-use crate::simd::{Level, Simd};
+use crate::base::simd::{Level, Simd};
 
 /// Paints premultiplied `source` over `target`, which is as long.
 pub(crate) fn blend(simd: Simd, target: &mut [u32], source: &[u32]) {

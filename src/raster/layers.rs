@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use super::Pixel;
 use super::tile::Tile;
+use crate::base::simd::Simd;
 use crate::frame::{Placed, Rect, StampId, Transform};
-use crate::simd::Simd;
 
 /// A box of whole pixels. The right and bottom edges are outside it.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]

@@ -24,11 +24,11 @@ use std::io::{self, Write};
 use std::path::Path;
 use std::sync::Arc;
 
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
+use crate::base::simd::Simd;
+use crate::base::wording::grouped;
+use crate::files::output::Outputs;
 use crate::frame::{Document, Page, Placed, StampId};
-use crate::output::Outputs;
-use crate::phrase::grouped;
-use crate::simd::Simd;
 use backdrop::Backdrop;
 use cache::Cache;
 use layers::{Layer, PxRect, Spot};

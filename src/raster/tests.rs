@@ -72,7 +72,7 @@ proptest! {
                 let (mut fast, mut plain) = (Vec::new(), Vec::new());
                 renderer.load(page, &mut scratch).unwrap();
                 renderer.write_png(&mut scratch, &mut fast).unwrap();
-                if simd.level() == crate::simd::Level::Scalar {
+                if simd.level() == crate::base::simd::Level::Scalar {
                     let layers = renderer.layers(scratch.backdrop.iter().chain(&scratch.details).copied());
                     composed::write(&renderer, &layers, &mut plain).unwrap();
                     prop_assert!(decode(&fast) == decode(&plain));

@@ -6,7 +6,7 @@ use super::Pixel;
 use super::kernels::{blend, matching, run_length};
 use super::layers::PxRect;
 use super::paint::Painter;
-use crate::simd::Simd;
+use crate::base::simd::Simd;
 
 /// A band of this many pixels stays in cache.
 const BAND_PIXELS: usize = 1 << 16;

@@ -9,8 +9,8 @@ use serde_json::{Map, Value, json};
 use super::fit::premultiplied;
 use super::names::{Names, joined};
 use super::{Card, MAX_LINES, MAX_PIXELS, check_size, read};
-use crate::error::{Error, Result};
-use crate::phrase::grouped;
+use crate::base::error::{Error, Result};
+use crate::base::wording::grouped;
 
 /// What the JSON says wrote it.
 pub(super) const APP: &str = "dauber";

@@ -6,8 +6,8 @@ use image::RgbaImage;
 
 use super::fit::{self, Fitter, MAX_LINES};
 use super::grid::{Axis, Grid, Rim, Slot};
-use crate::error::{Error, Result};
-use crate::phrase::counted;
+use crate::base::error::{Error, Result};
+use crate::base::wording::counted;
 
 /// What one line of each axis is called.
 pub(crate) const LINE: [&str; 2] = ["column", "row"];

@@ -10,9 +10,9 @@ use serde_json::{Map, Value};
 use super::atlas::{APP, MAX_SPACING, checksum};
 use super::fit::{Fitter, MAX_LINES, surround};
 use super::grid::{Axis, Cell, Grid, Rim, Slot};
-use crate::error::{Error, Result};
-use crate::input::read_file;
-use crate::phrase::quoted;
+use crate::base::error::{Error, Result};
+use crate::base::wording::quoted;
+use crate::files::input::read_file;
 
 /// Twice what the most cards with the longest names take.
 const MAX_BYTES: u64 = 20_000_000;

@@ -36,9 +36,9 @@ use std::path::Path;
 
 use image::RgbaImage;
 
-use crate::decode::open_image;
-use crate::error::{Error, Result};
-use crate::phrase::grouped;
+use crate::base::error::{Error, Result};
+use crate::base::wording::grouped;
+use crate::picture::decode::open_image;
 pub use card::Card;
 use counts::Counts;
 pub(crate) use fit::MAX_LINES;

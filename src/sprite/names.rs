@@ -4,8 +4,8 @@ use std::collections::HashSet;
 
 use super::counts::{LINE, fullest};
 use super::grid::{Cell, Grid};
-use crate::error::{Error, Result};
-use crate::phrase::{counted, quoted};
+use crate::base::error::{Error, Result};
+use crate::base::wording::{counted, quoted};
 
 /// Two names and an extension fit within the 255 bytes of a file name.
 const LONGEST: usize = 100;

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::grid::Axis;
 use super::{Card, Sheet};
-use crate::error::Result;
+use crate::base::error::Result;
 use crate::frame::{Color, Document, Frame, Path, Picture, Point, Rect, Size, Transform};
 use crate::text::{Align, Typesetter, Weight};
 

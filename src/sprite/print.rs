@@ -4,7 +4,7 @@ use rayon::prelude::*;
 
 use super::{Card, artwork};
 use crate::frame::{Color, Document, Frame, Path, Point, Rect, Stamps, Transform};
-use crate::layout::Imposition;
+use crate::paper::Imposition;
 
 /// The edge of the paper that a printer turns it over.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

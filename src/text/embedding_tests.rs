@@ -12,8 +12,8 @@ use hayro::kurbo::{self, Affine, BezPath};
 use super::file::parse_font;
 use super::tests::{folder, typesetter};
 use super::*;
-use crate::deck::random::Key;
-use crate::error::Result;
+use crate::base::error::Result;
+use crate::base::random::Key;
 use crate::frame::{Color, Document, Frame, Point, Size};
 use crate::raster::{Background, Dpi, Renderer};
 

@@ -8,9 +8,9 @@ use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
 use super::Typeface;
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
+use crate::files::input::read_file;
 use crate::frame::{Font, Restriction};
-use crate::input::read_file;
 
 /// The largest collections that operating systems ship are under half of this.
 const SIZE_LIMIT: u64 = 400_000_000;

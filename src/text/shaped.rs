@@ -8,9 +8,9 @@ use unicode_script::Script;
 use super::Typeface;
 use super::characters::{is_formatting, script_of};
 use super::line::{Line, Run, moved};
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
+use crate::base::wording::quoted;
 use crate::frame::{Font, Glyph, Point, Rect};
-use crate::phrase::quoted;
 
 /// A grapheme, and the font chosen for it.
 pub(super) struct Grapheme<'a> {

@@ -15,7 +15,7 @@ use super::characters::{can_spell, script_of};
 use super::file::{FontFile, OpenFont};
 use super::region::{CjkText, Region, is_cjk};
 use super::{Typeface, Weight};
-use crate::error::Result;
+use crate::base::error::Result;
 use crate::frame::Coverage;
 
 /// Sans-serif families of Linux, macOS and Windows that sit well beside Roboto, best first.

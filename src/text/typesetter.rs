@@ -13,9 +13,9 @@ use super::region::CjkText;
 use super::shaped::{Grapheme, Shaped};
 use super::shelf::Shelf;
 use super::{Paragraph, Typeface};
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
+use crate::base::wording::quoted;
 use crate::frame::{Glyph, Point};
-use crate::phrase::quoted;
 
 /// Each is held in memory, and tried in turn for every character.
 const MAX_FONTS: usize = 64;

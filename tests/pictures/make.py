@@ -1,4 +1,4 @@
-"""Draws the JPEGs that the `image` crate cannot write, for the tests in src/decode. Needs Pillow."""
+"""Draws the JPEGs that the `image` crate cannot write, for the tests in src/picture/decode. Needs Pillow."""
 
 import random
 

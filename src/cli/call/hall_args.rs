@@ -2,15 +2,15 @@
 
 use std::path::{Path, PathBuf};
 
+use crate::base::error::{Error, Result};
+use crate::bingo::deck::CardFile;
+use crate::bingo::job::Options;
+use crate::bingo::play::{Hall, Known, Pattern, read_patterns};
 use crate::cli::console::Console;
 use crate::cli::job_args::{JobArgs, shell_word};
-use crate::deck::CardFile;
-use crate::error::{Error, Result};
+use crate::files::output::{Outputs, is_stream};
 use crate::frame::Document;
-use crate::job::Options;
-use crate::output::{Outputs, is_stream};
 use crate::pdf;
-use crate::play::{Hall, Known, Pattern, read_patterns};
 use crate::raster::{Background, Dpi, Renderer};
 
 /// The cards of a job that gives no count.

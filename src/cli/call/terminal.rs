@@ -6,12 +6,12 @@ use std::path::Path;
 use serde_json::json;
 
 use super::hall_args::printable;
+use crate::base::error::{Error, Result};
+use crate::base::wording::{counted, grouped};
+use crate::bingo::play::{Action, Cage, Caller, Rule};
 use crate::cli::console::{self, Console};
 use crate::cli::verify::{call_json, describe};
-use crate::encoding::decode_text;
-use crate::error::{Error, Result};
-use crate::phrase::{counted, grouped};
-use crate::play::{Action, Cage, Caller, Rule};
+use crate::files::encoding::decode_text;
 
 const MAX_LINE_BYTES: u64 = 8_192;
 const HELP: &str = "\

@@ -5,11 +5,11 @@ use std::path::{Path, PathBuf};
 use serde_json::{Value, json};
 
 use super::{Opened, SheetArgs, check_format, json_beside, sparing};
+use crate::base::error::Result;
+use crate::base::wording::counted;
 use crate::cli::Outcome;
 use crate::cli::console::{self, Console};
-use crate::error::Result;
-use crate::output::shown;
-use crate::phrase::counted;
+use crate::files::output::shown;
 use crate::raster::{Background, Dpi, Renderer};
 use crate::sprite::counts::LINE;
 use crate::sprite::grid::Axis;

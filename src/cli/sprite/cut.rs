@@ -8,11 +8,11 @@ use rayon::prelude::*;
 use serde_json::json;
 
 use super::{SheetArgs, check_format, cut_out, is_same, json_beside, named_after, odd_size, sparing};
+use crate::base::error::{Error, Result};
+use crate::base::wording::counted;
 use crate::cli::Outcome;
 use crate::cli::console::Console;
-use crate::error::{Error, Result};
-use crate::output::{is_stream, leftovers, shown};
-use crate::phrase::counted;
+use crate::files::output::{is_stream, leftovers, shown};
 use crate::sprite::atlas::{self, Atlas, Entry, MAX_SPACING, Spacing};
 use crate::sprite::{Card, Cell};
 

@@ -3,9 +3,9 @@
 use std::path::Path;
 
 use super::{Opened, SheetArgs, cut_out, is_same};
+use crate::base::error::{Error, Result};
+use crate::base::wording::quoted;
 use crate::cli::console::Console;
-use crate::error::{Error, Result};
-use crate::phrase::quoted;
 use crate::sprite::atlas::Entry;
 use crate::sprite::{self, Card, Cell};
 

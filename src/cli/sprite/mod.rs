@@ -12,9 +12,9 @@ use image::RgbaImage;
 
 use super::Outcome;
 use super::console::Console;
-use crate::error::{Error, Result};
-use crate::output::Outputs;
-use crate::phrase::{counted, some_of};
+use crate::base::error::{Error, Result};
+use crate::base::wording::{counted, some_of};
+use crate::files::output::Outputs;
 use crate::sprite::atlas::{self, Entry, Folder};
 use crate::sprite::counts::{Counts, Found};
 use crate::sprite::frames::Frames;

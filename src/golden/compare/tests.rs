@@ -7,7 +7,7 @@ use image::{DynamicImage, ImageFormat, Rgba, RgbaImage};
 use png::{BitDepth, ColorType};
 
 use super::*;
-use crate::deck::random::{Key, Stream};
+use crate::base::random::{Key, Stream};
 use crate::golden::tolerance::{Allowance, Threshold};
 
 fn run(expected: &[u8], actual: &[u8], tolerance: &Tolerance) -> Result<(Comparison, Option<Vec<u8>>)> {

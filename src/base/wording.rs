@@ -1,0 +1,117 @@
+//! How numbers, sizes and choices are worded in messages and on paper.
+
+use crate::base::error::{Error, Result};
+
+/// How many things a message names before it says "and others".
+pub(crate) const FEW: usize = 5;
+
+/// `3780` as `3,780`.
+pub(crate) fn grouped(number: u64) -> String {
+    let digits = number.to_string();
+    let mut text = String::new();
+    for (index, digit) in digits.chars().enumerate() {
+        if index > 0 && (digits.len() - index).is_multiple_of(3) {
+            text.push(',');
+        }
+        text.push(digit);
+    }
+    text
+}
+
+/// `1 card` or `3,780 cards`, for nouns whose plural adds an s.
+pub(crate) fn counted(number: u64, noun: &str) -> String {
+    format!("{} {noun}{}", grouped(number), if number == 1 { "" } else { "s" })
+}
+
+/// A file size in decimal units, as file managers show it.
+pub(crate) fn file_size(bytes: u64) -> String {
+    match bytes {
+        0..1_000 => counted(bytes, "byte"),
+        1_000..999_500 => format!("{:.0} kB", bytes as f64 / 1e3),
+        999_500..999_950_000 => format!("{:.1} MB", bytes as f64 / 1e6),
+        _ => format!("{:.1} GB", bytes as f64 / 1e9),
+    }
+}
+
+/// A time taken, in the unit that suits it.
+pub(crate) fn duration(elapsed: std::time::Duration) -> String {
+    match elapsed.as_secs_f64() {
+        seconds @ ..0.9995 => format!("{:.0} ms", (seconds * 1e3).max(1.0)),
+        seconds => format!("{seconds:.1} s"),
+    }
+}
+
+/// The hint for a name that is not among `choices`: the nearest one, or else all of them.
+pub(crate) fn suggestion<'a>(typed: &str, choices: impl IntoIterator<Item = &'a str>) -> String {
+    let choices: Vec<&str> = choices.into_iter().collect();
+    let typed: String = typed.to_lowercase().chars().take(64).collect();
+    let nearest = choices
+        .iter()
+        .map(|choice| (strsim::damerau_levenshtein(&typed, choice), choice))
+        .filter(|(edits, choice)| *edits <= choice.len().div_ceil(3))
+        .min_by_key(|(edits, _)| *edits);
+    match nearest {
+        Some((_, choice)) => format!("did you mean \"{choice}\"?"),
+        None => format!("choose from {}", choices.join(", ")),
+    }
+}
+
+/// The value of the choice that `typed` names, in any letter case. `what` is the kind of choice.
+pub(crate) fn choose<T: Copy>(what: &str, typed: &str, choices: &[(&str, T)]) -> Result<T> {
+    let name = typed.trim().to_lowercase().replace(['_', ' '], "-");
+    let found = choices.iter().find(|(known, _)| *known == name);
+    found.map(|&(_, value)| value).ok_or_else(|| {
+        Error::new(format!("there is no {what} {}", quoted(typed)))
+            .with_hint(suggestion(&name, choices.iter().map(|(known, _)| *known)))
+    })
+}
+
+/// Users' text in quotes, cut short and with control characters made visible.
+pub(crate) fn quoted(text: &str) -> String {
+    const SHOWN: usize = 60;
+    let mut shown = String::from('"');
+    for character in text.chars().take(SHOWN) {
+        if character.is_control() {
+            shown.extend(character.escape_default());
+        } else {
+            shown.push(character);
+        }
+    }
+    if text.chars().nth(SHOWN).is_some() {
+        shown.push('…');
+    }
+    shown + "\""
+}
+
+/// The first few different names, in quotes.
+pub(crate) fn some_of(names: &[String]) -> String {
+    let mut seen = std::collections::HashSet::new();
+    first_few(names.iter().filter(|name| seen.insert(*name)).map(|name| quoted(name)))
+}
+
+/// The first [`FEW`] of `names`, and whether there are others.
+pub(crate) fn first_few(mut names: impl Iterator<Item = String>) -> String {
+    let shown: Vec<String> = names.by_ref().take(FEW).collect();
+    shown.join(", ") + if names.next().is_some() { " and others" } else { "" }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn thousands_are_grouped() {
+        assert_eq!([0, 999, 3780, 1_000_000].map(grouped), ["0", "999", "3,780", "1,000,000"]);
+    }
+
+    #[test]
+    fn a_typo_gets_the_nearest_choice_and_nonsense_gets_all() {
+        assert_eq!(suggestion("Leagl", ["legal", "letter"]), "did you mean \"legal\"?");
+        assert_eq!(suggestion("zzz", ["legal", "letter"]), "choose from legal, letter");
+    }
+
+    #[test]
+    fn quoted_text_cannot_steer_a_terminal() {
+        assert_eq!(quoted("a\x1b[2J"), "\"a\\u{1b}[2J\"");
+    }
+}

@@ -1,0 +1,80 @@
+//! What a job says about the look of its cards.
+
+use std::str::FromStr;
+use std::sync::Arc;
+
+use unicode_segmentation::UnicodeSegmentation;
+
+use super::style::Style;
+use crate::base::error::{Error, Result};
+use crate::base::wording::{choose, quoted};
+use crate::bingo::deck::Deck;
+use crate::frame::Picture;
+
+#[derive(Debug, Clone, Default)]
+pub(crate) struct Design {
+    pub(crate) style: Style,
+    pub(crate) title: Option<String>,
+    /// A second line, under the title.
+    pub(crate) event: Option<String>,
+    pub(crate) logo: Option<Arc<Picture>>,
+    /// One for each column, or none.
+    pub(crate) heading: Vec<String>,
+    pub(crate) heading_style: HeadingStyle,
+    /// Whether pictures have their names under them.
+    pub(crate) captions: bool,
+    /// What the free cell says.
+    pub(crate) free: String,
+    pub(crate) series: Option<u64>,
+    /// The job's seed. It is printed only where it is enough to make the faces again.
+    pub(crate) seed: u64,
+    /// The longest audit number, if cards carry them.
+    pub(crate) last_audit: Option<(u64, u64)>,
+    pub(crate) last_face: u64,
+}
+
+impl Design {
+    /// All the user's text that the cards of `deck` and their call sheet may show.
+    pub(crate) fn texts<'a>(&'a self, deck: &'a Deck) -> impl Iterator<Item = &'a str> {
+        let entries = deck.entries().into_iter().flat_map(|deck| deck.entries());
+        let listed =
+            entries.flat_map(|entry| [Some(&entry.text), entry.detail.as_ref(), entry.clue.as_ref()]);
+        let own = self.title.iter().chain(&self.event).chain(&self.heading).chain([&self.free]);
+        own.chain(listed.flatten()).map(String::as_str)
+    }
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub(crate) enum HeadingStyle {
+    #[default]
+    Plain,
+    Ransom,
+}
+
+impl FromStr for HeadingStyle {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        choose("heading style", text, &[("plain", Self::Plain), ("ransom", Self::Ransom)])
+    }
+}
+
+/// Splits `LUCKY` or `Red,Gold,Blue` into a heading for each column. Empty text gives none.
+pub(crate) fn split_heading(text: &str, columns: usize) -> Result<Vec<String>> {
+    let parts: Vec<&str> = match text.contains(',') {
+        true => text.split(',').map(str::trim).collect(),
+        false if text.split_whitespace().count() == columns => text.split_whitespace().collect(),
+        false => text.trim().graphemes(true).collect(),
+    };
+    if !parts.is_empty() && parts.len() != columns {
+        let count = parts.len();
+        return Err(Error::new(format!(
+            "the heading {} has {count} parts for {columns} columns",
+            quoted(text)
+        ))
+        .with_hint(format!(
+            "give {columns} letters, or {columns} words with commas between; for one line of text use --title"
+        )));
+    }
+    Ok(parts.into_iter().map(str::to_owned).collect())
+}

@@ -1,0 +1,106 @@
+//! The words of an entry in a box: a main text, and perhaps a smaller one under it.
+
+use rayon::prelude::*;
+
+use crate::base::error::Result;
+use crate::bingo::deck::entry::is_no_break_space;
+use crate::frame::{Color, Frame, Rect, Size};
+use crate::text::{Block, Paragraph, Typesetter, Weight};
+
+/// The size of the second text, as a share of the first's.
+const SECOND_SIZE: f32 = 5.0 / 6.0;
+/// The space between the two, in ems of the second.
+const GAP: f32 = 0.55;
+
+/// Shaped once, and fitted to any box.
+pub(super) struct Lettering {
+    main: Paragraph,
+    second: Option<Paragraph>,
+    /// The same with plain spaces for no-break ones, of which pasted text may have nothing else.
+    breakable: Option<Box<Lettering>>,
+}
+
+pub(super) struct Fitted {
+    main: Block,
+    second: Option<Block>,
+}
+
+impl Lettering {
+    pub(super) fn new(
+        main: &str,
+        second: Option<&str>,
+        weight: Weight,
+        typesetter: &Typesetter,
+    ) -> Result<Self> {
+        let mut breakable = None;
+        if second.into_iter().chain([main]).any(|text| text.contains(is_no_break_space)) {
+            let plain = |text: &str| text.replace(is_no_break_space, " ");
+            breakable =
+                Some(Box::new(Self::new(&plain(main), second.map(plain).as_deref(), weight, typesetter)?));
+        }
+        let second = second.map(|text| typesetter.paragraph(text, Weight::Regular)).transpose()?;
+        Ok(Self { main: typesetter.paragraph(main, weight)?, second, breakable })
+    }
+
+    /// As large as `area` allows, up to `largest`. `None` if that is below `smallest`.
+    pub(super) fn fit(&self, area: Size, largest: f32, smallest: f32) -> Option<Fitted> {
+        let unbroken = self.fit_as_it_is(area, largest, smallest);
+        unbroken.or_else(|| self.breakable.as_ref()?.fit(area, largest, smallest))
+    }
+
+    fn fit_as_it_is(&self, area: Size, largest: f32, smallest: f32) -> Option<Fitted> {
+        let Some(second) = &self.second else {
+            return Some(Fitted { main: self.main.fit(area, largest, smallest)?, second: None });
+        };
+        // The main text takes the room that the second leaves, and must not end up the smaller.
+        let mut size = largest;
+        loop {
+            let below = second.fit(area, size * SECOND_SIZE, smallest * SECOND_SIZE)?;
+            let room = Size::new(area.width, area.height - room_for(&below));
+            let least = (below.size() / SECOND_SIZE * 0.95).max(smallest);
+            if let Some(main) = self.main.fit(room, largest, least).filter(|_| room.height > 0.0) {
+                return Some(Fitted { main, second: Some(below) });
+            } else if size <= smallest {
+                return None;
+            }
+            size = (size.min(below.size() / SECOND_SIZE) * 0.88).max(smallest);
+        }
+    }
+}
+
+fn room_for(second: &Block) -> f32 {
+    second.extent().height + GAP * second.size()
+}
+
+impl Fitted {
+    pub(super) fn size(&self) -> f32 {
+        self.main.size()
+    }
+
+    pub(super) fn height(&self) -> f32 {
+        self.main.extent().height + self.second.as_ref().map_or(0.0, room_for)
+    }
+
+    /// Draws the words in the middle of `area`.
+    pub(super) fn draw(&self, frame: &mut Frame, area: Rect) {
+        let Some(second) = &self.second else { return self.main.draw(frame, area, Color::BLACK) };
+        let (top, height) = (area.center().y - self.height() / 2.0, second.extent().height);
+        self.main.draw(frame, Rect { y: top, height: self.main.extent().height, ..area }, Color::BLACK);
+        second.draw(frame, Rect { y: top + self.height() - height, height, ..area }, Color::BLACK);
+    }
+}
+
+/// Sets most of `fitted` at one size, so that neighbours look even: the size that all but the
+/// longest fifth can have, unless that is below `comfortable`.
+pub(super) fn even_out(all: &mut [(Lettering, Fitted)], area: Size, comfortable: f32, smallest: f32) {
+    let mut sizes: Vec<f32> = all.iter().map(|(_, fitted)| fitted.size()).collect();
+    sizes.sort_by(f32::total_cmp);
+    let Some(&most) = sizes.get(sizes.len() / 5) else { return };
+    // Nor may the rest tower over the long ones, a few extremes aside.
+    let common = most.min(sizes[sizes.len() / 25] * 1.35).max(comfortable).max(smallest);
+    all.par_iter_mut().filter(|(_, fitted)| fitted.size() > common).for_each(|(lettering, fitted)| {
+        if let Some(smaller) = lettering.fit(area, common, smallest) {
+            *fitted = smaller;
+        }
+    });
+}

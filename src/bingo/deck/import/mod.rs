@@ -1,0 +1,108 @@
+//! Reads faces from other files: the classic card file, and CSV.
+
+mod classic;
+mod names;
+mod table;
+
+use super::format::{MAGIC, MAX_FACES};
+use super::{Face, Game};
+use crate::base::error::{Error, Result};
+use crate::base::wording::{counted, grouped};
+use crate::files::encoding::{Decoding, Text};
+
+/// The largest file that is imported: two million 75-ball faces as CSV.
+pub(crate) const MAX_IMPORT_BYTES: u64 = 250_000_000;
+
+/// What may be done about a file that is not in order. Both can change face numbers.
+#[derive(Debug, Clone, Copy, Default)]
+pub(crate) struct Repairs {
+    pub(crate) skip_invalid: bool,
+    pub(crate) renumber: bool,
+}
+
+/// Valid faces, ready to be written as a card file.
+#[derive(Debug)]
+pub(crate) struct Imported {
+    pub(crate) game: Game,
+    /// What the source turned out to be.
+    pub(crate) format: String,
+    pub(crate) warnings: Vec<Error>,
+    pub(super) faces: Vec<Stored>,
+}
+
+/// A face in a quarter of the room, as a whole source is held at once.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub(super) struct Stored {
+    pub(super) cells: [u8; 27],
+    pub(super) star: Option<u8>,
+}
+
+impl Stored {
+    pub(super) fn face(&self, game: Game) -> Face {
+        let mut face = Face::blank(game.columns(), game.rows());
+        face.cells_mut().iter_mut().zip(self.cells).for_each(|(cell, ball)| *cell = ball.into());
+        face
+    }
+}
+
+impl Imported {
+    /// Reads a source of either kind, whatever its file is called.
+    pub(crate) fn parse(bytes: &[u8], decoding: &Decoding, repairs: Repairs) -> Result<Self> {
+        if bytes.starts_with(MAGIC) {
+            return Err(
+                Error::new("this is a dauber card file already").with_hint("print from it with --deck")
+            );
+        }
+        let start = decoding.decode(&bytes[..bytes.len().min(1 << 16)]).text;
+        let (mut imported, invalid) = match (classic::Layout::find(bytes), table::Heading::find(&start)) {
+            (_, Some(heading)) => {
+                let Text { text, doubt } = decoding.decode(bytes);
+                let (mut imported, invalid) = table::read(&text, heading, repairs)?;
+                imported.warnings.extend(doubt);
+                (imported, invalid)
+            }
+            (Some(layout), None) => classic::read(bytes, layout),
+            (None, None) => return Err(names::bare_tickets(&start).unwrap_or_else(|| unrecognised(bytes))),
+        };
+        if invalid.count > 0 {
+            let faces = counted(invalid.count, "face");
+            if !repairs.skip_invalid || imported.faces.is_empty() {
+                let skip =
+                    if imported.faces.is_empty() { "" } else { ", or leave them out with --skip-invalid" };
+                return Err(Error::new(format!(
+                    "{faces} cannot be imported as {}-ball:{invalid}",
+                    imported.game
+                ))
+                .with_hint(format!("correct them or find a whole copy of the file{skip}")));
+            }
+            let warning = Error::new(format!("left out {faces}:{invalid}"));
+            imported.warnings.push(warning.with_hint("the faces after each gap now have lower numbers"));
+        }
+        if !(1..=MAX_FACES).contains(&imported.count()) {
+            return Err(Error::new(format!("it holds {}", counted(imported.count(), "face")))
+                .with_hint(format!("a card file takes from 1 to {}", grouped(MAX_FACES))));
+        }
+        let starless = imported.faces.iter().filter(|face| face.star.is_none()).count() as u64;
+        if starless > 0 {
+            imported.format += &format!("; stars were chosen for {}", counted(starless, "face"));
+        }
+        Ok(imported)
+    }
+
+    pub(crate) fn count(&self) -> u64 {
+        self.faces.len() as u64
+    }
+}
+
+fn unrecognised(bytes: &[u8]) -> Error {
+    if bytes.starts_with(b"PK\x03\x04") || bytes.starts_with(b"\xD0\xCF\x11\xE0") {
+        return Error::new("this is a workbook or an archive").with_hint("save the sheet of faces as CSV");
+    }
+    let message = match bytes.len() {
+        0 => "the file is empty",
+        _ => "no faces were found: it has neither classic records nor CSV columns named like r1c1 or B1",
+    };
+    Error::new(message).with_hint(
+        "import CSV as `dauber faces` writes it, or a classic file: 128 bytes of header, then 24 or 25 for each face",
+    )
+}

@@ -1,0 +1,72 @@
+//! What to tell someone before a job that is valid but may not be what they want.
+
+use super::order::Order;
+use super::{Job, strip_length};
+use crate::base::error::Error;
+use crate::base::wording::{counted, grouped};
+
+impl Job {
+    /// Things that could waste paper, each with a way out.
+    pub fn warnings(&self) -> Vec<Error> {
+        let own = [
+            self.hall_counts_for_a_list(),
+            self.half_strips(),
+            self.empty_slots(),
+            self.straddling(),
+            self.broken_strips(),
+            self.imposition.setup.thin_margin(),
+            self.idle_blackout(),
+            self.repeated_sets(),
+        ];
+        let others = self.options.reading.doubts.iter().chain(&self.remarks).cloned();
+        others.chain(own.into_iter().flatten()).collect()
+    }
+
+    pub(crate) fn add_warnings(&mut self, warnings: Vec<Error>) {
+        self.remarks.extend(warnings);
+    }
+
+    fn straddling(&self) -> Option<Error> {
+        let (pad, per_sheet) = (self.schedule.cards_per_game, self.schedule.per_sheet);
+        let together = per_sheet.is_multiple_of(pad) || pad.is_multiple_of(per_sheet);
+        if together
+            || matches!(self.arrangement.order, Order::Books | Order::CutStack)
+            || self.schedule.game_size(0, 0) * self.schedule.sessions <= per_sheet
+        {
+            return None;
+        }
+        let above = per_sheet.next_multiple_of(pad);
+        let choices = if above > pad { format!("{above} or {}", above - pad) } else { above.to_string() };
+        let message = format!(
+            "at {per_sheet} to a sheet, some players' {} for a game straddle two sheets",
+            counted(pad, "card")
+        );
+        Some(Error::new(message).with_hint(format!("--per-sheet {choices} keeps them together")))
+    }
+
+    fn broken_strips(&self) -> Option<Error> {
+        let (strip, first) = (strip_length(&self.deck), self.schedule.first_face().0);
+        if !(first - 1).is_multiple_of(strip) {
+            let next = grouped((first - 1).next_multiple_of(strip) + 1);
+            return Some(
+                Error::new(format!("face {} is in the middle of a strip of six", grouped(first)))
+                    .with_hint(format!("start at face {next} for whole strips")),
+            );
+        }
+        // Cards of one colour lie together only as far as their sheets do.
+        let schedule = &self.schedule;
+        let whole = schedule.per_sheet.is_multiple_of(strip)
+            && (schedule.game_size(0, 0) * schedule.sessions).is_multiple_of(strip);
+        (schedule.colors > 1 && !whole).then(|| {
+            Error::new("some strips of six are split between colours")
+                .with_hint("make --per-sheet and --cards-per-game multiples of 6")
+        })
+    }
+
+    fn idle_blackout(&self) -> Option<Error> {
+        (self.options.blackout == Some(true) && self.schedule.blackouts == 0).then(|| {
+            Error::new("a blackout is played between sessions, so one session has none")
+                .with_hint("give --sessions 2 or more")
+        })
+    }
+}

@@ -1,0 +1,357 @@
+//! From options to a job: defaults, limits and the files that the options name.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use sha2::{Digest, Sha256};
+
+use super::entries::{self, ListSource};
+use super::file::RECORD_VERSION;
+use super::options::Options;
+use super::order::{Arrangement, Order};
+use super::schedule::{Count, Schedule};
+use super::waste::Unstated;
+use super::{Job, strip_length};
+use crate::base::error::{Error, Result};
+use crate::base::wording::{counted, grouped};
+use crate::bingo::card::{self, CLASSIC_COLORS, CardArt, CardColor, Design, Geometry};
+use crate::bingo::deck::{CardFile, Dealer, Deck, FACE_ALGORITHM, Game};
+use crate::bingo::list::load_pictures;
+use crate::files::encoding::Decoding;
+use crate::files::input::read_file;
+use crate::frame::{Picture, Pt, Size};
+use crate::paper::{Imposition, Paper, SAFE_MARGIN, SheetSetup};
+use crate::picture::decode::{MAX_IMAGE_BYTES, decode_for_print};
+use crate::text::{FontFile, Typesetter};
+
+const MAX_CARDS: u64 = 10_000_000;
+/// Keeps a PDF under the 8 million objects that viewers must accept.
+const MAX_SHEETS: u64 = 2_000_000;
+const MAX_SESSIONS: u64 = 10_000;
+const MAX_CARDS_PER_GAME: u64 = 1_000;
+/// Enough for a class or a party.
+const CARDS_FOR_A_LIST: u64 = 30;
+const MAX_TEXT_CHARACTERS: usize = 500;
+
+/// Builds the job, and writes into `options` every default that decides its cards.
+pub(super) fn job(mut options: Options) -> Result<Job> {
+    (options.version, options.face_algorithm) = (Some(RECORD_VERSION), Some(FACE_ALGORITHM));
+    let home = options.is_for_home();
+    let unstated = Unstated::of(&options);
+    let default_colors = if home { &["blue"][..] } else { &CLASSIC_COLORS };
+    let mut colors = card::parse_colors(
+        options.colors.get_or_insert_with(|| default_colors.iter().map(|&name| name.into()).collect()),
+    )?;
+    options.colors = Some(colors.iter().map(|color| color.name.clone()).collect());
+    let (count, cards_per_game) = count(&mut options, colors.len() as u64)?;
+    let mut list_source = ListSource::default();
+    let mut deck = deck(&mut options, &mut list_source)?;
+    let mut file_warnings = Vec::new();
+    let mut design = design(&mut options, &deck, &mut file_warnings)?;
+
+    let (paper, setup) = sheet(&mut options, home)?;
+    let card = Geometry::new(&deck, &design).size;
+    let per_sheet = *options.per_sheet.get_or_insert_with(|| usual_per_sheet(&deck, paper.size));
+    at_least_one(per_sheet, "per-sheet")?;
+    let imposition = Imposition::scaled_to_fit(setup, card, per_sheet, strip_length(&deck))?;
+
+    let start = at_least_one(*options.start.get_or_insert(1), "start")?;
+    let schedule = Schedule::new(count, colors.len() as u64, cards_per_game, per_sheet, start);
+    check_capacity(&deck, options.deck.as_deref(), start, schedule.cards())?;
+    let arrangement = arrangement(&options, &schedule, &imposition)?;
+    if schedule.blackouts > 0 {
+        colors.push(CardColor::blackout());
+    }
+    design.last_face = schedule.last_face().0;
+    design.last_audit =
+        (arrangement.order == Order::Books).then_some((schedule.players, arrangement.book_length));
+
+    if let (Deck::Entries(entries), [_, ..]) = (&mut deck, &list_source.pictures[..]) {
+        let side = card::picture_side(card.width / entries.columns() as f32 * imposition.scale);
+        entries.set_pictures(if options.blank_pictures {
+            let blank = Arc::new(Picture { width: 1, height: 1, rgba: vec![0; 4], jpeg: None });
+            vec![blank; list_source.pictures.len()]
+        } else {
+            load_pictures(&list_source.pictures, side, design.style == card::Style::Mono, &mut file_warnings)?
+        });
+    }
+    let mut typesetter = typesetter(&mut options)?.for_texts(design.texts(&deck));
+    let art = draw_to_fit(&mut typesetter, &mut file_warnings, |typesetter| {
+        CardArt::new(&deck, &design, &colors, options.stars == Some(true), &imposition, typesetter)
+    })?;
+    list_source.notes.extend(art.note.clone());
+    let call_pages = match options.call_sheet {
+        Some(true) => card::call_sheet(&deck, &design, &setup, &typesetter)?,
+        _ => Vec::new(),
+    };
+    file_warnings.extend(typesetter.licence_warnings());
+    let listed = |fonts: Vec<FontFile>| Some(fonts).filter(|fonts| !fonts.is_empty());
+    (options.font_files, options.system_fonts) =
+        (listed(typesetter.user_fonts()), listed(typesetter.system_fonts_used()));
+    options.encoding = None;
+    Ok(Job {
+        options,
+        deck,
+        colors,
+        schedule,
+        arrangement,
+        paper,
+        card_size: card,
+        imposition,
+        art,
+        call_pages,
+        list_source,
+        unstated,
+        remarks: file_warnings,
+    })
+}
+
+/// The schedule of a job record, which needs none of the files that it names.
+pub(super) fn recorded_schedule(record: &Options) -> Option<Schedule> {
+    let colors = card::parse_colors(record.colors.as_deref()?).ok()?.len() as u64;
+    let Options { players, sessions, cards, cards_per_game, blackout, .. } = *record;
+    let mut counts = Options { players, sessions, cards, cards_per_game, blackout, ..Options::default() };
+    let (count, cards_per_game) = count(&mut counts, colors).ok()?;
+    let per_sheet = at_most(record.per_sheet?, MAX_CARDS, "per-sheet").ok()?;
+    let start = at_most(record.start?, u64::MAX / 2, "start").ok()?;
+    Some(Schedule::new(count, colors, cards_per_game, per_sheet, start))
+}
+
+fn at_least_one(value: u64, name: &str) -> Result<u64> {
+    if value == 0 {
+        return Err(Error::new(format!("{name} cannot be 0")).with_hint(format!("give --{name} 1 or more")));
+    }
+    Ok(value)
+}
+
+fn at_most(value: u64, limit: u64, name: &str) -> Result<u64> {
+    if at_least_one(value, name)? > limit {
+        let (value, limit) = (grouped(value), grouped(limit));
+        return Err(Error::new(format!("{name} is {value}, over the limit of {limit}"))
+            .with_hint("print the event in several runs, each with the next --start"));
+    }
+    Ok(value)
+}
+
+/// The count of cards, and the cards in a player's game.
+fn count(options: &mut Options, colors: u64) -> Result<(Count, u64)> {
+    let named_event = options.players.or(options.sessions).is_some();
+    let blackout = options.blackout == Some(true);
+    if options.has_list() && !named_event && !blackout {
+        options.cards.get_or_insert(CARDS_FOR_A_LIST);
+    }
+    if let Some(cards) = options.cards.filter(|_| !named_event) {
+        if blackout {
+            return Err(Error::new("a blackout is played between sessions, and --cards has none")
+                .with_hint("give --players and --sessions in place of --cards"));
+        }
+        let cards_per_game =
+            at_most(options.cards_per_game.unwrap_or(1), MAX_CARDS_PER_GAME, "cards-per-game")?;
+        return Ok((Count::Cards(at_most(cards, MAX_CARDS, "cards")?), cards_per_game));
+    }
+    let players = at_most(*options.players.get_or_insert(30), MAX_CARDS, "players")?;
+    let sessions = at_most(*options.sessions.get_or_insert(7), MAX_SESSIONS, "sessions")?;
+    let cards_per_game =
+        at_most(*options.cards_per_game.get_or_insert(3), MAX_CARDS_PER_GAME, "cards-per-game")?;
+    let regular = players * sessions * colors * cards_per_game;
+    at_most(regular + if blackout { players * (sessions - 1) } else { 0 }, MAX_CARDS, "the number of cards")?;
+    if let Some(cards) = options.cards.take().filter(|&cards| cards != regular) {
+        let event = format!(
+            "{} in {} need {}",
+            counted(players, "player"),
+            counted(sessions, "session"),
+            counted(regular, "card")
+        );
+        return Err(Error::new(format!("--cards is {}, but {event}", grouped(cards)))
+            .with_hint("give either --cards, or --players and --sessions"));
+    }
+    Ok((Count::Event { players, sessions, blackout }, cards_per_game))
+}
+
+fn deck(options: &mut Options, list_source: &mut ListSource) -> Result<Deck> {
+    let no_seed = || Error::new("the job has no seed").with_hint("give any number as its seed");
+    entries::check_options(options)?;
+    let decoding = Decoding::new(options.encoding.as_deref(), options.reading.region.clone())?;
+    if options.has_list() {
+        return Ok(Deck::Entries(entries::deck(
+            options,
+            options.seed.ok_or_else(no_seed)?,
+            decoding,
+            list_source,
+        )?));
+    }
+    let game = options.game.as_deref().map(str::parse::<Game>).transpose()?;
+    let deck = match &options.deck {
+        Some(path) => {
+            let file = CardFile::open(path)?;
+            if let Some(game) = game.filter(|&game| game != file.game()) {
+                return Err(Error::new(format!(
+                    "{} holds {}-ball cards, not {game}-ball",
+                    path.display(),
+                    file.game()
+                ))
+                .with_hint("leave out --game"));
+            }
+            pin(&mut options.deck_hash, file.fingerprint(), path, "deck")?;
+            Deck::File(file)
+        }
+        None => Deck::Dealt(Dealer::new(game.unwrap_or(Game::Ball75), options.seed.ok_or_else(no_seed)?)),
+    };
+    entries::check_number_game(options, &deck)?;
+    options.game = deck.game().map(|game| game.to_string());
+    Ok(deck)
+}
+
+/// Records the hash of the file that `option` names, which must match one already recorded.
+fn pin(recorded: &mut Option<String>, hash: String, path: &Path, option: &str) -> Result<()> {
+    if *recorded.get_or_insert_with(|| hash.clone()) != hash {
+        return Err(Error::new(format!("{} has changed since the job was recorded", path.display()))
+            .with_hint(format!("put the earlier file back, or name the new one with --{option}")));
+    }
+    Ok(())
+}
+
+fn check_capacity(deck: &Deck, file: Option<&Path>, start: u64, cards: u64) -> Result<()> {
+    let (capacity, last) = (deck.capacity(), start.saturating_add(cards - 1));
+    if last <= capacity {
+        return Ok(());
+    }
+    let holder = match file {
+        Some(path) => format!("{} holds {}", path.display(), grouped(capacity)),
+        None => format!("only {} different faces exist", grouped(capacity)),
+    };
+    let earlier =
+        capacity.checked_sub(cards).map(|spare| format!("start at face {} or lower", grouped(spare + 1)));
+    let fewer =
+        capacity.checked_sub(start).map(|spare| format!("print at most {}", counted(spare + 1, "card")));
+    let whole = (earlier.is_none() && fewer.is_none())
+        .then(|| format!("print at most {} from face 1", counted(capacity, "card")));
+    let ways: Vec<String> =
+        [earlier, fewer, whole, file.map(|_| "make a larger deck".into())].into_iter().flatten().collect();
+    Err(Error::new(format!(
+        "{} from face {} would end at {}, but {holder}",
+        counted(cards, "card"),
+        grouped(start),
+        grouped(last)
+    ))
+    .with_hint(ways.join(", or ")))
+}
+
+fn design(options: &mut Options, deck: &Deck, warnings: &mut Vec<Error>) -> Result<Design> {
+    let text = |text: &Option<String>, name: &str| match text {
+        Some(text) if text.chars().count() > MAX_TEXT_CHARACTERS => {
+            Err(Error::new(format!("the {name} is over the limit of {MAX_TEXT_CHARACTERS} characters"))
+                .with_hint("shorten it"))
+        }
+        _ => Ok(text.as_deref().map(str::trim).map(str::to_owned)),
+    };
+    let usual_heading = if deck.columns() == 5 { "BINGO" } else { "" };
+    Ok(Design {
+        style: options.style.as_deref().map(str::parse).transpose()?.unwrap_or_default(),
+        title: text(&options.title, "title")?.filter(|title| !title.is_empty()),
+        event: text(&options.event, "event line")?.filter(|event| !event.is_empty()),
+        heading: match (text(&options.heading, "heading")?, &options.column_headings) {
+            (None, Some(headings)) => headings.clone(),
+            (typed, _) => card::split_heading(typed.as_deref().unwrap_or(usual_heading), deck.columns())?,
+        },
+        captions: options.captions == Some(true),
+        heading_style: options.heading_style.as_deref().map(str::parse).transpose()?.unwrap_or_default(),
+        free: text(&entries::free_cell(options).1, "free cell's text")?.unwrap_or_else(|| "FREE".into()),
+        logo: options.logo.as_deref().map(|path| logo(path, &mut options.logo_hash, warnings)).transpose()?,
+        series: options.series,
+        seed: options.seed.unwrap_or(0),
+        ..Design::default()
+    })
+}
+
+fn logo(path: &Path, hash: &mut Option<String>, warnings: &mut Vec<Error>) -> Result<Arc<Picture>> {
+    /// Over 300 dpi on the largest card of a Tabloid sheet.
+    const MOST_PIXELS: (u32, u32) = (1_600, 320);
+    let bytes = read_file(path, MAX_IMAGE_BYTES, "an image")?;
+    pin(hash, format!("{:x}", Sha256::digest(&bytes)), path, "logo")?;
+    let mut decoded = decode_for_print(&bytes, path, 64_000_000)?;
+    warnings.extend(decoded.warning.take());
+    let mut image = decoded.into_srgb().into_rgba8();
+    // A logo always lies on white, and its edges scale cleanly once they are opaque.
+    for pixel in image.pixels_mut() {
+        let [red, green, blue, alpha] = pixel.0.map(u32::from);
+        pixel.0 =
+            [red, green, blue, 255].map(|level| ((level * alpha + 255 * (255 - alpha) + 127) / 255) as u8);
+    }
+    let mut image = image::DynamicImage::from(image);
+    if image.width() > MOST_PIXELS.0 || image.height() > MOST_PIXELS.1 {
+        image = image.thumbnail(MOST_PIXELS.0, MOST_PIXELS.1);
+    }
+    Ok(Arc::new(Picture {
+        width: image.width(),
+        height: image.height(),
+        rgba: image.into_rgba8().into_raw(),
+        jpeg: None,
+    }))
+}
+
+fn sheet(options: &mut Options, home: bool) -> Result<(Paper, SheetSetup)> {
+    let mut paper: Paper =
+        options.paper.as_deref().unwrap_or(if home { "letter" } else { "legal" }).parse()?;
+    options.paper = Some(paper.name.clone());
+    if let Some(landscape) = options.landscape {
+        paper = paper.oriented(landscape);
+    }
+    let length = |text: &Option<String>, name: &str, usual: Pt| {
+        text.as_deref().map_or(Ok(usual), crate::paper::parse_length).map_err(|error| error.within(name))
+    };
+    let setup = SheetSetup {
+        paper: paper.size,
+        margin: length(&options.margin, "margin", SAFE_MARGIN)?,
+        gap: length(&options.gap, "gap", Pt(0.0))?,
+        bleed: length(&options.bleed, "bleed", Pt(0.0))?,
+        crop_marks: options.crop_marks == Some(true),
+    };
+    Ok((paper, setup))
+}
+
+/// As many as fit at nearly full size. Only the paper and the game decide it, because the colour
+/// of each face follows from it.
+fn usual_per_sheet(deck: &Deck, paper: Size) -> u64 {
+    let (card, strip) = (Geometry::new(deck, &Design::default()).size, strip_length(deck));
+    let shrink = if strip > 1 { 0.72 } else { 0.87 };
+    let (columns, rows) =
+        SheetSetup::plain(paper).capacity(Size::new(card.width * shrink, card.height * shrink));
+    let rows = if strip > 1 { (rows / strip).max(1) * strip } else { rows.max(1) };
+    (columns.max(1) * rows).min(600)
+}
+
+fn arrangement(options: &Options, schedule: &Schedule, imposition: &Imposition) -> Result<Arrangement> {
+    let order = options.order.as_deref().map(str::parse).transpose()?.unwrap_or_default();
+    if order == Order::Books && !schedule.is_event {
+        return Err(Error::new("books are made for players, and this job has only a number of cards")
+            .with_hint("give --players and --sessions in place of --cards"));
+    }
+    let arrangement = Arrangement::new(order, schedule, imposition.rows);
+    at_most(arrangement.sheets, MAX_SHEETS, "the number of sheets")?;
+    Ok(arrangement)
+}
+
+fn typesetter(options: &mut Options) -> Result<Typesetter> {
+    let named = options.font.take().into_iter().flatten().map(FontFile::new);
+    let user: Vec<FontFile> = named.chain(options.font_files.take().into_iter().flatten()).collect();
+    Typesetter::with_fonts(&user, options.system_fonts.as_deref().unwrap_or_default())
+}
+
+/// Bold is wider, and a job that was recorded when its fonts had no bold must still print.
+fn draw_to_fit(
+    typesetter: &mut Typesetter,
+    warnings: &mut Vec<Error>,
+    draw: impl Fn(&Typesetter) -> Result<CardArt>,
+) -> Result<CardArt> {
+    let error = match draw(typesetter) {
+        Err(error) if typesetter.user_faces().next().is_some() => error,
+        outcome => return outcome,
+    };
+    typesetter.ignore_weights();
+    let art = draw(typesetter).map_err(|_| error.clone())?;
+    let message =
+        format!("all text is in the first --font's default weight, as otherwise {}", error.message());
+    warnings.push(Error::new(message).with_hint(error.hint().unwrap_or("shorten the text")));
+    Ok(art)
+}

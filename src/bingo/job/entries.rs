@@ -1,0 +1,331 @@
+//! Word and picture cards: from the options to a deck, and the entries as a job record keeps them.
+
+use std::collections::HashSet;
+use std::path::PathBuf;
+
+use serde::{Deserialize, Serialize};
+
+use super::Job;
+use super::options::Options;
+use crate::base::error::{Error, Result};
+use crate::base::wording::{counted, grouped, quoted};
+use crate::bingo::deck::Deck;
+use crate::bingo::deck::entries::{EntryDeck, Grid};
+use crate::bingo::deck::entry::{Entry, EntryList};
+use crate::bingo::list::{self, PictureFile, Selection};
+use crate::files::encoding::Decoding;
+
+/// An entry in a job file: its text alone, or a table.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(untagged, expecting = "each entry is text in quotes, or a table with a text")]
+pub(crate) enum Recorded {
+    Text(String),
+    Table(Fields),
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Fields {
+    text: String,
+    artist: Option<String>,
+    #[serde(rename = "first-artist")]
+    first_artist: Option<String>,
+    clue: Option<String>,
+    /// The only column of the card that it may stand in, from 1.
+    column: Option<usize>,
+    picture: Option<PathBuf>,
+    sha256: Option<String>,
+}
+
+impl Recorded {
+    fn new(fields: Fields) -> Self {
+        match fields {
+            Fields { text, artist: None, clue: None, column: None, picture: None, .. } => Self::Text(text),
+            _ => Self::Table(fields),
+        }
+    }
+
+    fn fields(&self) -> Fields {
+        match self {
+            Self::Text(text) => Fields { text: text.clone(), ..Fields::default() },
+            Self::Table(fields) => fields.clone(),
+        }
+    }
+
+    pub(super) fn picture(&mut self) -> Option<&mut PathBuf> {
+        match self {
+            Self::Text(_) => None,
+            Self::Table(fields) => fields.picture.as_mut(),
+        }
+    }
+}
+
+/// What reading a job's list brought, apart from its entries.
+#[derive(Debug, Default)]
+pub(crate) struct ListSource {
+    /// What was guessed, merged or left out.
+    pub(crate) notes: Vec<String>,
+    pub(crate) file: Option<PathBuf>,
+    /// One for each entry, or none.
+    pub(crate) pictures: Vec<PictureFile>,
+}
+
+/// What `--free` asks for: whether there is a free cell, and what it says.
+pub(super) fn free_cell(options: &Options) -> (Option<bool>, Option<String>) {
+    match options.free.as_deref().map(|free| free.trim().to_lowercase()).as_deref() {
+        None => (None, None),
+        Some("off" | "no" | "none" | "false") => (Some(false), None),
+        Some("on" | "yes" | "true") => (Some(true), None),
+        Some(_) => (Some(true), options.free.clone()),
+    }
+}
+
+/// Whether two records of list jobs put the same things in the same cells, given the same seed.
+pub(super) fn deal_alike(one: &Options, other: &Options) -> bool {
+    let grid = |options: &Options| {
+        let (columns, rows) = asked_grid(options).ok()??;
+        Grid::new(columns, rows, free_cell(options).0).ok()
+    };
+    let shown = |entry: &Recorded| {
+        let Fields { text, artist, column, sha256, .. } = entry.fields();
+        (text, artist, column, sha256)
+    };
+    grid(one) == grid(other)
+        && one.entries.iter().flatten().map(shown).eq(other.entries.iter().flatten().map(shown))
+}
+
+/// Refuses options that would have no effect, or that contradict each other.
+pub(super) fn check_options(options: &Options) -> Result<()> {
+    let first =
+        |given: &[(&'static str, bool)]| given.iter().filter(|option| option.1).map(|option| option.0).next();
+    let lists = [
+        ("--words", options.words.is_some()),
+        ("--images", options.images.is_some()),
+        ("entries", options.entries.is_some()),
+    ];
+    let numbers = [("--deck", options.deck.is_some()), ("--game", options.game.is_some())];
+    let mut sources = lists.iter().chain(&numbers).filter(|source| source.1);
+    if let (true, Some(one), Some(other)) = (options.has_list(), sources.next(), sources.next()) {
+        return Err(Error::new(format!("{} and {} both say what is on the cards", one.0, other.0))
+            .with_hint("leave out one of them"));
+    }
+    let reading = first(&[
+        ("--column", options.column.is_some()),
+        ("--clues", options.clues.is_some()),
+        ("--per-column", options.per_column == Some(true)),
+        ("--whole-lines", options.whole_lines == Some(true)),
+        ("--header", options.header.is_some()),
+    ]);
+    if let Some(option) = reading.filter(|_| options.words.is_none()) {
+        return Err(Error::new(format!("{option} says how to read a list, and none is named"))
+            .with_hint("give --words FILE as well"));
+    }
+    let picking = first(&[("--column", options.column.is_some()), ("--clues", options.clues.is_some())]);
+    let taking = first(&[
+        ("--per-column", options.per_column == Some(true)),
+        ("--whole-lines", options.whole_lines == Some(true)),
+    ]);
+    if let (Some(one), Some(other)) = (picking, taking) {
+        return Err(
+            Error::new(format!("{one} cannot be used with {other}")).with_hint("leave out one of them")
+        );
+    }
+    Ok(())
+}
+
+/// Refuses what only cards made from a list can do.
+pub(super) fn check_number_game(options: &Options, deck: &Deck) -> Result<()> {
+    let fixed = asked_grid(options)?.is_some_and(|grid| grid != (deck.columns(), deck.rows()));
+    if fixed || free_cell(options).0 == Some(false) && deck.free_cell().is_some() {
+        return Err(Error::new("the grid and free cell of a number game are fixed by its rules")
+            .with_hint("choose another --game, or make cards from --words or --images"));
+    }
+    Ok(())
+}
+
+fn asked_grid(options: &Options) -> Result<Option<(usize, usize)>> {
+    let parse = |text: &str| {
+        let (columns, rows) = text.split_once(['x', 'X', '×', '*']).unwrap_or((text, text));
+        columns.trim().parse().ok().zip(rows.trim().parse().ok()).ok_or_else(|| {
+            Error::new(format!("{} is not a grid", quoted(text)))
+                .with_hint("give columns by rows, such as 4x4")
+        })
+    };
+    options.grid.as_deref().map(parse).transpose()
+}
+
+/// Builds the deck, and puts its entries into `options` in place of the file or folder.
+pub(super) fn deck(
+    options: &mut Options,
+    seed: u64,
+    decoding: Decoding,
+    source: &mut ListSource,
+) -> Result<EntryDeck> {
+    let shape = asked_grid(options)?;
+    let mut named_free = None;
+    let origin = options.words.as_ref().or(options.images.as_ref()).filter(|path| *path != "-").cloned();
+    if let Some(path) = options.words.take() {
+        named_free = read_words(options, path, decoding, source)?;
+    } else if let Some(folder) = options.images.take() {
+        source.pictures = list::list_pictures(&folder, &mut source.notes)?;
+    } else {
+        source.pictures = open_pictures(options.entries.as_deref().unwrap_or_default())?;
+    }
+    record_pictures(options, &source.pictures);
+
+    let lists = lists(options)?;
+    let side = if lists.len() > 1 { lists.len() } else { 5 };
+    let (columns, rows) = shape.unwrap_or((side, side));
+    options.grid = Some(format!("{columns}x{rows}"));
+    let grid = Grid::new(columns, rows, free_cell(options).0)?;
+    let deck = EntryDeck::new(lists, grid, seed).map_err(|error| {
+        // What was merged or left out may be why there are too few.
+        let lines = error.hint().into_iter().chain(source.notes.iter().map(String::as_str));
+        let hint = lines.collect::<Vec<_>>().join("\n");
+        let error = if hint.is_empty() { error } else { error.with_hint(hint) };
+        match origin {
+            Some(path) => error.within(path.display()),
+            None => error,
+        }
+    })?;
+    if let Some(name) = named_free {
+        let used = deck.free_cell().is_some() && free_cell(options).1.is_none();
+        source.notes.push(format!(
+            "{} {}",
+            quoted(&name),
+            if used { "names the free cell" } else { "is left out, as it is a name for the free cell" }
+        ));
+        options.free = used.then_some(name).or(options.free.take());
+    }
+    Ok(deck)
+}
+
+/// Returns the list's own name for the free cell.
+fn read_words(
+    options: &mut Options,
+    path: PathBuf,
+    decoding: Decoding,
+    source: &mut ListSource,
+) -> Result<Option<String>> {
+    let selection = Selection {
+        column: options.column.take(),
+        clues: options.clues.take(),
+        per_column: options.per_column.take() == Some(true),
+        header: options.header.take(),
+        whole_lines: options.whole_lines.take() == Some(true),
+        decoding,
+    };
+    let words = list::read_words(&path, &selection)?;
+    options.reading.doubts.extend(words.doubt);
+    let by_column = words.lists.len() > 1;
+    let headings: Vec<String> =
+        words.lists.iter().map(|list| list.heading.clone().unwrap_or_default()).collect();
+    options.column_headings = headings.iter().any(|heading| !heading.is_empty()).then_some(headings);
+    let recorded = (1..).zip(words.lists).flat_map(|(column, list)| {
+        let column = by_column.then_some(column);
+        list.entries.into_iter().map(move |Entry { text, detail, first_artist, clue, .. }| {
+            Recorded::new(Fields { text, artist: detail, first_artist, clue, column, ..Fields::default() })
+        })
+    });
+    options.entries = Some(recorded.collect());
+    (source.notes, source.file) = (words.notes, Some(path));
+    Ok(words.free)
+}
+
+/// The pictures that a job file names, each as it was when it was recorded.
+fn open_pictures(entries: &[Recorded]) -> Result<Vec<PictureFile>> {
+    let named = entries
+        .iter()
+        .map(Recorded::fields)
+        .filter_map(|entry| Some(((entry.picture?, entry.text), entry.sha256)));
+    let (named, hashes): (Vec<_>, Vec<_>) = named.unzip();
+    if !named.is_empty() && named.len() < entries.len() {
+        return Err(
+            Error::new("only some of the entries have a picture").with_hint("give one to all, or to none")
+        );
+    }
+    let files = list::open_pictures(&named)?;
+    match files.iter().zip(hashes).find(|(file, hash)| hash.as_ref().is_some_and(|hash| *hash != file.sha256))
+    {
+        Some((file, _)) => {
+            Err(Error::new(format!("{} has changed since the job was recorded", file.path.display()))
+                .with_hint(
+                    "put the earlier picture back, or delete its sha256 from the job file to use the new one",
+                ))
+        }
+        None => Ok(files),
+    }
+}
+
+fn record_pictures(options: &mut Options, files: &[PictureFile]) {
+    let entries = options
+        .entries
+        .get_or_insert_with(|| files.iter().map(|file| Recorded::Text(file.name.clone())).collect());
+    for (entry, file) in entries.iter_mut().zip(files) {
+        let (picture, sha256) = (Some(file.path.clone()), Some(file.sha256.clone()));
+        *entry = Recorded::Table(Fields { picture, sha256, ..entry.fields() });
+    }
+}
+
+/// The recorded entries, which someone may have typed. Merging any would change the faces.
+fn lists(options: &Options) -> Result<Vec<EntryList>> {
+    let recorded = options.entries.as_deref().unwrap_or_default();
+    let headings = options.column_headings.iter().flatten();
+    let mut lists: Vec<EntryList> =
+        headings.map(|heading| EntryList { heading: Some(heading.clone()), entries: Vec::new() }).collect();
+    let (mut seen, mut by_column) = (HashSet::new(), None);
+    for (place, fields) in (1..).zip(recorded.iter().map(Recorded::fields)) {
+        let entry = Entry {
+            text: fields.text,
+            detail: fields.artist,
+            first_artist: fields.first_artist,
+            clue: fields.clue,
+            picture: None,
+        };
+        let column = fields.column.unwrap_or(1);
+        let fault = if entry.text.trim().is_empty() {
+            Some(("is empty", "remove it"))
+        } else if list::is_too_long(&entry) {
+            Some(("is over the limit of 1,000 characters", "shorten it"))
+        } else if !(1..=7).contains(&column)
+            || *by_column.get_or_insert(fields.column.is_some()) != fields.column.is_some()
+        {
+            Some(("has no place on a card", "give every entry a column from 1 to 7, or none"))
+        } else {
+            (!seen.insert(entry.label())).then_some(("is a duplicate", "remove it"))
+        };
+        if let Some((fault, hint)) = fault {
+            return Err(
+                Error::new(format!("entry {place}, {}, {fault}", quoted(&entry.label()))).with_hint(hint)
+            );
+        }
+        lists.resize_with(lists.len().max(column), EntryList::default);
+        lists[column - 1].entries.push(entry);
+    }
+    lists.resize_with(lists.len().max(1), EntryList::default);
+    Ok(lists)
+}
+
+impl Job {
+    pub(crate) fn list_source(&self) -> &ListSource {
+        &self.list_source
+    }
+
+    /// A warning if the list is too short for every card to hold a different set.
+    pub(super) fn repeated_sets(&self) -> Option<Error> {
+        let deck = self.deck.entries()?;
+        let (sets, entries, cards) = (deck.distinct_sets(), deck.call_count(), self.schedule.cards());
+        let message = match sets {
+            _ if cards <= sets => return None,
+            1 => format!(
+                "every card holds all {entries} entries, in its own arrangement, so all will tie on a full card"
+            ),
+            _ => format!(
+                "{entries} entries make only {} different sets for {}, so some will tie on a full card",
+                grouped(sets),
+                counted(cards, "card")
+            ),
+        };
+        Some(Error::new(message).with_hint("play for a line, or add a few more entries"))
+    }
+}

@@ -1,0 +1,250 @@
+//! Job files and job records: options as TOML.
+
+use std::path::Path;
+
+use serde::Deserialize;
+use toml::{Table, Value};
+
+use super::options::{JobOptions, Options, REPLACES};
+use super::paths;
+use crate::base::error::{Error, Result};
+use crate::base::wording::{quoted, suggestion};
+use crate::bingo::deck::FACE_ALGORITHM;
+use crate::files::encoding::{Decoding, Text};
+use crate::files::input::read_file;
+use crate::files::output::{RECORD_OPENING, real_path};
+
+pub(super) const RECORD_VERSION: u32 = 1;
+const MAX_BYTES: u64 = 16_000_000;
+
+impl JobOptions {
+    /// Reads a job file or job record. Paths in it are relative to its folder.
+    pub fn from_file(path: impl AsRef<Path>) -> Result<Self> {
+        Options::from_file(path.as_ref(), &Decoding::default()).map(Self)
+    }
+
+    /// Reads the text of a job file or job record.
+    pub fn from_toml(text: &str) -> Result<Self> {
+        Options::from_toml(text).map(Self)
+    }
+}
+
+impl Options {
+    pub(crate) fn from_file(path: &Path, decoding: &Decoding) -> Result<Self> {
+        let bytes = read_file(path, MAX_BYTES, "a job file")?;
+        if bytes.starts_with(b"%PDF") {
+            return Err(Error::new(format!("{} is a PDF, not a job file", path.display())).with_hint(
+                format!(
+                    "write to it with -o, or give its record {}",
+                    path.with_extension("job.toml").display()
+                ),
+            ));
+        }
+        let Text { text, doubt } = decoding.decode_unless_utf8(&bytes);
+        let mut options = Self::from_toml(&text).map_err(|error| error.within(path.display()))?;
+        if options == Self::default() {
+            return Err(Error::new(format!("{} holds no options", path.display()))
+                .with_hint("check that it was saved, or leave it out to get the classic run"));
+        }
+        let folder = path.parent().unwrap_or(Path::new(""));
+        options.paths().for_each(|path| *path = paths::found(path, folder));
+        options.reading.job_file = Some(path.to_owned());
+        options.reading.doubts.extend(doubt.map(|doubt| doubt.within(path.display())));
+        Ok(options)
+    }
+
+    pub(crate) fn from_toml(text: &str) -> Result<Self> {
+        let written: Table = text.parse().or_else(|_| {
+            // Text pasted from a web page has no-break spaces where TOML allows only plain ones.
+            let plain = text.replace('\u{a0}', " ");
+            plain.parse().map_err(|cause| syntax_error(&plain, &cause))
+        })?;
+        check_versions(&written)?;
+        let mut table = Table::new();
+        for (written_key, value) in written {
+            let place = || {
+                let starts_with_key = |line: &str| {
+                    let rest = line
+                        .trim_start_matches([' ', '\t', '[', '"', '\''])
+                        .strip_prefix(written_key.as_str());
+                    rest.is_some_and(|rest| rest.starts_with([' ', '\t', '=', ']', '"', '\'', '.']))
+                };
+                format!("line {}", text.lines().position(starts_with_key).unwrap_or(0) + 1)
+            };
+            let key = written_key.to_lowercase().replace(['_', ' '], "-").replace("colour", "color");
+            let value = accepted_value(&key, value).map_err(|error| error.within(place()))?;
+            if table.insert(key.clone(), value).is_some() {
+                return Err(
+                    Error::new(format!("{}: {key} is given twice", place())).with_hint("remove one of them")
+                );
+            }
+        }
+        from_table(table)
+    }
+
+    /// These options, with whatever `flags` sets in their place.
+    pub(crate) fn overridden_by(mut self, mut flags: Self) -> Result<Self> {
+        // A path that is not Unicode can be read, but not merged or recorded as text.
+        if let Some(path) = flags.paths().chain(self.paths()).find(|path| path.to_str().is_none()) {
+            return Err(Error::new(format!("the name {} is not valid Unicode", path.display()))
+                .with_hint("rename it"));
+        }
+        let blank_pictures = flags.blank_pictures;
+        let (mut table, flags) = (self.to_table()?, flags.to_table()?);
+        for (_, outdated) in REPLACES.iter().filter(|(key, _)| flags.contains_key(*key)) {
+            table.retain(|key, _| !outdated.contains(&key));
+        }
+        table.extend(flags);
+        Ok(Self { blank_pictures, reading: self.reading, ..from_table(table)? })
+    }
+
+    fn to_table(&self) -> Result<Table> {
+        Table::try_from(self).map_err(unrecordable)
+    }
+
+    /// The text of a record that is kept in `folder`.
+    pub(super) fn to_record(&self, folder: &Path) -> Result<String> {
+        let mut options = self.clone();
+        let folder = real_path(folder);
+        options.paths().for_each(|path| *path = paths::recorded(path, &folder));
+        Ok(RECORD_OPENING.to_owned() + &toml::to_string(&options).map_err(unrecordable)?)
+    }
+}
+
+fn syntax_error(text: &str, cause: &toml::de::Error) -> Error {
+    let offset = cause.span().map_or(0, |span| span.start);
+    let index = text.bytes().take(offset).filter(|&byte| byte == b'\n').count();
+    let line = text.lines().nth(index).unwrap_or_default().trim();
+    let hint = if line.starts_with("```") {
+        "remove the lines of backticks around the options"
+    } else if line.contains(['“', '”', '‘', '’', '„']) {
+        "put straight quotes around text, as in title = \"Spring Fair\""
+    } else if line.contains('\\') {
+        "put single quotes around text with backslashes, as in logo = 'C:\\Hall\\logo.png'"
+    } else {
+        "write one option on each line, as in players = 30 or title = \"Spring Fair\""
+    };
+    Error::new(format!("line {}: {} in {}", index + 1, cause.message().trim(), quoted(line))).with_hint(hint)
+}
+
+fn unrecordable(cause: toml::ser::Error) -> Error {
+    Error::new(format!("an option is too large or cannot be recorded: {cause}"))
+        .with_hint("check the numbers and file names")
+}
+
+fn from_table(table: Table) -> Result<Options> {
+    Options::deserialize(table).map_err(|cause| Error::new(cause.message()))
+}
+
+/// Comes before other checks, as a later format may have keys that this release lacks.
+fn check_versions(table: &Table) -> Result<()> {
+    for (key, known) in [("version", RECORD_VERSION), ("face-algorithm", FACE_ALGORITHM)] {
+        let found =
+            table.get(key).map(|found| found.as_str().map_or_else(|| found.to_string(), String::from));
+        if let Some(found) = found.filter(|found| *found != known.to_string()) {
+            let found = quoted(&found);
+            return Err(Error::new(format!("its {key} is {found}, and this dauber knows only {known}"))
+                .with_hint("use the release of dauber that wrote it, or a later one"));
+        }
+    }
+    Ok(())
+}
+
+/// `value`, or the form of it that `key` takes: people write `game = 90`, `players = "30"` and
+/// `colors = "red"`.
+fn accepted_value(key: &str, value: Value) -> Result<Value> {
+    let attempt = |value: &Value| from_table(Table::from_iter([(key.to_owned(), value.clone())]));
+    let Err(cause) = attempt(&value) else { return Ok(value) };
+    let unknown = cause.message().strip_prefix("unknown field `");
+    if let Some((field, known)) = unknown.and_then(|rest| rest.rsplit_once("`, expected")) {
+        let message = if field == key {
+            format!("there is no option {}", quoted(key))
+        } else {
+            format!("{key} has no field {}", quoted(field))
+        };
+        let hint = match key {
+            "sheets" | "output" | "threads" | "dpi" | "split" | "manifest" => {
+                format!("give --{key} on the command line")
+            }
+            _ => suggestion(field, known.split('`').skip(1).step_by(2)),
+        };
+        return Err(Error::new(message).with_hint(hint));
+    }
+    let other_forms = match &value {
+        Value::String(text) => {
+            let word = text.trim().to_lowercase();
+            let flag = [("true", true), ("yes", true), ("false", false), ("no", false)]
+                .into_iter()
+                .find(|(name, _)| *name == word);
+            [
+                word.parse().ok().map(Value::Integer),
+                flag.map(|(_, on)| Value::Boolean(on)),
+                Some(Value::Array(vec![value.clone()])),
+            ]
+        }
+        Value::Array(_) | Value::Table(_) => [None, None, None],
+        other => [Some(Value::String(other.to_string())), None, None],
+    };
+    other_forms.into_iter().flatten().find(|form| attempt(form).is_ok()).ok_or_else(|| {
+        let wanted = match cause.message().rsplit("expected ").next().unwrap_or_default() {
+            "u64" | "u32" => "a whole number that is not negative",
+            "a boolean" => "true or false",
+            "a sequence" => "a list such as [\"red\", \"blue\"]",
+            "a string" | "path string" => "text in quotes",
+            _ => return Error::new(format!("{key}: {cause}")).with_hint("correct it, or remove it"),
+        };
+        Error::new(format!("{key} cannot be {}", quoted(value.to_string().trim_matches('"'))))
+            .with_hint(format!("give {wanted}"))
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_file_as_people_type_it_means_the_same_as_a_clean_one() {
+        let clean = "cards-per-game = 2\ncolors = [\"red\"]\ngame = \"90\"\nstars = true\nseed = 5";
+        let typed =
+            "\nCards_Per_Game\u{a0}= \"2\"\nColours = \"red\"\ngame = 90\nstars = \"Yes\"\nseed = \"5\"";
+        assert_eq!(Options::from_toml(typed), Ok(Options::from_toml(clean).unwrap()));
+    }
+
+    #[test]
+    fn a_fault_is_named_with_its_line() {
+        let fault = |text| {
+            Options::from_toml(text).map(drop).map_err(|error| format!("{error}; {}", error.hint().unwrap()))
+        };
+        assert_eq!(
+            fault("seed = 1\nplayer = 3"),
+            Err("line 2: there is no option \"player\"; did you mean \"players\"?".into())
+        );
+        assert_eq!(
+            fault("players = -3"),
+            Err("line 1: players cannot be \"-3\"; give a whole number that is not negative".into())
+        );
+        assert!(fault("\n\ntitle = Fair").unwrap_err().starts_with("line 3: "));
+        assert!(fault("version = 2\nnew-key = 1").unwrap_err().contains("knows only 1"));
+        assert_eq!(fault("version = \"1\""), Ok(()));
+        assert!(fault("```toml\nseed = 1\n```").unwrap_err().contains("backticks"));
+        assert_eq!(
+            fault(r#"font-files = [{ "path\u001b" = 1 }]"#),
+            Err("line 1: font-files has no field \"path\u{fffd}\"; did you mean \"path\"?".into())
+        );
+        assert!(fault("title = “Fair”").unwrap_err().contains("straight quotes"));
+        assert!(fault(r#"logo = "C:\Users\logo.png""#).unwrap_err().contains("single quotes"));
+    }
+
+    #[test]
+    fn the_largest_seed_survives_a_record() {
+        let options = Options { seed: Some(u64::MAX), ..Options::default() };
+        assert_eq!(Options::from_toml(&options.to_record(Path::new("")).unwrap()), Ok(options));
+    }
+
+    #[test]
+    fn a_count_of_cards_overrides_a_files_event() {
+        let file = Options::from_toml("players = 3\nsessions = 2\nseed = 1").unwrap();
+        let merged = file.overridden_by(Options::from_toml("cards = 9").unwrap());
+        assert_eq!(merged, Options::from_toml("cards = 9\nseed = 1"));
+    }
+}

@@ -1,0 +1,41 @@
+//! The paths in a job record: from its folder where they can be, and with `/` on every system.
+
+use std::path::{MAIN_SEPARATOR, Path, PathBuf};
+
+use crate::files::output::real_path;
+
+/// How the record in `folder`, which has no links in it, names `path`. Files beside the record are
+/// named from it, so that the folder can be moved as a whole.
+pub(super) fn recorded(path: &Path, folder: &Path) -> PathBuf {
+    let full = real_path(path);
+    let path = full.strip_prefix(folder).unwrap_or_else(|_| dunce::simplified(&full));
+    with_slashes(path, MAIN_SEPARATOR)
+}
+
+/// Where a path of the job file in `folder` leads. One that Windows wrote may have backslashes.
+pub(super) fn found(path: &Path, folder: &Path) -> PathBuf {
+    let as_written = folder.join(path);
+    let portable = folder.join(with_slashes(path, '\\'));
+    if portable != as_written && !as_written.exists() && portable.exists() { portable } else { as_written }
+}
+
+fn with_slashes(path: &Path, separator: char) -> PathBuf {
+    path.to_str().map_or_else(|| path.to_owned(), |text| text.replace(separator, "/").into())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_record_has_slashes_and_one_with_backslashes_still_opens() {
+        assert_eq!(with_slashes(Path::new(r"art\hall\logo.png"), '\\').to_str(), Some("art/hall/logo.png"));
+        let folder = tempfile::tempdir().unwrap();
+        let folder = real_path(folder.path());
+        let logo = folder.join("art").join("logo.png");
+        std::fs::create_dir(folder.join("art")).unwrap();
+        std::fs::write(&logo, "").unwrap();
+        assert_eq!(recorded(&logo, &folder).to_str(), Some("art/logo.png"));
+        assert_eq!(found(Path::new(r"art\logo.png"), &folder), logo);
+    }
+}

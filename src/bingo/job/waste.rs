@@ -1,0 +1,113 @@
+//! Warnings of paper that a job would waste: on cards that nobody asked for, or on empty slots.
+
+use super::options::Options;
+use super::order::{Arrangement, Order};
+use super::{Job, strip_length};
+use crate::base::error::Error;
+use crate::base::wording::{counted, grouped};
+use crate::paper::Imposition;
+
+/// The counts of an event that were left to their defaults, which suit a hall of 75-ball players.
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Unstated {
+    players: bool,
+    sessions: bool,
+    colors: bool,
+    cards_per_game: bool,
+}
+
+impl Unstated {
+    pub(super) fn of(options: &Options) -> Self {
+        Self {
+            players: options.players.is_none(),
+            sessions: options.sessions.is_none(),
+            colors: options.colors.is_none(),
+            cards_per_game: options.cards_per_game.is_none(),
+        }
+    }
+}
+
+impl Job {
+    /// The cards on the fullest sheet.
+    pub(crate) fn cards_on_a_sheet(&self) -> u64 {
+        self.cards_on(0).count() as u64
+    }
+
+    /// A list with a number of players is seldom meant for seven sessions of six games.
+    pub(super) fn hall_counts_for_a_list(&self) -> Option<Error> {
+        let (schedule, unstated) = (&self.schedule, self.unstated);
+        let is_multiplied = unstated.players || unstated.sessions || unstated.colors;
+        (self.deck.entries().is_some() && schedule.is_event && is_multiplied).then(|| {
+            let message = format!("this makes {}: {}", counted(schedule.cards(), "card"), schedule.factors());
+            Error::new(message).with_hint(format!(
+                "for one card each, give --cards {} alone; for an event, state --players, --sessions, --colors and --cards-per-game",
+                schedule.players
+            ))
+        })
+    }
+
+    pub(super) fn half_strips(&self) -> Option<Error> {
+        let strip = strip_length(&self.deck);
+        (strip > 1 && self.schedule.is_event && self.unstated.cards_per_game).then(|| {
+            Error::new(
+                "each player gets half a strip, 3 tickets, for a game, and so only half of the numbers",
+            )
+            .with_hint(
+                "--cards-per-game 6 gives a whole strip each; --cards-per-game 3 says that half is meant",
+            )
+        })
+    }
+
+    /// Books and games start on new sheets, which leaves slots empty unless the counts agree.
+    pub(super) fn empty_slots(&self) -> Option<Error> {
+        let (schedule, arrangement) = (&self.schedule, &self.arrangement);
+        let slots = arrangement.sheets * schedule.per_sheet;
+        let empty = slots - schedule.cards();
+        let (is_wasteful, whose) = match arrangement.order {
+            Order::Books => (!arrangement.fills_pages(schedule), "a book"),
+            Order::Games => (empty * 5 >= slots && empty >= 2 * schedule.per_sheet, "a game"),
+            Order::Cycle | Order::CutStack => return None,
+        };
+        if !is_wasteful {
+            return None;
+        }
+        let message = format!(
+            "{}% of the paper stays blank: a sheet has room for {}, and {whose} does not fill it",
+            (empty * 200 + slots) / (2 * slots),
+            counted(schedule.per_sheet, "card"),
+        );
+        let message = match self.cards_on_a_sheet() {
+            most if most < schedule.per_sheet => format!("{message}, so it holds {most}"),
+            _ => message,
+        };
+        Some(Error::new(message).with_hint(match self.full_layout() {
+            Some((per_sheet, sheets, scale)) => format!(
+                "--per-sheet {per_sheet} wastes none: {} sheets, with cards at {:.0}% size",
+                grouped(sheets),
+                scale * 100.0
+            ),
+            None => {
+                "choose a --per-sheet and a --cards-per-game of which one is a multiple of the other".into()
+            }
+        }))
+    }
+
+    /// The nearest count to a sheet that leaves no slot empty, with its sheets and its scale.
+    /// More to a sheet come first, as they save paper.
+    fn full_layout(&self) -> Option<(u64, u64, f32)> {
+        let (now, strip) = (self.schedule.per_sheet, strip_length(&self.deck));
+        let counts = (now + 1..=now * 2).chain((1..now).rev());
+        counts.filter(|count| count.is_multiple_of(strip) || *count < strip).find_map(|per_sheet| {
+            let imposition =
+                Imposition::scaled_to_fit(self.imposition.setup, self.card_size, per_sheet, strip).ok()?;
+            let schedule = self.schedule.with_per_sheet(per_sheet);
+            let arrangement = Arrangement::new(self.arrangement.order, &schedule, imposition.rows);
+            let is_full = match arrangement.order {
+                Order::Books => arrangement.fills_pages(&schedule),
+                _ => schedule.game_size(0, 0).is_multiple_of(per_sheet),
+            };
+            let has_no_spare_slot = imposition.columns * imposition.rows == per_sheet;
+            (is_full && has_no_spare_slot).then_some((per_sheet, arrangement.sheets, imposition.scale))
+        })
+    }
+}

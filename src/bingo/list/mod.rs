@@ -1,0 +1,26 @@
+//! Users' word lists and picture folders.
+//!
+//! A file becomes a table of filled cells, and the table becomes entries. Whatever was guessed or
+//! left out on the way is reported in a note.
+
+mod columns;
+mod delimited;
+mod formats;
+mod free_cell;
+mod json;
+mod m3u;
+mod markdown;
+mod pictures;
+mod playlist;
+mod records;
+mod table;
+mod words;
+mod workbook;
+
+pub(crate) use columns::Selection;
+pub(crate) use formats::{read_columns, sheet_as_text};
+pub(crate) use pictures::{PictureFile, list_pictures, load_pictures, open_pictures};
+pub(crate) use table::{Row, header_key, used_columns};
+#[cfg(feature = "internals")]
+pub(crate) use words::parse_words;
+pub(crate) use words::{is_too_long, read_words};

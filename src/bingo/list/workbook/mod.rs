@@ -1,0 +1,51 @@
+//! XLSX and ODS workbooks: the cells that show on the first sheet that shows any.
+//!
+//! Both kinds are read as a stream, cell by cell, so that a lone cell in a far corner costs nothing.
+
+mod archive;
+mod number_format;
+mod ods;
+mod runs;
+mod sheets;
+mod xlsx;
+mod xml;
+
+use std::fmt::Display;
+
+use self::archive::Archive;
+use self::sheets::Sheets;
+use super::table::Table;
+use crate::base::error::{Error, Result};
+
+/// Whether the file is a zip archive, as both kinds of workbook are.
+pub(super) fn is_workbook(bytes: &[u8]) -> bool {
+    bytes.starts_with(b"PK\x03\x04")
+}
+
+/// Reads a workbook. Whatever was left out, or may not read as the sheet shows it, gets a note.
+pub(super) fn read(bytes: &[u8], notes: &mut Vec<String>) -> Result<Table> {
+    let mut table = Table::default();
+    let mut add = |row, column, text: &str| table.add(row, column, text);
+    let mut sheets = Sheets::new(&mut add);
+    let mut archive = Archive::open(bytes)?;
+    if archive.has("content.xml") {
+        ods::read(&mut archive, &mut sheets)?;
+    } else if archive.has("word/document.xml") {
+        return Err(not_a_spreadsheet());
+    } else {
+        xlsx::read(&mut archive, &mut sheets)?;
+    }
+    notes.extend(sheets.notes()?);
+    Ok(table)
+}
+
+fn damaged(cause: impl Display) -> Error {
+    // A parser may quote a name of any length from the file.
+    let cause: String = cause.to_string().chars().take(200).collect();
+    Error::new(format!("it is damaged, or is not an XLSX or ODS spreadsheet ({cause})"))
+        .with_hint("save it again as XLSX, ODS or CSV, without a password")
+}
+
+fn not_a_spreadsheet() -> Error {
+    Error::new("it is a document, not a list").with_hint("save it as plain text, with one entry to a line")
+}

@@ -1,0 +1,162 @@
+//! A job as it is played: what can be called, which patterns fit, and which cards are in each game.
+
+use sha2::{Digest, Sha256};
+
+use super::cage::Cage;
+use super::catalogue::Catalogue;
+use super::claim::Hand;
+use super::pattern::{Board, Pattern, Rule};
+use crate::base::error::{Error, Result};
+use crate::base::wording::{counted, grouped, quoted, suggestion};
+use crate::bingo::card::{CardColor, split_heading};
+use crate::bingo::deck::{Face, FaceNumber, Game};
+use crate::bingo::job::Job;
+
+/// The most cards that are held in memory for one game.
+const MAX_CARDS_IN_PLAY: u64 = 100_000;
+
+/// How much is known of the cards on the tables.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Known {
+    /// Only the kind of game: the job's faces are stand-ins.
+    Game,
+    /// The faces, but not how many were printed or in which colours: the job's schedule is a guess.
+    Faces,
+    Run,
+}
+
+/// One game of the evening. Both fields count from 0.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) struct Sitting {
+    pub(crate) session: u64,
+    /// An index into the job's colours.
+    pub(crate) color: usize,
+}
+
+pub(crate) struct Hall {
+    pub(crate) job: Job,
+    pub(crate) known: Known,
+    pub(crate) cage: Cage,
+    pub(crate) catalogue: Catalogue,
+    /// The programme: every game in the order of play. Never empty.
+    pub(crate) games: Vec<Sitting>,
+}
+
+impl Hall {
+    pub(crate) fn new(job: Job, known: Known) -> Result<Self> {
+        let deck = job.deck();
+        let cage = match deck.game() {
+            Some(game) => {
+                let usual = if game == Game::Ball75 { "BINGO" } else { "" };
+                Cage::of_balls(
+                    game,
+                    &split_heading(job.options().heading.as_deref().unwrap_or(usual), game.columns())?,
+                )
+            }
+            None => Cage::of_slips(deck.entries().map(|list| list.entries().to_vec()).unwrap_or_default()),
+        };
+        let board = Board {
+            columns: deck.columns(),
+            rows: deck.rows(),
+            free: deck.free_cell().map_or(0, |cell| 1 << cell),
+            by_rows: deck.game() == Some(Game::Ball90),
+        };
+        let catalogue = Catalogue::new(board, job.has_stars() || known == Known::Game);
+        let games = job.schedule().games().map(|(session, color)| Sitting { session, color }).collect();
+        Ok(Self { job, known, cage, catalogue, games })
+    }
+
+    #[cfg(feature = "caller")]
+    pub(crate) fn title(&self) -> &str {
+        self.job.options().title.as_deref().filter(|title| !title.trim().is_empty()).unwrap_or("Bingo")
+    }
+
+    pub(crate) fn color(&self, game: Sitting) -> &CardColor {
+        &self.job.colors()[game.color]
+    }
+
+    pub(crate) fn is_blackout(&self, game: Sitting) -> bool {
+        self.job.schedule().is_blackout(game.color)
+    }
+
+    /// `Session 2, green`, or `Green cards` if there is one session.
+    pub(crate) fn game_title(&self, game: Sitting) -> String {
+        let (session, color) = (game.session + 1, &self.color(game).name);
+        match self.job.schedule().sessions {
+            _ if self.is_blackout(game) => format!("Blackout after session {session}"),
+            1 => format!("{}{} cards", color[..1].to_uppercase(), &color[1..]),
+            _ => format!("Session {session}, {color}"),
+        }
+    }
+
+    /// The place in the programme of the first game with this session, counted from 1, and colour.
+    pub(crate) fn find_game(&self, session: Option<u64>, color: Option<&str>) -> Result<usize> {
+        let sessions = self.job.schedule().sessions;
+        if let Some(session) = session.filter(|session| !(1..=sessions).contains(session)) {
+            let message =
+                format!("there is no session {session}: the job has {}", counted(sessions, "session"));
+            return Err(Error::new(message).with_hint("sessions count from 1"));
+        }
+        let in_session = |game: &Sitting| session.is_none_or(|session| game.session + 1 == session);
+        let typed = color.map(|color| color.trim().to_lowercase().replace("gray", "grey"));
+        let in_color = |game: &Sitting| typed.as_ref().is_none_or(|typed| self.color(*game).name == *typed);
+        self.games.iter().position(|game| in_session(game) && in_color(game)).ok_or_else(|| {
+            let (typed, first) =
+                (typed.as_deref().unwrap_or_default(), session.map_or(0, |session| session - 1));
+            let played = self.games.iter().filter(|game| game.session == first);
+            Error::new(format!("session {} has no game in {}", first + 1, quoted(color.unwrap_or_default())))
+                .with_hint(suggestion(typed, played.map(|&game| self.color(game).name.as_str())))
+        })
+    }
+
+    /// What a game is played for unless someone says otherwise.
+    pub(crate) fn usual_pattern(&self, blackout: bool) -> Result<&Pattern> {
+        self.catalogue.find(if blackout { "coverall" } else { "line" })
+    }
+
+    /// How many cards a player holds in a game.
+    pub(crate) fn pad_size(&self, game: Sitting) -> u64 {
+        if self.is_blackout(game) { 1 } else { self.job.schedule().cards_per_game }
+    }
+
+    pub(crate) fn faces(&self, numbers: impl Iterator<Item = FaceNumber>) -> Result<Vec<Face>> {
+        let numbers: Vec<FaceNumber> = numbers.take(MAX_CARDS_IN_PLAY as usize + 1).collect();
+        if numbers.len() as u64 > MAX_CARDS_IN_PLAY {
+            let limit = grouped(MAX_CARDS_IN_PLAY);
+            return Err(Error::new(format!("the game is over the limit of {limit} cards in play"))
+                .with_hint("give fewer with --cards"));
+        }
+        numbers.into_iter().map(|number| self.job.deck().face(number)).collect()
+    }
+
+    /// The contenders among `faces`, which go player by player.
+    pub(crate) fn hands(&self, faces: &[Face], game: Sitting, rule: &Rule) -> Result<Vec<Hand>> {
+        let pad = self.pad_size(game) as usize;
+        match rule {
+            Rule::Shape(_) => Ok(faces.iter().copied().map(Hand::of_card).collect()),
+            Rule::Stars if pad <= Face::MAX_CELLS => Ok(faces.chunks(pad).map(Hand::of_stars).collect()),
+            Rule::Stars => {
+                Err(Error::new(format!("stars is played with up to {} cards each", Face::MAX_CELLS))
+                    .with_hint("choose another pattern"))
+            }
+        }
+    }
+
+    /// Tells these cards and games from any others. Logs hold it, so it must never change.
+    pub(crate) fn fingerprint(&self) -> Result<String> {
+        let (schedule, mut hash) = (self.job.schedule(), Sha256::new());
+        let (first, last) = (schedule.first_face(), schedule.last_face());
+        for count in [first.0, last.0, schedule.sessions, schedule.colors, self.cage.count().into()] {
+            hash.update(count.to_le_bytes());
+        }
+        for entry in (1..=self.cage.count()).filter_map(|call| self.cage.entry(call)) {
+            hash.update(entry.text.clone() + "\n");
+        }
+        if self.known != Known::Game {
+            for face in self.faces([first, last].into_iter())? {
+                face.cells().iter().for_each(|call| hash.update(call.to_le_bytes()));
+            }
+        }
+        Ok(format!("{:x}", hash.finalize())[..16].into())
+    }
+}

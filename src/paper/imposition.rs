@@ -1,0 +1,240 @@
+//! Laying cards of one size out on a sheet, with crop marks and bleed.
+
+use crate::base::error::{Error, Result};
+use crate::base::wording::{counted, grouped};
+use crate::frame::{Color, Document, Frame, Path, Point, Pt, Rect, Size};
+
+/// The quarter inch that a home printer cannot reach.
+pub(crate) const SAFE_MARGIN: Pt = Pt(18.0);
+/// Below this the small print on a card cannot be read.
+const SMALLEST_SCALE: f32 = 0.3;
+const MOST_PER_SHEET: u64 = 1_000;
+const MARK_LENGTH: f32 = 9.0;
+const MARK_OFFSET: f32 = 2.0;
+const MARK_WIDTH: f32 = 0.35;
+/// How far the cross at a corner reaches along a card's own edges.
+const CROSS_ARM: f32 = 6.0;
+
+/// A sheet before any card is on it.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct SheetSetup {
+    pub(crate) paper: Size,
+    /// Nothing is drawn nearer the edge than this, marks and bleed included.
+    pub(crate) margin: Pt,
+    /// Between cards. It is widened to make room for bleed.
+    pub(crate) gap: Pt,
+    pub(crate) bleed: Pt,
+    pub(crate) crop_marks: bool,
+}
+
+impl SheetSetup {
+    /// Safe margins and nothing else.
+    pub(crate) fn plain(paper: Size) -> Self {
+        Self { paper, margin: SAFE_MARGIN, gap: Pt(0.0), bleed: Pt(0.0), crop_marks: false }
+    }
+
+    /// A warning if the margin is one that only a press can print.
+    pub(crate) fn thin_margin(&self) -> Option<Error> {
+        (self.margin.0 < SAFE_MARGIN.0 - 0.01).then(|| {
+            Error::new("the margin is under the quarter inch that a home printer cannot reach")
+                .with_hint("unless this goes to a press, use --margin 0.25in or more")
+        })
+    }
+
+    fn gutter(&self) -> f32 {
+        self.gap.0.max(2.0 * self.bleed.0)
+    }
+
+    /// Where cards may lie.
+    fn room(&self) -> Rect {
+        let marks = if self.crop_marks { MARK_OFFSET + MARK_LENGTH } else { 0.0 };
+        Rect::at(Point::ZERO, self.paper).inset(self.margin.0 + self.bleed.0 + marks)
+    }
+
+    /// How many columns and rows of `card` fit.
+    pub(crate) fn capacity(&self, card: Size) -> (u64, u64) {
+        let (room, gutter) = (self.room(), self.gutter());
+        let count = |room: f32, side: f32| ((room + gutter + 0.01) / (side + gutter)) as u64;
+        (count(room.width, card.width), count(room.height, card.height))
+    }
+
+    fn scale(&self, card: Size, (columns, rows): (u64, u64)) -> f32 {
+        let (room, gutter) = (self.room(), self.gutter());
+        let fit =
+            |room: f32, side: f32, count: u64| (room - gutter * (count - 1) as f32) / (side * count as f32);
+        fit(room.width, card.width, columns).min(fit(room.height, card.height, rows))
+    }
+}
+
+/// A centred block of slots, which count from 0 down each column in turn.
+#[derive(Debug, Clone)]
+pub(crate) struct Imposition {
+    pub(crate) setup: SheetSetup,
+    pub(crate) columns: u64,
+    pub(crate) rows: u64,
+    /// How much the cards are enlarged.
+    pub(crate) scale: f32,
+    /// A card as it is cut.
+    card: Size,
+    /// The outer cuts.
+    block: Rect,
+}
+
+impl Imposition {
+    /// `count` cards, as large as they can be. If `count` is a multiple of `strip`, that many stay
+    /// together in a column.
+    pub(crate) fn scaled_to_fit(setup: SheetSetup, card: Size, count: u64, strip: u64) -> Result<Self> {
+        // A grid with no empty slot cuts more neatly, and is worth somewhat smaller cards.
+        const FULL_GRID_WORTH: f32 = 1.45;
+        if count > MOST_PER_SHEET {
+            let (cards, limit) = (counted(count, "card"), grouped(MOST_PER_SHEET));
+            return Err(Error::new(format!("{cards} on a sheet are over the limit of {limit}"))
+                .with_hint("give a lower --per-sheet"));
+        }
+        let strip = if count.is_multiple_of(strip) { strip } else { 1 };
+        let grids =
+            (1..=count).filter(|rows| rows.is_multiple_of(strip)).map(|rows| (count.div_ceil(rows), rows));
+        let worth = |&grid: &(u64, u64)| {
+            setup.scale(card, grid) * if grid.0 * grid.1 == count { FULL_GRID_WORTH } else { 1.0 }
+        };
+        let readable = grids.filter(|&grid| setup.scale(card, grid) >= SMALLEST_SCALE);
+        match readable.max_by(|a, b| worth(a).total_cmp(&worth(b))) {
+            Some(grid) => Ok(Self::of_grid(setup, card, grid, setup.scale(card, grid))),
+            None => {
+                let (columns, rows) =
+                    setup.capacity(Size::new(card.width * SMALLEST_SCALE, card.height * SMALLEST_SCALE));
+                let error = Error::new(format!(
+                    "{} on this paper would be too small to read",
+                    counted(count, "card")
+                ));
+                Err(error.with_hint(match (columns * rows).min(MOST_PER_SHEET) {
+                    0 => "use larger paper, or less margin, gap and bleed".to_owned(),
+                    most if rows < strip => {
+                        format!("use taller paper, or --per-sheet {} or less", most.min(strip - 1))
+                    }
+                    most => format!("use --per-sheet {} or less, or larger paper", most.min(count - 1)),
+                }))
+            }
+        }
+    }
+
+    /// As many cards as fit at their true size.
+    pub(crate) fn at_true_size(setup: SheetSetup, card: Size) -> Result<Self> {
+        match setup.capacity(card) {
+            (0, _) | (_, 0) => Err(Error::new("not even one card fits on this paper")
+                .with_hint("use larger paper, smaller cards, or less margin and bleed")),
+            grid => Ok(Self::of_grid(setup, card, grid, 1.0)),
+        }
+    }
+
+    fn of_grid(setup: SheetSetup, card: Size, (columns, rows): (u64, u64), scale: f32) -> Self {
+        let card = Size::new(card.width * scale, card.height * scale);
+        let span = |side: f32, count: u64| side * count as f32 + setup.gutter() * (count - 1) as f32;
+        let (width, height) = (span(card.width, columns), span(card.height, rows));
+        let block =
+            Rect::new((setup.paper.width - width) / 2.0, (setup.paper.height - height) / 2.0, width, height);
+        Self { setup, columns, rows, scale, card, block }
+    }
+
+    /// Where the card in `slot` is cut.
+    pub(crate) fn slot(&self, slot: u64) -> Rect {
+        let (column, row, gutter) = (slot / self.rows, slot % self.rows, self.setup.gutter());
+        let step =
+            Point::new(column as f32 * (self.card.width + gutter), row as f32 * (self.card.height + gutter));
+        Rect::at(self.block.origin() + step, self.card)
+    }
+
+    /// The crop marks, to be drawn over the cards.
+    ///
+    /// Marks in the margin go with the first cut, so every corner also has a small cross whose
+    /// arms run along the card's own edges and stay on the strip.
+    pub(crate) fn crop_marks(&self) -> Option<Frame> {
+        if !self.setup.crop_marks {
+            return None;
+        }
+        let cuts = |count: u64, step: u64, edges: fn(Rect) -> [f32; 2]| {
+            let mut cuts: Vec<f32> = (0..count).flat_map(|index| edges(self.slot(index * step))).collect();
+            cuts.dedup_by(|a, b| (*a - *b).abs() < 0.01);
+            cuts
+        };
+        let xs = cuts(self.columns, self.rows, |card| [card.x, card.right()]);
+        let ys = cuts(self.rows, 1, |card| [card.y, card.bottom()]);
+        let near = self.block.inset(-self.setup.bleed.0 - MARK_OFFSET);
+        let far = near.inset(-MARK_LENGTH);
+        let mut lines = Path::default();
+        let mut line = |from: (f32, f32), to: (f32, f32)| {
+            lines.extend(Path::line(Point::new(from.0, from.1), Point::new(to.0, to.1)));
+        };
+        for &x in &xs {
+            line((x, far.y), (x, near.y));
+            line((x, near.bottom()), (x, far.bottom()));
+        }
+        for &y in &ys {
+            line((far.x, y), (near.x, y));
+            line((near.right(), y), (far.right(), y));
+            for &x in &xs {
+                line((x - CROSS_ARM, y), (x + CROSS_ARM, y));
+                line((x, y - CROSS_ARM), (x, y + CROSS_ARM));
+            }
+        }
+        let mut frame = Frame::new();
+        // The white rim keeps a mark visible on dark bleed.
+        if self.setup.bleed.0 > 0.0 {
+            frame.stroke(lines.clone(), Color::WHITE, 3.0 * MARK_WIDTH);
+        }
+        frame.stroke(lines, Color::BLACK, MARK_WIDTH);
+        Some(frame)
+    }
+
+    /// Gives a document that is to be cut its TrimBox and BleedBox.
+    pub(crate) fn set_boxes(&self, document: &mut Document) {
+        if self.setup.crop_marks || self.setup.bleed.0 > 0.0 {
+            document.trim_box = Some(self.block);
+            document.bleed_box = Some(self.block.inset(-self.setup.bleed.0));
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    const CARD: Size = Size::new(288.0, 324.0);
+
+    #[test]
+    fn six_cards_fill_legal_down_the_left_column_first() {
+        let legal =
+            Imposition::scaled_to_fit(SheetSetup::plain(Size::new(612.0, 1008.0)), CARD, 6, 1).unwrap();
+        assert_eq!(legal.slot(0), Rect::new(18.0, 18.0, 288.0, 324.0));
+        assert_eq!(legal.slot(1).origin(), Point::new(18.0, 342.0));
+        assert_eq!(legal.slot(3).origin(), Point::new(306.0, 18.0));
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: proptest::test_runner::RngSeed::Fixed(1), ..Default::default() })]
+
+        #[test]
+        fn cards_bleed_and_marks_stay_inside_the_margin_and_apart(
+            width in 100.0..1300.0f32, height in 100.0..1300.0f32, count in 1..30u64,
+            gap in 0.0..20.0f32, bleed in 0.0..10.0f32, crop_marks: bool,
+        ) {
+            let paper = Size::new(width, height);
+            let setup = SheetSetup { gap: Pt(gap), bleed: Pt(bleed), crop_marks, ..SheetSetup::plain(paper) };
+            let Ok(imposition) = Imposition::scaled_to_fit(setup, CARD, count, 1) else {
+                let (columns, rows) = setup.capacity(Size::new(CARD.width * 0.301, CARD.height * 0.301));
+                prop_assert!(columns * rows < count);
+                return Ok(());
+            };
+            let inked: Vec<Rect> = (0..count).map(|slot| imposition.slot(slot).inset(-bleed + 0.01)).collect();
+            let marks = imposition.crop_marks().and_then(|marks| marks.bounds()).map(|marks| marks.inset(0.6));
+            for area in inked.iter().chain(&marks) {
+                prop_assert!(area.x >= 18.0 && area.y >= 18.0 && area.right() <= width - 18.0 && area.bottom() <= height - 18.0);
+            }
+            for (index, a) in inked.iter().enumerate() {
+                prop_assert!(inked[..index].iter().all(|b| b.right() <= a.x || b.bottom() <= a.y));
+            }
+        }
+    }
+}

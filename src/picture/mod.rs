@@ -1,0 +1,4 @@
+//! Decoding and scaling pictures.
+
+pub(crate) mod decode;
+pub(crate) mod scale;
