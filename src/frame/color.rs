@@ -1,10 +1,12 @@
-//! Opaque sRGB colours, and the inks that print them.
+//! sRGB colours with alpha, and the inks that print them.
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) struct Color {
     pub(crate) red: u8,
     pub(crate) green: u8,
     pub(crate) blue: u8,
+    /// 255 is opaque. The other channels are not premultiplied.
+    pub(crate) alpha: u8,
     /// Cyan, magenta, yellow and black from 0 to 255, where they were chosen rather than converted.
     recipe: Option<[u8; 4]>,
 }
@@ -19,7 +21,11 @@ impl Color {
     }
 
     pub(crate) const fn rgb(red: u8, green: u8, blue: u8) -> Self {
-        Self { red, green, blue, recipe: None }
+        Self { red, green, blue, alpha: 255, recipe: None }
+    }
+
+    pub(crate) const fn with_alpha(self, alpha: u8) -> Self {
+        Self { alpha, ..self }
     }
 
     pub(crate) const fn grey(level: u8) -> Self {
@@ -54,7 +60,7 @@ impl Color {
     /// The grey that looks as light.
     pub(crate) fn to_grey(self) -> Self {
         let [red, green, blue] = self.channels().map(u32::from);
-        Self::grey(((77 * red + 150 * green + 29 * blue + 128) >> 8) as u8)
+        Self::grey(((77 * red + 150 * green + 29 * blue + 128) >> 8) as u8).with_alpha(self.alpha)
     }
 
     pub(crate) fn channels(self) -> [u8; 3] {
@@ -74,6 +80,7 @@ impl Color {
             red: mix(self.red, other.red),
             green: mix(self.green, other.green),
             blue: mix(self.blue, other.blue),
+            alpha: mix(self.alpha, other.alpha),
             recipe,
         }
     }

@@ -1,6 +1,7 @@
-//! Documents: pages of one size, each made on demand from shared stamps.
+//! Documents: pages that are made on demand, from shared stamps and frames of their own.
 
-use super::{Frame, Point, Rect, Size};
+use super::geometry::{Point, Rect, Size};
+use super::item::Frame;
 use crate::base::error::Result;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
@@ -12,7 +13,8 @@ impl StampId {
     }
 }
 
-/// The frames that a document's pages are made of. A back end prepares each of them once.
+/// The frames that a document's pages share. A back end prepares each of them once, when a page
+/// first uses it. None of them [blends](Frame::blends).
 #[derive(Debug, Default)]
 pub(crate) struct Stamps(Vec<Frame>);
 
@@ -34,15 +36,27 @@ pub(crate) struct Placed {
     pub(crate) at: Point,
 }
 
-/// What is on one page, painted in order.
+/// Something that lies above a page's details, and is never moved to suit the pixel grid by more
+/// than an eighth of a pixel.
+#[derive(Debug, Clone)]
+pub(crate) enum Overlay {
+    Stamp(Placed),
+    /// A frame of this page alone, in the page's coordinates. It blends with all that is under it,
+    /// the paper included.
+    Local(Frame),
+}
+
+/// What is on one page, painted in the order of these fields.
 #[derive(Debug, Clone, Default)]
 pub(crate) struct Page {
+    pub(crate) size: Size,
     /// The lower layer, which many pages have in common.
     pub(crate) backdrop: Vec<Placed>,
     /// Details that lie under all the others. Kept apart, they leave a PDF page's text unbroken.
     pub(crate) underlay: Vec<Placed>,
     /// The small things that differ from page to page.
     pub(crate) details: Vec<Placed>,
+    pub(crate) overlay: Vec<Overlay>,
 }
 
 impl Page {
@@ -78,6 +92,7 @@ type PageSource<'a> = Box<dyn Fn(u64, &mut Page) -> Result<()> + Send + Sync + '
 
 /// Everything that a back end needs. Pages count from 0 and can be made in any order.
 pub(crate) struct Document<'a> {
+    /// The size of each page that does not set its own.
     pub(crate) size: Size,
     pub(crate) page_count: u64,
     pub(crate) stamps: Stamps,
@@ -126,6 +141,8 @@ impl<'a> Document<'a> {
 
     /// Replaces the contents of `page` with those of page `index`.
     pub(crate) fn load(&self, index: u64, page: &mut Page) -> Result<()> {
+        page.size = self.size;
+        page.overlay.clear();
         page.backdrop.clear();
         page.underlay.clear();
         page.details.clear();

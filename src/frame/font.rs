@@ -10,7 +10,8 @@ use ab_glyph::{Font as _, FontArc, FontRef, FontVec, GlyphId, OutlineCurve, Vari
 use rustc_hash::FxHashMap;
 use ttf_parser::{Permissions, Tag};
 
-use super::{Path, Point, Rect, Segment};
+use super::geometry::{Point, Rect};
+use super::path::{Path, Segment};
 
 const WEIGHT_AXIS: &[u8; 4] = b"wght";
 

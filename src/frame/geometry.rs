@@ -117,6 +117,15 @@ impl Rect {
         Self::new(x, y, self.right().max(other.right()) - x, self.bottom().max(other.bottom()) - y)
     }
 
+    /// The part that both boxes cover, if they meet.
+    pub(crate) fn intersection(self, other: Self) -> Option<Self> {
+        let x = self.x.max(other.x);
+        let y = self.y.max(other.y);
+        let width = self.right().min(other.right()) - x;
+        let height = self.bottom().min(other.bottom()) - y;
+        (width >= 0.0 && height >= 0.0).then_some(Self::new(x, y, width, height))
+    }
+
     /// The largest box shaped like `shape` that fits, centred.
     pub(crate) fn fit(self, shape: Size) -> Self {
         let scale = (self.width / shape.width).min(self.height / shape.height);
@@ -161,6 +170,14 @@ impl Transform {
             e * g + f * i + k,
             e * h + f * j + l,
         ])
+    }
+
+    /// The transform that undoes this one, unless it flattens the plane.
+    pub(crate) fn inverse(self) -> Option<Self> {
+        let [a, b, c, d, e, f] = self.0.map(f64::from);
+        let determinant = a * d - b * c;
+        let inverse = [d, -b, -c, a, c * f - d * e, b * e - a * f].map(|value| (value / determinant) as f32);
+        inverse.iter().all(|value| value.is_finite()).then_some(Self(inverse))
     }
 
     pub(crate) fn apply(self, point: Point) -> Point {

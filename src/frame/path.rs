@@ -1,6 +1,17 @@
 //! Outlines, and the common shapes made of them.
 
-use super::{Point, Rect};
+use super::geometry::{Point, Rect};
+
+/// Which parts of a path that crosses or encloses itself are inside it.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum FillRule {
+    /// Those that it winds round more often one way than the other.
+    #[default]
+    NonZero,
+    /// Those that it winds round an odd number of times, so that any inner outline makes a hole.
+    EvenOdd,
+}
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(crate) enum Segment {
@@ -13,6 +24,7 @@ pub(crate) enum Segment {
 
 #[derive(Debug, Clone, Default, PartialEq)]
 pub(crate) struct Path {
+    /// The first is a move, and so is any that follows a close.
     pub(crate) segments: Vec<Segment>,
 }
 

@@ -37,27 +37,33 @@ fn operators(frame: &Frame, resources: &Resources) -> Vec<u8> {
     for item in &frame.items {
         let transform = match item.content {
             // An image's first row is at the top of its unit square.
-            Content::Picture(_) => Transform([1.0, 0.0, 0.0, -1.0, 0.0, 1.0]).then(item.transform),
+            Content::Image(_) => Transform([1.0, 0.0, 0.0, -1.0, 0.0, 1.0]).then(item.transform),
             _ => item.transform,
         };
         stream.save_state().transform(transform.then(FLIP).0.map(|value| (value * 1e5).round() / 1e5));
         match &item.content {
-            Content::Fill { path, color } => {
-                set_color(&mut stream, *color, Paint::Fill, resources.cmyk);
+            Content::Fill { path, paint, .. } => {
+                set_color(&mut stream, solid(paint), Paint::Fill, resources.cmyk);
                 trace(&mut stream, path).fill_nonzero();
             }
-            Content::Stroke { path, color, width } => {
-                set_pen(&mut stream, *color, *width, resources.cmyk);
+            Content::Stroke { path, paint, stroke } => {
+                set_pen(&mut stream, solid(paint), stroke.width, resources.cmyk);
                 trace(&mut stream, path).stroke();
             }
             Content::Text(run) => text::show(&mut stream, run, &resources.fonts, resources.cmyk),
-            Content::Picture(picture) => {
+            Content::Group(_) => todo!(),
+            Content::Image(picture) => {
                 stream.x_object(Name(resources.picture_name(picture).as_bytes()));
             }
         }
         stream.restore_state();
     }
     stream.finish().into_vec()
+}
+
+pub(super) fn solid(paint: &crate::frame::Paint) -> Color {
+    let crate::frame::Paint::Solid(color) = paint else { todo!("gradients") };
+    *color
 }
 
 fn trace<'a>(stream: &'a mut Stream, path: &Path) -> &'a mut Stream {

@@ -7,23 +7,33 @@ use flate2::{Compression, write::ZlibEncoder};
 use pdf_writer::{Filter, Name, Null, Ref};
 
 use super::file::{Part, after};
-use crate::frame::{Color, Picture};
+use crate::frame::{Color, Embedded};
 
 /// The image and its mask, which is null for an opaque picture.
 pub(super) const OBJECTS: u64 = 2;
 
-pub(super) fn write(picture: &Picture, id: Ref, cmyk: bool, part: &mut Part) {
+pub(super) fn write(image: &Embedded, id: Ref, cmyk: bool, part: &mut Part) {
+    let picture = match image {
+        Embedded::Bitmap(bitmap) => bitmap,
+        Embedded::Jpeg(jpeg) => {
+            let mut image = part.next().image_xobject(id, &jpeg.bytes);
+            image.width(jpeg.width as i32).height(jpeg.height as i32).bits_per_component(8);
+            image
+                .color_space_name(Name(if jpeg.is_grey { b"DeviceGray" } else { b"DeviceRGB" }))
+                .filter(Filter::DctDecode);
+            drop(image);
+            return part.next().indirect(after(id, 1)).primitive(Null);
+        }
+    };
     let pixels = picture.rgba.as_chunks::<4>().0;
     let channel = |index: usize| pack(pixels.iter().map(|pixel| pixel[index]).collect());
     let rgb = || pixels.iter().map(|&[red, green, blue, _]| [red, green, blue]);
     let inks = |[red, green, blue]: [u8; 3]| Color::rgb(red, green, blue).inks();
     let is_grey = picture.is_grey();
-    let (space, filter, data) = match &picture.jpeg {
-        Some(jpeg) if is_grey => ("DeviceGray", Filter::DctDecode, Cow::from(jpeg)),
-        None if is_grey => ("DeviceGray", Filter::FlateDecode, channel(0)),
-        _ if cmyk => ("DeviceCMYK", Filter::FlateDecode, pack(rgb().flat_map(inks).collect())),
-        Some(jpeg) => ("DeviceRGB", Filter::DctDecode, Cow::from(jpeg)),
-        None => ("DeviceRGB", Filter::FlateDecode, pack(rgb().flatten().collect())),
+    let (space, filter, data) = match () {
+        () if is_grey => ("DeviceGray", Filter::FlateDecode, channel(0)),
+        () if cmyk => ("DeviceCMYK", Filter::FlateDecode, pack(rgb().flat_map(inks).collect())),
+        () => ("DeviceRGB", Filter::FlateDecode, pack(rgb().flatten().collect())),
     };
     let mask = pixels.iter().any(|pixel| pixel[3] < 255).then(|| channel(3));
 

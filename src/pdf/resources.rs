@@ -1,7 +1,5 @@
 //! What pages share: fonts, pictures and stamps, each named and written once.
 
-use std::sync::Arc;
-
 use pdf_writer::{Name, Ref};
 use rustc_hash::FxHashMap;
 
@@ -9,7 +7,7 @@ use super::file::{Numbering, Part, after};
 use super::fonts::Fonts;
 use super::page::Vocabulary;
 use super::{form, picture};
-use crate::frame::{Content, Document, Frame, Picture};
+use crate::frame::{Content, Document, Frame, Image};
 
 /// The name of a resource in content streams: a letter for its kind, and its index.
 pub(super) fn resource_name(kind: char, index: usize) -> String {
@@ -20,8 +18,8 @@ pub(super) struct Resources<'a> {
     pub(super) cmyk: bool,
     pub(super) dictionary: Ref,
     pub(super) fonts: Fonts,
-    pub(super) pictures: Vec<&'a Picture>,
-    picture_indices: FxHashMap<usize, usize>,
+    pub(super) pictures: Vec<&'a Image>,
+    picture_indices: FxHashMap<u64, usize>,
     first_picture: Ref,
     /// The stamps that are Form XObjects.
     pub(super) forms: Vec<&'a Frame>,
@@ -41,9 +39,9 @@ impl<'a> Resources<'a> {
 
         let (mut pictures, mut picture_indices) = (Vec::new(), FxHashMap::default());
         for content in contents() {
-            if let Content::Picture(picture) = content {
-                picture_indices.entry(Arc::as_ptr(picture).addr()).or_insert_with(|| {
-                    pictures.push(&**picture);
+            if let Content::Image(picture) = content {
+                picture_indices.entry(picture.id()).or_insert_with(|| {
+                    pictures.push(picture);
                     pictures.len() - 1
                 });
             }
@@ -71,8 +69,8 @@ impl<'a> Resources<'a> {
         }
     }
 
-    pub(super) fn picture_name(&self, picture: &Arc<Picture>) -> String {
-        resource_name('P', self.picture_indices[&Arc::as_ptr(picture).addr()])
+    pub(super) fn picture_name(&self, picture: &Image) -> String {
+        resource_name('P', self.picture_indices[&picture.id()])
     }
 
     fn picture_id(&self, index: usize) -> Ref {
@@ -100,7 +98,12 @@ impl<'a> Resources<'a> {
     }
 
     pub(super) fn write_picture(&self, index: usize, part: &mut Part) {
-        picture::write(self.pictures[index], self.picture_id(index), self.cmyk, part);
+        picture::write(
+            &self.pictures[index].source().for_pdf().unwrap(),
+            self.picture_id(index),
+            self.cmyk,
+            part,
+        );
     }
 
     pub(super) fn write_form(&self, index: usize, part: &mut Part) {

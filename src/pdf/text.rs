@@ -70,7 +70,7 @@ fn set_font(stream: &mut Stream, font: usize, size: f32) {
 /// Selects the font of `run` at `size`, and its colour.
 pub(super) fn set_style(stream: &mut Stream, run: &TextRun, size: f32, fonts: &Fonts, cmyk: bool) {
     set_font(stream, fonts.find(&run.font).first, size);
-    set_color(stream, run.color, Paint::Fill, cmyk);
+    set_color(stream, super::form::solid(&run.paint), Paint::Fill, cmyk);
 }
 
 /// Draws `run` in a space with y down.
@@ -79,10 +79,10 @@ pub(super) fn show(stream: &mut Stream, run: &TextRun, fonts: &Fonts, cmyk: bool
     if run.font.is_hidden() {
         stream.set_text_rendering_mode(TextRenderingMode::Invisible);
     } else {
-        set_color(stream, run.color, Paint::Fill, cmyk);
+        set_color(stream, super::form::solid(&run.paint), Paint::Fill, cmyk);
     }
     if run.embolden > 0.0 {
-        set_pen(stream, run.color, run.embolden, cmyk);
+        set_pen(stream, super::form::solid(&run.paint), run.embolden, cmyk);
         stream.set_text_rendering_mode(TextRenderingMode::FillStroke);
     }
     if !coded.is_empty() {

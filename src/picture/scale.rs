@@ -3,7 +3,35 @@
 use image::codecs::jpeg::JpegEncoder;
 use image::{ColorType, DynamicImage, RgbaImage};
 
-use crate::frame::Picture;
+use std::sync::Arc;
+
+use crate::base::error::Result;
+use crate::frame::{Bitmap, Embedded, ImageSource, Jpeg};
+
+/// Decoded pixels, and the same as a JPEG if that suits them.
+#[derive(Debug)]
+pub(crate) struct Picture {
+    bitmap: Arc<Bitmap>,
+    jpeg: Option<Vec<u8>>,
+}
+
+impl ImageSource for Picture {
+    fn size(&self) -> (u32, u32) {
+        self.bitmap.size()
+    }
+
+    fn bitmap(&self) -> Result<Arc<Bitmap>> {
+        Ok(self.bitmap.clone())
+    }
+
+    fn for_pdf(&self) -> Result<Embedded> {
+        let (width, height) = self.size();
+        Ok(match self.jpeg.clone() {
+            Some(bytes) => Embedded::Jpeg(Jpeg { width, height, is_grey: self.bitmap.is_grey(), bytes }),
+            None => Embedded::Bitmap(self.bitmap.clone()),
+        })
+    }
+}
 
 /// Keeps the sums of a column of pixels within 32 bits.
 pub(crate) const MAX_SIDE: u32 = 65_535;
@@ -13,8 +41,8 @@ const JPEG_QUALITY: u8 = 85;
 pub(crate) fn for_print(image: DynamicImage, side: u32) -> Picture {
     let image = shrunk(image, side);
     let (width, height) = image.dimensions();
-    let picture = Picture { width, height, rgba: image.into_raw(), jpeg: None };
-    Picture { jpeg: is_photo(&picture.rgba).then(|| to_jpeg(&picture)).flatten(), ..picture }
+    let picture = Bitmap { width, height, rgba: image.into_raw() };
+    Picture { jpeg: is_photo(&picture.rgba).then(|| to_jpeg(&picture)).flatten(), bitmap: Arc::new(picture) }
 }
 
 /// `image` no longer than `side` either way.
@@ -32,7 +60,7 @@ pub(crate) fn shrunk(image: DynamicImage, side: u32) -> RgbaImage {
     RgbaImage::from_raw(width, height, rgba).expect("there is a mean for each pixel")
 }
 
-fn to_jpeg(picture: &Picture) -> Option<Vec<u8>> {
+fn to_jpeg(picture: &Bitmap) -> Option<Vec<u8>> {
     let (channels, kind) = if picture.is_grey() { (1, ColorType::L8) } else { (3, ColorType::Rgb8) };
     let samples: Vec<u8> =
         picture.rgba.chunks_exact(4).flat_map(|pixel| &pixel[..channels]).copied().collect();
@@ -105,7 +133,7 @@ mod tests {
     #[test]
     fn a_new_pixel_is_the_mean_of_the_area_that_it_covers() {
         let image = RgbImage::from_fn(3, 1, |x, _| Rgb([[0, 90, 240][x as usize]; 3]));
-        assert_eq!(for_print(image.into(), 2).rgba, [30, 30, 30, 255, 190, 190, 190, 255]);
+        assert_eq!(for_print(image.into(), 2).bitmap.rgba, [30, 30, 30, 255, 190, 190, 190, 255]);
     }
 
     #[test]
@@ -113,20 +141,20 @@ mod tests {
         let image = DynamicImage::from(RgbImage::from_fn(101, 67, |x, y| {
             Rgb([(x * y) as u8, (x * 7) as u8, y as u8])
         }));
-        assert_eq!(for_print(image.to_rgba8().into(), 23).rgba, for_print(image, 23).rgba);
+        assert_eq!(for_print(image.to_rgba8().into(), 23).bitmap.rgba, for_print(image, 23).bitmap.rgba);
     }
 
     #[test]
     fn hidden_colours_leave_no_fringe() {
         let image =
             RgbaImage::from_fn(2, 2, |x, _| Rgba(if x == 0 { [200, 0, 0, 255] } else { [0, 255, 0, 0] }));
-        assert_eq!(for_print(image.into(), 1).rgba, [200, 0, 0, 128]);
+        assert_eq!(for_print(image.into(), 1).bitmap.rgba, [200, 0, 0, 128]);
     }
 
     #[test]
     fn a_picture_keeps_its_shape_and_is_never_enlarged() {
         for (from, to) in [((400, 300), (100, 75)), ((20, 30), (20, 30)), ((1, MAX_SIDE), (1, 100))] {
-            let picture = for_print(RgbaImage::from_pixel(from.0, from.1, Rgba([255; 4])).into(), 100);
+            let picture = for_print(RgbaImage::from_pixel(from.0, from.1, Rgba([255; 4])).into(), 100).bitmap;
             assert_eq!((picture.width, picture.height), to);
             assert!(picture.rgba.iter().all(|&value| value == 255));
         }

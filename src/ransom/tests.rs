@@ -8,7 +8,7 @@ use proptest::test_runner::RngSeed;
 use super::paper::{INKS, READABLE, STOCKS};
 use super::scissors::{Clipping, Scissors};
 use super::*;
-use crate::frame::{Color, Content, Document, Frame, Item, Point, Rect, Size, TextRun};
+use crate::frame::{Color, Content, Document, Frame, Item, Paint, Point, Rect, Size, TextRun};
 use crate::text::embedding_tests::copied;
 use crate::text::tests::typesetter;
 
@@ -47,7 +47,7 @@ fn letters_vary_in_font_size_weight_slant_and_colour() {
     let (items, runs): (Vec<_>, Vec<_>) =
         clippings.iter().flat_map(|clipping| letters(&clipping.frame)).unzip();
     assert!(runs.iter().map(|run| format!("{:?}", run.font)).collect::<BTreeSet<_>>().len() >= 12);
-    assert!(runs.windows(2).all(|pair| pair[0].font != pair[1].font && pair[0].color != pair[1].color));
+    assert!(runs.windows(2).all(|pair| pair[0].font != pair[1].font && pair[0].paint != pair[1].paint));
     assert!(runs.iter().all(|run| (25.0..=35.0).contains(&run.size)));
     assert!(runs.iter().any(|run| run.size < 26.0) && runs.iter().any(|run| run.size > 34.0));
     assert!(runs.iter().any(|run| run.embolden > 0.0));
@@ -72,9 +72,11 @@ fn every_ink_is_readable_on_its_paper_and_on_any_pattern() {
     }
     for clipping in cut(&PANGRAM.repeat(5), look(Style::Cutout), 2) {
         let [.., behind, _] = &clipping.frame.items[..] else { panic!("a letter has no scrap") };
-        let Content::Fill { color, .. } = behind.content else { panic!("{behind:?} is not paper") };
+        let Content::Fill { paint: Paint::Solid(color), .. } = behind.content else {
+            panic!("{behind:?} is not paper")
+        };
         let (item, run) = letters(&clipping.frame).next().unwrap();
-        assert!(run.color.contrast(color) >= READABLE);
+        assert!(matches!(run.paint, Paint::Solid(ink) if ink.contrast(color) >= READABLE));
         assert!(item.transform.0[1].abs() > 0.01, "the scrap is not tilted");
     }
 }
@@ -130,12 +132,9 @@ fn a_heading_fills_its_box_on_paper_that_stands_out() {
         headings.draw(&mut frame, text, area).unwrap();
         let ink = frame.bounds().unwrap();
         assert!(is_within(ink, area) && (ink.width > 53.9 || ink.height > 29.9), "{text}: {ink:?}");
-        assert!(
-            !frame
-                .items
-                .iter()
-                .any(|item| matches!(item.content, Content::Fill { color, .. } if color == ground))
-        );
+        assert!(!frame.items.iter().any(
+            |item| matches!(item.content, Content::Fill { paint: Paint::Solid(color), .. } if color == ground)
+        ));
     }
     let mut frame = Frame::new();
     headings.draw(&mut frame, " ", area).unwrap();

@@ -6,7 +6,7 @@ use tiny_skia::{
     FillRule, FilterQuality, LineJoin, Paint, PathBuilder, Pattern, Pixmap, PixmapMut, SpreadMode, Stroke,
 };
 
-use crate::frame::{Color, Content, Frame, Path, Picture, Rect, Segment, Transform};
+use crate::frame::{Bitmap, Color, Content, Frame, Path, Rect, Segment, Transform};
 
 /// A frame turned into filled outlines in pixels, so that it can be painted a band at a time.
 pub(super) struct Painter {
@@ -30,24 +30,25 @@ impl Painter {
         for item in &frame.items {
             let transform = item.transform.then(to_pixels);
             match &item.content {
-                Content::Fill { path, color } => painter.add(outline(path), transform, Ink::Solid(*color)),
-                Content::Stroke { path, color, width } => {
-                    painter.add(stroked(path, *width, transform), transform, Ink::Solid(*color));
+                Content::Fill { path, paint, .. } => painter.add(outline(path), transform, solid(paint)),
+                Content::Stroke { path, paint, stroke } => {
+                    painter.add(stroked(path, stroke.width, transform), transform, solid(paint));
                 }
                 Content::Text(run) => {
                     for glyph in &run.glyphs {
                         let transform = run.place(glyph).then(transform);
                         run.font.with_outline(glyph.id, |path| {
-                            painter.add(outline(path), transform, Ink::Solid(run.color));
+                            painter.add(outline(path), transform, solid(&run.paint));
                             if run.embolden > 0.0 {
                                 let rim = stroked(path, run.embolden / run.size, transform);
-                                painter.add(rim, transform, Ink::Solid(run.color));
+                                painter.add(rim, transform, solid(&run.paint));
                             }
                         });
                     }
                 }
-                Content::Picture(picture) => {
-                    if let Some(ink) = picture_ink(picture, transform) {
+                Content::Group(_) => todo!("groups"),
+                Content::Image(image) => {
+                    if let Some(ink) = picture_ink(&image.source().bitmap().unwrap(), transform) {
                         painter.add(outline(&Path::rect(Rect::new(0.0, 0.0, 1.0, 1.0))), transform, ink);
                     }
                 }
@@ -88,6 +89,11 @@ impl Painter {
             pixmap.fill_path(outline, &paint, FillRule::Winding, shift, None);
         }
     }
+}
+
+fn solid(paint: &crate::frame::Paint) -> Ink {
+    let crate::frame::Paint::Solid(color) = paint else { todo!("gradients") };
+    Ink::Solid(*color)
 }
 
 fn convert(Transform([a, b, c, d, e, f]): Transform) -> tiny_skia::Transform {
@@ -138,7 +144,7 @@ fn without_cubics(path: &Path) -> Path {
 }
 
 /// A picture's premultiplied pixels, averaged down to the size shown: tiny-skia has no mipmaps.
-fn picture_ink(picture: &Picture, transform: Transform) -> Option<Ink> {
+fn picture_ink(picture: &Bitmap, transform: Transform) -> Option<Ink> {
     let mut rgba = picture.rgba.clone();
     for [red, green, blue, alpha] in rgba.as_chunks_mut::<4>().0.iter_mut().filter(|pixel| pixel[3] < 255) {
         for channel in [red, green, blue] {

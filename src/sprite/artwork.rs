@@ -1,10 +1,8 @@
 //! One card as a drawing at its printed size, with bleed.
 
-use std::sync::Arc;
-
 use super::Card;
 use super::fit::{distance, median};
-use crate::frame::{Color, Frame, Path, Picture, Point, Rect, Size};
+use crate::frame::{Bitmap, Color, Frame, Image, Path, Point, Rect, Size};
 
 /// A difference in shape that nobody sees when the picture is stretched over it.
 const UNSEEN_STRETCH: f32 = 1.04;
@@ -25,15 +23,15 @@ pub(super) fn draw(card: &Card, size: Size, bleed: f32, stretch: bool) -> Frame 
     match plain_rim(card) {
         Some(Color::WHITE) => {}
         Some(color) => frame.fill(Path::rect(inked), color),
-        None if area != inked => frame.picture(picture(mirrored(card, area, inked)), inked),
+        None if area != inked => frame.image(picture(mirrored(card, area, inked)), inked),
         None => {}
     }
-    frame.picture(picture(card.clone()), area);
+    frame.image(picture(card.clone()), area);
     frame
 }
 
-fn picture(Card { width, height, rgba }: Card) -> Arc<Picture> {
-    Arc::new(Picture { width, height, rgba, jpeg: None })
+fn picture(Card { width, height, rgba }: Card) -> Image {
+    Bitmap { width, height, rgba }.into()
 }
 
 /// The colour on paper just inside the card's outline, if it is the same most of the way round.

@@ -1,11 +1,9 @@
 //! A picture of a sheet under two grids: the fitted one, and the one that whole pixels give.
 
-use std::sync::Arc;
-
 use super::grid::Axis;
 use super::{Card, Sheet};
 use crate::base::error::Result;
-use crate::frame::{Color, Document, Frame, Path, Picture, Point, Rect, Size, Transform};
+use crate::frame::{Bitmap, Color, Document, Frame, Path, Point, Rect, Size, Transform};
 use crate::text::{Align, Typesetter, Weight};
 
 const FITTED: Color = Color::hex(0x0072E8);
@@ -42,7 +40,7 @@ pub(crate) fn draw(sheet: &Sheet) -> Result<Document<'static>> {
 
     let (mut frame, typesetter) = (Frame::new(), Typesetter::new());
     frame.fill(Path::rect(area), Color::grey(0xE4));
-    frame.picture(Arc::new(enlarged(sheet, zoom as u32)), area);
+    frame.image(enlarged(sheet, zoom as u32).into(), area);
     for cell in sheet.cells() {
         let outline = place(cell.x.into(), cell.y.into(), cell.width.into(), cell.height.into());
         if cell.empty {
@@ -98,14 +96,14 @@ pub(crate) fn draw(sheet: &Sheet) -> Result<Document<'static>> {
 }
 
 /// The sheet with each pixel as a sharp square, and paler, so that the lines stand out.
-fn enlarged(sheet: &Sheet, zoom: u32) -> Picture {
+fn enlarged(sheet: &Sheet, zoom: u32) -> Bitmap {
     let Card { width, height, rgba } =
         Card::from_fn(sheet.image.width() * zoom, sheet.image.height() * zoom, |x, y| {
             let [red, green, blue, alpha] = sheet.image.get_pixel(x / zoom, y / zoom).0;
             let paler = |channel: u8| channel + (255 - channel) / 4;
             [paler(red), paler(green), paler(blue), alpha]
         });
-    Picture { width, height, rgba, jpeg: None }
+    Bitmap { width, height, rgba }
 }
 
 fn cross(frame: &mut Frame, area: Rect) {

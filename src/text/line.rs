@@ -75,7 +75,7 @@ impl Line {
             let run = TextRun {
                 font: run.font.clone(),
                 size,
-                color,
+                paint: color.into(),
                 embolden: 0.0,
                 text: run.text.clone(),
                 glyphs,

@@ -1,7 +1,6 @@
 //! What a job says about the look of its cards.
 
 use std::str::FromStr;
-use std::sync::Arc;
 
 use unicode_segmentation::UnicodeSegmentation;
 
@@ -9,7 +8,7 @@ use super::style::Style;
 use crate::base::error::{Error, Result};
 use crate::base::wording::{choose, quoted};
 use crate::bingo::deck::Deck;
-use crate::frame::Picture;
+use crate::frame::Image;
 
 #[derive(Debug, Clone, Default)]
 pub(crate) struct Design {
@@ -17,7 +16,7 @@ pub(crate) struct Design {
     pub(crate) title: Option<String>,
     /// A second line, under the title.
     pub(crate) event: Option<String>,
-    pub(crate) logo: Option<Arc<Picture>>,
+    pub(crate) logo: Option<Image>,
     /// One for each column, or none.
     pub(crate) heading: Vec<String>,
     pub(crate) heading_style: HeadingStyle,

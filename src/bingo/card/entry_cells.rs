@@ -1,7 +1,5 @@
 //! Words and pictures in the cells of a card. Each entry becomes one frame, centred on its origin.
 
-use std::sync::Arc;
-
 use rayon::prelude::*;
 
 use super::design::Design;
@@ -12,7 +10,7 @@ use crate::base::error::{Error, Result};
 use crate::base::wording::some_of;
 use crate::bingo::deck::entries::EntryDeck;
 use crate::bingo::deck::entry::Entry;
-use crate::frame::{Color, Frame, Path, Picture, Point, Rect, Size};
+use crate::frame::{Color, Frame, Image, Path, Point, Rect, Size};
 use crate::text::{Typesetter, Weight};
 
 /// The smallest type on paper, in points.
@@ -174,12 +172,7 @@ pub(super) fn badge(geometry: &Geometry, style: Style) -> Frame {
 }
 
 /// Draws a picture, words, or a picture above its words.
-pub(super) fn draw_entry(
-    frame: &mut Frame,
-    mut area: Rect,
-    picture: Option<&Arc<Picture>>,
-    words: Option<&Fitted>,
-) {
+pub(super) fn draw_entry(frame: &mut Frame, mut area: Rect, picture: Option<&Image>, words: Option<&Fitted>) {
     if let Some(words) = words {
         // Whole lines, so that pictures are the same size whether or not a caption has descenders.
         let lines = (words.height() / words.size() / 1.14).ceil();
@@ -189,7 +182,7 @@ pub(super) fn draw_entry(
         area.height -= height + words.size() * 0.15;
     }
     if let Some(picture) = picture {
-        frame.picture(picture.clone(), area.fit(Size::new(picture.width as f32, picture.height as f32)));
+        frame.image(picture.clone(), area.fit(picture.shape()));
     }
 }
 

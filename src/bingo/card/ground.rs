@@ -127,7 +127,7 @@ impl<'a> Ground<'a> {
     ) -> Result<()> {
         let mut room = Rect::new(banner.x, banner.y + 6.0, banner.width, banner.height - 8.0);
         if let Some(logo) = &self.design.logo {
-            let shape = Size::new(logo.width as f32, logo.height as f32);
+            let shape = logo.shape();
             let alone = self.title.is_none() && self.event.is_none();
             let widest = if alone { room.width } else { room.width / 3.0 };
             let width = ((room.height - 4.0) * shape.width / shape.height + 4.0).clamp(room.height, widest);
@@ -139,7 +139,7 @@ impl<'a> Ground<'a> {
             );
             // Logos are drawn for white paper.
             frame.fill(Path::rounded(plate, GRID_CORNER), Color::WHITE);
-            frame.picture(logo.clone(), plate.inset(2.0).fit(shape));
+            frame.image(logo.clone(), plate.inset(2.0).fit(shape));
             // Beside a narrow logo the text stays centred on the card.
             let sides = if width < room.width / 6.0 { 2.0 } else { 1.0 };
             room = Rect::new(plate.right() + 4.0, room.y, room.width - sides * (width + 4.0), room.height);

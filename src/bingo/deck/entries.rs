@@ -3,15 +3,13 @@
 //! The sets that a list allows are ranked, and a keyed permutation gives each face a rank of its own.
 //! Once every set has been dealt they come round again, each time in another arrangement.
 
-use std::sync::Arc;
-
 use super::combinations::{binomials, draw_sorted, last_within};
 use super::entry::{Entry, EntryList};
 use super::face::{Face, FaceNumber};
 use crate::base::error::{Error, Result};
 use crate::base::random::{Key, Permutation, Stream};
 use crate::base::wording::{grouped, quoted};
-use crate::frame::Picture;
+use crate::frame::Image;
 
 const MAX_FACES: u64 = 1_000_000_000_000;
 /// In all entries and clues. It bounds the memory of a call sheet, and keeps the job's record within
@@ -129,7 +127,7 @@ impl EntryDeck {
     }
 
     /// Gives each entry its picture, once the size that it prints at is known.
-    pub(crate) fn set_pictures(&mut self, pictures: Vec<Arc<Picture>>) {
+    pub(crate) fn set_pictures(&mut self, pictures: Vec<Image>) {
         self.entries.iter_mut().zip(pictures).for_each(|(entry, picture)| entry.picture = Some(picture));
     }
 

@@ -1,8 +1,6 @@
 //! The words and pictures that a card can hold.
 
-use std::sync::Arc;
-
-use crate::frame::Picture;
+use crate::frame::Image;
 
 /// One thing that can be on a card and be called.
 #[derive(Debug, Clone, Default)]
@@ -15,7 +13,7 @@ pub(crate) struct Entry {
     pub(crate) first_artist: Option<String>,
     /// What the caller reads in place of the text.
     pub(crate) clue: Option<String>,
-    pub(crate) picture: Option<Arc<Picture>>,
+    pub(crate) picture: Option<Image>,
 }
 
 impl Entry {

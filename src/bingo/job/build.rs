@@ -1,7 +1,6 @@
 //! From options to a job: defaults, limits and the files that the options name.
 
 use std::path::Path;
-use std::sync::Arc;
 
 use sha2::{Digest, Sha256};
 
@@ -19,7 +18,7 @@ use crate::bingo::deck::{CardFile, Dealer, Deck, FACE_ALGORITHM, Game};
 use crate::bingo::list::load_pictures;
 use crate::files::encoding::Decoding;
 use crate::files::input::read_file;
-use crate::frame::{Picture, Pt, Size};
+use crate::frame::{Bitmap, Image, Pt, Size};
 use crate::paper::{Imposition, Paper, SAFE_MARGIN, SheetSetup};
 use crate::picture::decode::{MAX_IMAGE_BYTES, decode_for_print};
 use crate::text::{FontFile, Typesetter};
@@ -69,7 +68,7 @@ pub(super) fn job(mut options: Options) -> Result<Job> {
     if let (Deck::Entries(entries), [_, ..]) = (&mut deck, &list_source.pictures[..]) {
         let side = card::picture_side(card.width / entries.columns() as f32 * imposition.scale);
         entries.set_pictures(if options.blank_pictures {
-            let blank = Arc::new(Picture { width: 1, height: 1, rgba: vec![0; 4], jpeg: None });
+            let blank = Image::from(Bitmap { width: 1, height: 1, rgba: vec![0; 4] });
             vec![blank; list_source.pictures.len()]
         } else {
             load_pictures(&list_source.pictures, side, design.style == card::Style::Mono, &mut file_warnings)?
@@ -264,7 +263,7 @@ fn design(options: &mut Options, deck: &Deck, warnings: &mut Vec<Error>) -> Resu
     })
 }
 
-fn logo(path: &Path, hash: &mut Option<String>, warnings: &mut Vec<Error>) -> Result<Arc<Picture>> {
+fn logo(path: &Path, hash: &mut Option<String>, warnings: &mut Vec<Error>) -> Result<Image> {
     /// Over 300 dpi on the largest card of a Tabloid sheet.
     const MOST_PIXELS: (u32, u32) = (1_600, 320);
     let bytes = read_file(path, MAX_IMAGE_BYTES, "an image")?;
@@ -282,11 +281,10 @@ fn logo(path: &Path, hash: &mut Option<String>, warnings: &mut Vec<Error>) -> Re
     if image.width() > MOST_PIXELS.0 || image.height() > MOST_PIXELS.1 {
         image = image.thumbnail(MOST_PIXELS.0, MOST_PIXELS.1);
     }
-    Ok(Arc::new(Picture {
+    Ok(Image::from(Bitmap {
         width: image.width(),
         height: image.height(),
         rgba: image.into_rgba8().into_raw(),
-        jpeg: None,
     }))
 }
 

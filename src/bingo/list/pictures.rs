@@ -4,7 +4,6 @@ use std::collections::{HashMap, HashSet};
 use std::fs;
 use std::io::Cursor;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use rayon::prelude::*;
@@ -15,7 +14,7 @@ use super::words::merged_note;
 use crate::base::error::{Error, Result};
 use crate::base::wording::{counted, grouped, some_of};
 use crate::files::input::read_file;
-use crate::frame::Picture;
+use crate::frame::Image;
 use crate::picture::decode::{MAX_IMAGE_BYTES, decode_for_print, decode_image};
 use crate::picture::scale::{MAX_SIDE, for_print, shrunk};
 
@@ -123,7 +122,7 @@ pub(crate) fn load_pictures(
     side: u32,
     grey: bool,
     warnings: &mut Vec<Error>,
-) -> Result<Vec<Arc<Picture>>> {
+) -> Result<Vec<Image>> {
     let largest = files.iter().map(|file| file.pixels).max().unwrap_or(0);
     let loaded = in_lanes(files.len(), (PIXELS_AT_ONCE / largest.max(1)).max(1) as usize, |index| {
         let path = &files[index].path;
@@ -131,7 +130,7 @@ pub(crate) fn load_pictures(
             decode_for_print(&read_file(path, MAX_IMAGE_BYTES, "a picture")?, path, MAX_PIXELS)?;
         let warning = decoded.warning.take();
         let image = decoded.into_srgb_after(|image| shrunk(image, side));
-        Ok((Arc::new(for_print(if grey { image.grayscale() } else { image }, side)), warning))
+        Ok((Image::new(for_print(if grey { image.grayscale() } else { image }, side)), warning))
     })?;
     let (pictures, found): (Vec<_>, Vec<_>) = loaded.into_iter().unzip();
     warnings.extend(found.into_iter().flatten());

@@ -17,6 +17,7 @@ use serde_json::{Value, json};
 use super::caller::{Action, Caller};
 use super::view;
 use crate::base::error::{Error, Result};
+use crate::frame::Embedded;
 
 /// The port that is tried first, so that an open page finds a restarted caller.
 const USUAL_PORT: u16 = 7575;
@@ -214,10 +215,11 @@ async fn picture(State(shared): State<Arc<Shared>>, Path((run, call)): Path<(Str
         return StatusCode::NOT_FOUND.into_response();
     };
     let headers = |kind| [(header::CONTENT_TYPE, kind), (header::CACHE_CONTROL, "private, max-age=86400")];
-    if let Some(jpeg) = picture.jpeg.as_ref().filter(|_| picture.rgba.chunks(4).all(|pixel| pixel[3] == 255))
-    {
-        return (headers("image/jpeg"), jpeg.clone()).into_response();
-    }
+    let picture = match picture.source().for_pdf() {
+        Ok(Embedded::Jpeg(jpeg)) => return (headers("image/jpeg"), jpeg.bytes).into_response(),
+        Ok(Embedded::Bitmap(bitmap)) => bitmap,
+        Err(error) => return refusal(&error),
+    };
     let mut png = Vec::new();
     let encoder = image::codecs::png::PngEncoder::new(&mut png);
     match encoder.write_image(&picture.rgba, picture.width, picture.height, image::ExtendedColorType::Rgba8) {
