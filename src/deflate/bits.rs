@@ -1,6 +1,6 @@
 //! Writing a stream of bits, lowest first.
 
-use super::ADLER_MODULUS;
+pub(crate) const ADLER_MODULUS: u64 = 65_521;
 
 /// Up to [`Bits::MOST`] bits, with their count in the top byte.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
@@ -21,7 +21,7 @@ impl Bits {
     }
 
     #[inline]
-    fn value(self) -> u64 {
+    pub(super) fn value(self) -> u64 {
         self.0 & ((1 << Self::MOST) - 1)
     }
 
@@ -59,8 +59,14 @@ impl BitWriter {
 
     #[inline(always)]
     pub(crate) fn put(&mut self, bits: Bits) {
-        self.pending |= bits.value() << self.pending_count;
-        self.pending_count += bits.count();
+        self.put_raw(bits.value(), bits.count());
+    }
+
+    /// Writes the `count` bits of `value`, at most [`Bits::MOST`].
+    #[inline(always)]
+    pub(super) fn put_raw(&mut self, value: u64, count: u32) {
+        self.pending |= value << self.pending_count;
+        self.pending_count += count;
         if self.bytes.len() < self.length + 8 {
             self.bytes = extended(std::mem::take(&mut self.bytes));
         }
@@ -75,6 +81,12 @@ impl BitWriter {
         for &bits in words {
             self.put(bits);
         }
+    }
+
+    /// Moves the whole bytes that have been written to the end of `out`.
+    pub(super) fn drain_into(&mut self, out: &mut Vec<u8>) {
+        out.extend_from_slice(&self.bytes[..self.length]);
+        self.length = 0;
     }
 
     /// Pads the last byte with zeros, and ends with Adler-32's two sums.

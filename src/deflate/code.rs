@@ -1,7 +1,9 @@
 //! Huffman codes: chosen from a histogram, and described in a block header.
 
-use super::Bits;
+use super::bits::Bits;
 
+/// How far back a match may reach.
+pub(super) const WINDOW: usize = 32_768;
 pub(crate) const MIN_MATCH: usize = 3;
 pub(crate) const MAX_MATCH: usize = 258;
 const END_OF_BLOCK: usize = 256;
@@ -50,7 +52,14 @@ fn distance_symbol(distance: usize) -> (usize, Bits) {
     (2 * extra as usize + (over >> extra), Bits::new(over as u64 & ((1 << extra) - 1), extra))
 }
 
-/// The codes of one zlib stream that is a single block.
+/// Where a block stands in its zlib stream.
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Place {
+    pub(super) is_first: bool,
+    pub(super) is_last: bool,
+}
+
+/// The codes of one block.
 #[derive(Debug)]
 pub(crate) struct Code {
     opening: Vec<Bits>,
@@ -62,12 +71,18 @@ pub(crate) struct Code {
 }
 
 impl Code {
+    /// For a stream that is a single block.
     pub(crate) fn new(histogram: &Histogram) -> Self {
-        let symbols = huffman(&histogram.symbols, 15);
+        Self::of_block(histogram, Place { is_first: true, is_last: true }, 15)
+    }
+
+    /// No literal's code has more than `longest` bits.
+    pub(super) fn of_block(histogram: &Histogram, place: Place, longest: u32) -> Self {
+        let symbols = huffman(&histogram.symbols, longest);
         let mut distances = huffman(&histogram.distances, 15);
         distances.truncate(distances.iter().rposition(|bits| bits.count() > 0).map_or(1, |last| last + 1));
         Self {
-            opening: opening(&symbols, &distances),
+            opening: opening(&symbols, &distances, place),
             literals: std::array::from_fn(|byte| symbols[byte]),
             lengths: std::array::from_fn(|length| {
                 let (symbol, extra) = length_symbol(length.max(MIN_MATCH));
@@ -78,7 +93,7 @@ impl Code {
         }
     }
 
-    /// The zlib header and the block header.
+    /// The block header, after the zlib header if the block is the first.
     pub(crate) fn opening(&self) -> &[Bits] {
         &self.opening
     }
@@ -100,7 +115,7 @@ impl Code {
     }
 }
 
-fn opening(symbols: &[Bits], distances: &[Bits]) -> Vec<Bits> {
+fn opening(symbols: &[Bits], distances: &[Bits], place: Place) -> Vec<Bits> {
     const REPEAT: usize = 16;
     const ORDER: [usize; 19] = [16, 17, 18, 0, 8, 7, 9, 6, 10, 5, 11, 4, 12, 3, 13, 2, 14, 1, 15];
     let lengths: Vec<usize> = symbols.iter().chain(distances).map(|bits| bits.count() as usize).collect();
@@ -118,8 +133,8 @@ fn opening(symbols: &[Bits], distances: &[Bits]) -> Vec<Bits> {
     tokens.iter().for_each(|&(symbol, _)| counts[symbol] += 1);
     let code = huffman(&counts, 7);
     let fields = [
-        (0x0178, 16), // zlib: deflate with a 32 KiB window
-        (0b101, 3),   // the last block, with codes of its own
+        if place.is_first { (0x0178, 16) } else { (0, 0) }, // zlib: deflate with a 32 KiB window
+        (0b100 | u64::from(place.is_last), 3),              // a block with codes of its own
         (symbols.len() as u64 - 257, 5),
         (distances.len() as u64 - 1, 5),
         (ORDER.len() as u64 - 4, 4),

@@ -2,7 +2,8 @@
 //!
 //! A general compressor takes longer to clear its tables than this takes to finish.
 
-use super::{BitWriter, Code, Histogram, MAX_MATCH, WINDOW};
+use super::bits::BitWriter;
+use super::code::{Code, Histogram, MAX_MATCH, WINDOW};
 
 /// Shorter repeats cost about as much as their literals.
 const HASHED_BYTES: usize = 6;

@@ -1,21 +1,19 @@
 //! The parts of a deflate encoder (RFC 1951), for data whose shape is known beforehand.
 //!
 //! A general compressor spends most of its time searching for matches and choosing codes. The
-//! back ends know where their repeats are, and use one [`Code`] for a whole run.
+//! back ends know where their repeats are, and seldom choose a new [`Code`].
 
 mod bits;
 mod code;
+mod known_strings;
 mod matcher;
-mod phrases;
+mod zero_runs;
 
-pub(crate) use bits::{BitWriter, Bits};
+pub(crate) use bits::{ADLER_MODULUS, BitWriter, Bits};
 pub(crate) use code::{Code, Histogram, MAX_MATCH, MIN_MATCH};
+pub(crate) use known_strings::{Phrase, PhrasePacker, Phrases};
 pub(crate) use matcher::pack;
-pub(crate) use phrases::{Phrase, PhrasePacker, Phrases};
-
-/// How far back a match may reach.
-const WINDOW: usize = 32_768;
-pub(crate) const ADLER_MODULUS: u64 = 65_521;
+pub(crate) use zero_runs::ZeroRunPacker;
 
 #[cfg(test)]
 pub(crate) fn inflate(packed: &[u8]) -> Vec<u8> {

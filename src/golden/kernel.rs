@@ -1,28 +1,37 @@
 //! Finds the pixels of a row that differ, eight at a time where the CPU allows.
 
-use crate::base::simd::Simd;
+use fearless_simd::prelude::*;
+use fearless_simd::{Simd as Vectors, u8x32, u32x8};
+
+use crate::base::simd::{Simd, vectorized};
 
 /// Sets a bit of `marks`, lowest first, for each pixel in which some channel differs by more than
 /// `threshold`, and clears the others. Returns the largest difference of any channel.
 pub(super) fn mark(simd: Simd, left: &[[u8; 4]], right: &[[u8; 4]], threshold: u8, marks: &mut [u8]) -> u8 {
-    let ((left_eights, left_rest), (right_eights, right_rest)) = (left.as_chunks(), right.as_chunks());
-    let (marks, last) = marks.split_at_mut(left_eights.len());
-    let largest = mark_eights(simd, left_eights, right_eights, threshold, marks);
-    largest.max(scalar(left_rest, right_rest, threshold, last))
+    let (largest, eights) =
+        vectorized!(simd, token => vectors(token, left, right, threshold, marks)).unwrap_or((0, 0));
+    largest.max(scalar(&left[8 * eights..], &right[8 * eights..], threshold, &mut marks[eights..]))
 }
 
-type Eight = [[u8; 4]; 8];
-
-fn mark_eights(simd: Simd, left: &[Eight], right: &[Eight], threshold: u8, marks: &mut [u8]) -> u8 {
-    match simd.level() {
-        // SAFETY: a `Simd` is only made for an instruction set that this CPU has.
-        #[cfg(target_arch = "x86_64")]
-        crate::base::simd::Level::Avx2 => unsafe { x86::avx2(left, right, threshold, marks) },
-        // SAFETY: as above.
-        #[cfg(target_arch = "x86_64")]
-        crate::base::simd::Level::Sse2 => unsafe { x86::sse2(left, right, threshold, marks) },
-        _ => scalar(left.as_flattened(), right.as_flattened(), threshold, marks),
+/// Returns the largest difference, and how many bytes of `marks` it has set.
+#[inline(always)]
+fn vectors<S: Vectors>(
+    token: S,
+    left: &[[u8; 4]],
+    right: &[[u8; 4]],
+    threshold: u8,
+    marks: &mut [u8],
+) -> (u8, usize) {
+    let (left, right) = (left.as_flattened().as_chunks().0, right.as_flattened().as_chunks().0);
+    let mut largest = u8x32::splat(token, 0);
+    for ((left, right), mark) in left.iter().zip(right).zip(marks) {
+        let (left, right) = (u8x32::load_array_ref(token, left), u8x32::load_array_ref(token, right));
+        let distance = left.max(right) - left.min(right);
+        largest = largest.max(distance);
+        let excess: u32x8<S> = distance.saturating_sub(threshold).bitcast();
+        *mark = !excess.simd_eq(0).to_bitmask() as u8;
     }
+    (largest.reduce_max(), left.len())
 }
 
 fn scalar(left: &[[u8; 4]], right: &[[u8; 4]], threshold: u8, marks: &mut [u8]) -> u8 {
@@ -40,47 +49,6 @@ fn scalar(left: &[[u8; 4]], right: &[[u8; 4]], threshold: u8, marks: &mut [u8]) 
         }
     }
     largest
-}
-
-#[cfg(target_arch = "x86_64")]
-mod x86 {
-    use std::arch::x86_64::*;
-
-    use bytemuck::cast;
-
-    use super::Eight;
-
-    #[target_feature(enable = "avx2")]
-    pub(super) fn avx2(left: &[Eight], right: &[Eight], threshold: u8, marks: &mut [u8]) -> u8 {
-        let (zero, threshold) = (_mm256_setzero_si256(), _mm256_set1_epi8(threshold as i8));
-        let mut largest = zero;
-        for ((&left, &right), mark) in left.iter().zip(right).zip(marks) {
-            let (left, right) = (cast(left), cast(right));
-            let distance = _mm256_or_si256(_mm256_subs_epu8(left, right), _mm256_subs_epu8(right, left));
-            largest = _mm256_max_epu8(largest, distance);
-            let within = _mm256_cmpeq_epi32(_mm256_subs_epu8(distance, threshold), zero);
-            *mark = !_mm256_movemask_ps(_mm256_castsi256_ps(within)) as u8;
-        }
-        cast::<_, [u8; 32]>(largest).into_iter().fold(0, u8::max)
-    }
-
-    #[target_feature(enable = "sse2")]
-    pub(super) fn sse2(left: &[Eight], right: &[Eight], threshold: u8, marks: &mut [u8]) -> u8 {
-        let (zero, threshold) = (_mm_setzero_si128(), _mm_set1_epi8(threshold as i8));
-        let mut largest = zero;
-        for ((&left, &right), mark) in left.iter().zip(right).zip(marks) {
-            let (left, right): ([__m128i; 2], [__m128i; 2]) = (cast(left), cast(right));
-            let mut within_bits = 0;
-            for (half, (left, right)) in left.into_iter().zip(right).enumerate() {
-                let distance = _mm_or_si128(_mm_subs_epu8(left, right), _mm_subs_epu8(right, left));
-                largest = _mm_max_epu8(largest, distance);
-                let within = _mm_cmpeq_epi32(_mm_subs_epu8(distance, threshold), zero);
-                within_bits |= _mm_movemask_ps(_mm_castsi128_ps(within)) << (4 * half);
-            }
-            *mark = !within_bits as u8;
-        }
-        cast::<_, [u8; 16]>(largest).into_iter().fold(0, u8::max)
-    }
 }
 
 #[cfg(test)]

@@ -43,14 +43,14 @@ pub fn kernels() -> Vec<(String, Round<'static>)> {
     let rounds = |simd: Simd| -> [(String, Round<'static>); 2] {
         let (source, mut target) = (vec![0x8040_2010; 1275], vec![u32::MAX; 1275]);
         let (above, row) = (source.clone(), source.clone());
-        let level = simd.level();
+        let level = simd.name();
         [
             (
-                format!("blend/{level:?}"),
+                format!("blend/{level}"),
                 Box::new(move || kernels::blend(simd, &mut target, black_box(&source))),
             ),
             (
-                format!("compare/{level:?}"),
+                format!("compare/{level}"),
                 Box::new(move || _ = black_box(kernels::matching(simd, &above, black_box(&row)))),
             ),
         ]

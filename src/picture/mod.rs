@@ -1,4 +1,5 @@
 //! Decoding and scaling pictures.
 
 pub(crate) mod decode;
+pub(crate) mod resample;
 pub(crate) mod scale;

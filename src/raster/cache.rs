@@ -1,42 +1,157 @@
 //! A cache that threads share, within a budget of bytes.
 
 use std::hash::Hash;
-use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use rustc_hash::FxHashMap;
 
-type Entry<V> = Arc<OnceLock<Arc<V>>>;
+use crate::base::error::Result;
+
+/// What an entry costs besides its value.
+const ENTRY_BYTES: usize = 256;
+
+pub(super) trait Cached {
+    fn bytes(&self) -> usize;
+
+    /// Whether nobody can ask for the value again.
+    fn is_orphaned(&self) -> bool {
+        false
+    }
+}
+
+/// `None` records that there is no such value.
+impl<V: Cached> Cached for Option<V> {
+    fn bytes(&self) -> usize {
+        self.as_ref().map_or(0, V::bytes)
+    }
+}
 
 /// Values must be pure functions of their keys, so that forgetting one changes only the time taken.
 pub(super) struct Cache<K, V> {
-    entries: Mutex<FxHashMap<K, Entry<V>>>,
-    held: AtomicUsize,
+    state: Mutex<State<K, V>>,
     budget: usize,
 }
 
-impl<K: Hash + Eq + Clone, V> Cache<K, V> {
+struct State<K, V> {
+    ready: FxHashMap<K, Entry<V>>,
+    /// The thread that is making a value holds its lock.
+    coming: FxHashMap<K, Arc<Mutex<Option<Arc<V>>>>>,
+    held: usize,
+    /// What was held after the last sweep.
+    swept: usize,
+    clock: u64,
+}
+
+struct Entry<V> {
+    value: Arc<V>,
+    bytes: usize,
+    last_use: u64,
+}
+
+impl<K: Hash + Eq + Clone, V: Cached> Cache<K, V> {
     pub(super) fn new(budget: usize) -> Self {
-        Self { entries: Mutex::default(), held: AtomicUsize::new(0), budget }
+        let state =
+            State { ready: FxHashMap::default(), coming: FxHashMap::default(), held: 0, swept: 0, clock: 0 };
+        Self { state: Mutex::new(state), budget }
     }
 
-    /// The value for `key`. One thread makes it while any others wait.
-    pub(super) fn get(&self, key: &K, bytes: impl Fn(&V) -> usize, make: impl FnOnce() -> V) -> Arc<V> {
-        const ENTRY_BYTES: usize = 256;
-        let mut entries = self.entries.lock().unwrap_or_else(PoisonError::into_inner);
-        let entry = entries.get(key).cloned().unwrap_or_else(|| {
-            if self.held.load(Ordering::Relaxed) > self.budget {
-                entries.clear();
-                self.held.store(0, Ordering::Relaxed);
+    /// The value for `key`. One thread makes it while any others wait, so `make` must not use rayon.
+    /// A failure is not kept.
+    pub(super) fn get(&self, key: &K, make: impl FnOnce() -> Result<V>) -> Result<Arc<V>> {
+        let mut state = lock(&self.state);
+        state.clock += 1;
+        let now = state.clock;
+        if let Some(entry) = state.ready.get_mut(key) {
+            entry.last_use = now;
+            return Ok(entry.value.clone());
+        }
+        let slot = state.coming.entry(key.clone()).or_default().clone();
+        drop(state);
+
+        let mut slot = lock(&slot);
+        if let Some(value) = &*slot {
+            return Ok(value.clone());
+        }
+        let made = make().map(Arc::new);
+        let mut state = lock(&self.state);
+        state.coming.remove(key);
+        let value = made?;
+        *slot = Some(value.clone());
+        let bytes = value.bytes() + ENTRY_BYTES;
+        if state.held + bytes > self.budget.min(2 * state.swept) {
+            state.sweep(bytes, self.budget);
+        }
+        state.held += bytes;
+        state.ready.insert(key.clone(), Entry { value: value.clone(), bytes, last_use: now });
+        Ok(value)
+    }
+}
+
+impl<K, V: Cached> State<K, V> {
+    /// Drops orphans. If `wanted` bytes still do not fit, it frees a quarter of the budget as well,
+    /// from the entries that have been idle longest.
+    fn sweep(&mut self, wanted: usize, budget: usize) {
+        self.ready.retain(|_, entry| !entry.value.is_orphaned());
+        self.held = self.ready.values().map(|entry| entry.bytes).sum();
+        if self.held + wanted > budget {
+            let mut uses: Vec<_> = self.ready.values().map(|entry| (entry.last_use, entry.bytes)).collect();
+            uses.sort_unstable();
+            let mut dropped_until = 0;
+            for (last_use, bytes) in uses {
+                if self.held + wanted <= budget / 4 * 3 {
+                    break;
+                }
+                self.held -= bytes;
+                dropped_until = last_use;
             }
-            entries.entry(key.clone()).or_default().clone()
-        });
-        drop(entries);
-        let value = entry.get_or_init(|| {
-            let value = make();
-            self.held.fetch_add(bytes(&value) + ENTRY_BYTES, Ordering::Relaxed);
-            Arc::new(value)
-        });
-        value.clone()
+            self.ready.retain(|_, entry| entry.last_use > dropped_until);
+        }
+        self.swept = self.held;
+    }
+}
+
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::base::error::Error;
+
+    struct Kilobyte {
+        is_orphaned: bool,
+    }
+
+    impl Cached for Kilobyte {
+        fn bytes(&self) -> usize {
+            1_000 - ENTRY_BYTES
+        }
+
+        fn is_orphaned(&self) -> bool {
+            self.is_orphaned
+        }
+    }
+
+    #[test]
+    fn the_budget_holds_and_what_is_in_use_stays() {
+        let cache = Cache::new(20_000);
+        cache.get(&0, || Ok(Kilobyte { is_orphaned: false })).unwrap();
+        for key in 1..200 {
+            cache.get(&key, || Ok(Kilobyte { is_orphaned: false })).unwrap();
+            cache.get(&0, || Err(Error::new("made again"))).unwrap();
+            assert!(lock(&cache.state).ready.len() <= 20);
+        }
+    }
+
+    #[test]
+    fn orphans_and_failures_are_not_kept() {
+        let cache = Cache::new(usize::MAX);
+        for key in 0..50 {
+            assert!(cache.get(&key, || Err(Error::new("not yet"))).is_err());
+            cache.get(&key, || Ok(Kilobyte { is_orphaned: true })).unwrap();
+        }
+        let state = lock(&cache.state);
+        assert_eq!((state.ready.len(), state.coming.len()), (1, 0));
     }
 }

@@ -1,108 +1,137 @@
-//! The inner loops over rows of pixels, in SIMD and as a scalar reference.
+//! The inner loops over rows of premultiplied pixels.
 //!
-//! All are integer arithmetic, so every instruction set gives the same pixels.
+//! All are integer arithmetic, so every instruction set gives the same pixels. Each vector loop
+//! returns how many pixels it dealt with, and leaves the rest to the plain loop.
 
-use crate::base::simd::{Level, Simd};
+use fearless_simd::prelude::*;
+use fearless_simd::{Simd as Vectors, u8x32, u16x16, u32x8};
 
-/// Paints premultiplied `source` over `target`, which is as long.
-pub(crate) fn blend(simd: Simd, target: &mut [u32], source: &[u32]) {
-    let done = match simd.level() {
-        // SAFETY: a `Simd` holds only a level that this CPU was found to have.
-        #[cfg(target_arch = "x86_64")]
-        Level::Avx2 => unsafe { avx2::blend(target, source) },
-        // SAFETY: as above.
-        #[cfg(target_arch = "x86_64")]
-        Level::Sse2 => unsafe { sse2::blend(target, source) },
-        _ => 0,
-    };
-    for (under, &over) in target[done..].iter_mut().zip(&source[done..]) {
-        let clear = 255 - (over >> 24);
-        let (below, above) = (under.to_le_bytes(), over.to_le_bytes());
-        *under = u32::from_le_bytes(std::array::from_fn(|channel| {
-            let scaled = u32::from(below[channel]) * clear + 128;
-            above[channel].saturating_add(((scaled + (scaled >> 8)) >> 8) as u8)
-        }));
+use super::pixel::{Pixel, alpha};
+use crate::base::simd::{Simd, vectorized};
+
+/// The pixels in a vector.
+pub(super) const LANES: usize = 8;
+
+/// Paints `source` over `target`, which is as long.
+pub(crate) fn blend(simd: Simd, target: &mut [Pixel], source: &[Pixel]) {
+    let done = vectorized!(simd, token => blend_vectors(token, target, source)).unwrap_or(0);
+    for (under, &above) in target[done..].iter_mut().zip(&source[done..]) {
+        *under = over(above, *under);
     }
+}
+
+#[inline(always)]
+fn blend_vectors<S: Vectors>(token: S, target: &mut [Pixel], source: &[Pixel]) -> usize {
+    let target = target.as_chunks_mut::<LANES>().0;
+    for (under, above) in target.iter_mut().zip(source.as_chunks().0) {
+        *under =
+            over_vector(u32x8::load_array_ref(token, above), u32x8::load_array_ref(token, under)).to_array();
+    }
+    target.len() * LANES
+}
+
+/// Paints `color` over `target`, as strongly as `coverage` says for each pixel.
+pub(crate) fn blend_color(simd: Simd, target: &mut [Pixel], color: Pixel, coverage: &[u8]) {
+    let done = vectorized!(simd, token => blend_color_vectors(token, target, color, coverage)).unwrap_or(0);
+    for (under, &share) in target[done..].iter_mut().zip(&coverage[done..]) {
+        *under = over(times(color, share), *under);
+    }
+}
+
+#[inline(always)]
+fn blend_color_vectors<S: Vectors>(token: S, target: &mut [Pixel], color: Pixel, coverage: &[u8]) -> usize {
+    let target = target.as_chunks_mut::<LANES>().0;
+    for (under, shares) in target.iter_mut().zip(coverage.as_chunks().0) {
+        let above = times_vector(u32x8::splat(token, color), widened(token, shares));
+        *under = over_vector(above, u32x8::load_array_ref(token, under)).to_array();
+    }
+    target.len() * LANES
+}
+
+/// Keeps as much of each pixel as `coverage`, which is as long, says.
+pub(crate) fn fade(simd: Simd, pixels: &mut [Pixel], coverage: &[u8]) {
+    let done = vectorized!(simd, token => fade_vectors(token, pixels, coverage)).unwrap_or(0);
+    for (pixel, &share) in pixels[done..].iter_mut().zip(&coverage[done..]) {
+        *pixel = times(*pixel, share);
+    }
+}
+
+#[inline(always)]
+fn fade_vectors<S: Vectors>(token: S, pixels: &mut [Pixel], coverage: &[u8]) -> usize {
+    let pixels = pixels.as_chunks_mut::<LANES>().0;
+    for (pixels, shares) in pixels.iter_mut().zip(coverage.as_chunks().0) {
+        if *shares != [255; LANES] {
+            *pixels = times_vector(u32x8::load_array_ref(token, pixels), widened(token, shares)).to_array();
+        }
+    }
+    pixels.len() * LANES
+}
+
+#[inline(always)]
+fn widened<S: Vectors>(token: S, bytes: &[u8; LANES]) -> u32x8<S> {
+    u32x8::from_fn(
+        token,
+        #[inline(always)]
+        |lane| bytes[lane].into(),
+    )
+}
+
+/// Each channel times `share` / 255, rounded.
+#[inline(always)]
+fn times(pixel: Pixel, share: u8) -> Pixel {
+    // Two channels at a time, each with 16 bits of room.
+    let scaled = |pair: u32| {
+        let product = (pair & 0x00FF_00FF) * u32::from(share) + 0x0080_0080;
+        (product + (product >> 8 & 0x00FF_00FF)) & 0xFF00_FF00
+    };
+    scaled(pixel) >> 8 | scaled(pixel >> 8)
+}
+
+#[inline(always)]
+fn times_vector<S: Vectors>(pixels: u32x8<S>, shares: u32x8<S>) -> u32x8<S> {
+    let shares: u16x16<S> = (shares | shares << 16u32).bitcast();
+    let pairs: u16x16<S> = pixels.bitcast();
+    let low = (pairs & 0xFF) * shares + 128;
+    let high = (pairs >> 8u32) * shares + 128;
+    ((low + (low >> 8u32)) >> 8u32 | (high + (high >> 8u32)) & 0xFF00).bitcast()
+}
+
+#[inline(always)]
+fn over(above: Pixel, under: Pixel) -> Pixel {
+    let (above_bytes, left) = (above.to_ne_bytes(), times(under, !alpha(above)).to_ne_bytes());
+    Pixel::from_ne_bytes(std::array::from_fn(|channel| above_bytes[channel].saturating_add(left[channel])))
+}
+
+#[inline(always)]
+fn over_vector<S: Vectors>(above: u32x8<S>, under: u32x8<S>) -> u32x8<S> {
+    let left: u8x32<S> = times_vector(under, !above >> 24u32).bitcast();
+    left.saturating_add(above.bitcast::<u8x32<S>>()).bitcast()
 }
 
 /// How many leading pixels of `a` and `b` are equal.
 #[inline]
-pub(crate) fn matching(simd: Simd, a: &[u32], b: &[u32]) -> usize {
-    let done = match simd.level() {
-        // SAFETY: a `Simd` holds only a level that this CPU was found to have.
-        #[cfg(target_arch = "x86_64")]
-        Level::Avx2 => unsafe { avx2::matching(a, b) },
-        // SAFETY: as above.
-        #[cfg(target_arch = "x86_64")]
-        Level::Sse2 => unsafe { sse2::matching(a, b) },
-        _ => 0,
-    };
+pub(crate) fn matching(simd: Simd, a: &[Pixel], b: &[Pixel]) -> usize {
+    let done = vectorized!(simd, token => matching_vectors(token, a, b)).unwrap_or(0);
     done + a[done..].iter().zip(&b[done..]).take_while(|(a, b)| a == b).count()
+}
+
+#[inline(always)]
+fn matching_vectors<S: Vectors>(token: S, a: &[Pixel], b: &[Pixel]) -> usize {
+    let mut done = 0;
+    for (a, b) in a.as_chunks::<LANES>().0.iter().zip(b.as_chunks().0) {
+        let equal = u32x8::load_array_ref(token, a).simd_eq(u32x8::load_array_ref(token, b));
+        if !equal.all_true() {
+            return done + equal.to_bitmask().trailing_ones() as usize;
+        }
+        done += LANES;
+    }
+    done
 }
 
 /// How many pixels at the start of `row`, which is not empty, are one colour.
 #[inline]
-pub(crate) fn run_length(simd: Simd, row: &[u32]) -> usize {
+pub(crate) fn run_length(simd: Simd, row: &[Pixel]) -> usize {
     if row.get(1) == Some(&row[0]) { 1 + matching(simd, row, &row[1..]) } else { 1 }
-}
-
-/// The same kernels for each vector width. They return how many pixels they dealt with, and leave
-/// the rest to the scalar loop.
-#[cfg(target_arch = "x86_64")]
-macro_rules! vector_kernels {
-    ($module:ident, $feature:literal, $lanes:literal, $splat:ident, $low:ident, $high:ident, $pack:ident,
-     $shuffle_low:ident, $shuffle_high:ident, $sub:ident, $add:ident, $mul:ident, $mul_high:ident,
-     $add_bytes:ident, $equal:ident, $mask:ident) => {
-        mod $module {
-            use std::arch::x86_64::*;
-
-            use bytemuck::cast;
-
-            #[target_feature(enable = $feature)]
-            pub(super) fn blend(target: &mut [u32], source: &[u32]) -> usize {
-                let (target, source) = (target.as_chunks_mut::<$lanes>().0, source.as_chunks::<$lanes>().0);
-                let zero = $splat(0);
-                let dim = |under, over| {
-                    let clear = $sub($splat(255), $shuffle_high::<0xFF>($shuffle_low::<0xFF>(over)));
-                    $mul_high($add($mul(under, clear), $splat(128)), $splat(257))
-                };
-                for (under, over) in target.iter_mut().zip(source) {
-                    let (below, above) = (cast(*under), cast(*over));
-                    let low = dim($low(below, zero), $low(above, zero));
-                    let high = dim($high(below, zero), $high(above, zero));
-                    *under = cast($add_bytes(above, $pack(low, high)));
-                }
-                target.len().min(source.len()) * $lanes
-            }
-
-            #[target_feature(enable = $feature)]
-            pub(super) fn matching(a: &[u32], b: &[u32]) -> usize {
-                let mut done = 0;
-                for (a, b) in a.as_chunks::<$lanes>().0.iter().zip(b.as_chunks::<$lanes>().0) {
-                    let equal_bytes = $mask($equal(cast(*a), cast(*b))).trailing_ones() as usize;
-                    if equal_bytes < 4 * $lanes {
-                        return done + equal_bytes / 4;
-                    }
-                    done += $lanes;
-                }
-                done
-            }
-        }
-    };
-}
-
-#[cfg(target_arch = "x86_64")]
-vector_kernels! {
-    sse2, "sse2", 4, _mm_set1_epi16, _mm_unpacklo_epi8, _mm_unpackhi_epi8, _mm_packus_epi16,
-    _mm_shufflelo_epi16, _mm_shufflehi_epi16, _mm_sub_epi16, _mm_add_epi16, _mm_mullo_epi16, _mm_mulhi_epu16,
-    _mm_adds_epu8, _mm_cmpeq_epi32, _mm_movemask_epi8
-}
-
-#[cfg(target_arch = "x86_64")]
-vector_kernels! {
-    avx2, "avx2", 8, _mm256_set1_epi16, _mm256_unpacklo_epi8, _mm256_unpackhi_epi8, _mm256_packus_epi16,
-    _mm256_shufflelo_epi16, _mm256_shufflehi_epi16, _mm256_sub_epi16, _mm256_add_epi16, _mm256_mullo_epi16,
-    _mm256_mulhi_epu16, _mm256_adds_epu8, _mm256_cmpeq_epi32, _mm256_movemask_epi8
 }
 
 #[cfg(test)]
@@ -115,18 +144,40 @@ mod tests {
         let (source, target): (Vec<u32>, Vec<u32>) = pairs
             .clone()
             .map(|(alpha, level)| ([alpha / 2, 0, alpha, alpha], [level, level, 0, 255]))
-            .map(|(over, under)| (u32::from_le_bytes(over), u32::from_le_bytes(under)))
+            .map(|(over, under)| (u32::from_ne_bytes(over), u32::from_ne_bytes(under)))
             .unzip();
         let expected: Vec<u32> = pairs
             .map(|(alpha, level)| {
                 let left = (f64::from(level) * f64::from(255 - alpha) / 255.0).round() as u8;
-                u32::from_le_bytes([alpha / 2 + left, left, alpha, 255])
+                u32::from_ne_bytes([alpha / 2 + left, left, alpha, 255])
             })
             .collect();
         for simd in Simd::available() {
             let mut blended = target.clone();
             blend(simd, &mut blended, &source);
             assert!(blended == expected, "{simd:?}");
+        }
+    }
+
+    #[test]
+    fn fading_is_exact_for_every_coverage_and_level_on_every_instruction_set() {
+        let coverage: Vec<u8> = (0..259).map(|share| share as u8).collect();
+        for level in 0..=255u8 {
+            let color = [level, level / 3, 0, level];
+            let exact =
+                |&share: &u8| color.map(|level| (f64::from(level) * f64::from(share) / 255.0).round() as u8);
+            let expected: Vec<Pixel> = coverage.iter().map(exact).map(Pixel::from_ne_bytes).collect();
+            for simd in Simd::available() {
+                let mut faded = vec![Pixel::from_ne_bytes(color); coverage.len()];
+                fade(simd, &mut faded, &coverage);
+                assert_eq!(faded, expected, "{simd:?}");
+
+                let mut in_one_step = vec![0xC0C0_C0C0; coverage.len()];
+                let mut in_two_steps = in_one_step.clone();
+                blend_color(simd, &mut in_one_step, Pixel::from_ne_bytes(color), &coverage);
+                blend(simd, &mut in_two_steps, &faded);
+                assert_eq!(in_one_step, in_two_steps, "{simd:?}");
+            }
         }
     }
 

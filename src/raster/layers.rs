@@ -1,137 +1,160 @@
-//! Stamps placed on the pixel grid, and rows composed from them.
+//! The layers of a page: tiles, which are drawn once for all pages, and what is painted afresh.
 
 use std::sync::Arc;
 
-use super::Pixel;
+use rustc_hash::FxHashSet;
+
+use super::cache::{Cache, Cached};
+use super::paint::{DisplayList, Painter, Text};
+use super::pixel::{Pixel, PxRect};
+use super::resolution::Dpi;
+use super::spot::Spot;
 use super::tile::Tile;
+use crate::base::error::Result;
 use crate::base::simd::Simd;
-use crate::frame::{Placed, Rect, StampId, Transform};
+use crate::frame::{Frame, Transform};
 
-/// A box of whole pixels. The right and bottom edges are outside it.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
-pub(super) struct PxRect {
-    pub(super) left: i32,
-    pub(super) top: i32,
-    pub(super) right: i32,
-    pub(super) bottom: i32,
-}
+/// Tiles of more pixels have a budget of their own, so that a few photos do not push out all the text.
+const LARGE_TILE: u64 = 1 << 16;
+/// What the tiles of one page may hold together. Any further stamps are painted afresh.
+const PAGE_BYTES: usize = 192 << 20;
 
-impl PxRect {
-    pub(super) fn width(self) -> usize {
-        (self.right - self.left) as usize
-    }
-
-    pub(super) fn height(self) -> usize {
-        (self.bottom - self.top) as usize
-    }
-
-    pub(super) fn overlaps(self, other: Self) -> bool {
-        (self.left < other.right)
-            & (other.left < self.right)
-            & (self.top < other.bottom)
-            & (other.top < self.bottom)
-    }
-
-    pub(super) fn union(self, other: Self) -> Self {
-        let (left, top) = (self.left.min(other.left), self.top.min(other.top));
-        Self { left, top, right: self.right.max(other.right), bottom: self.bottom.max(other.bottom) }
-    }
-
-    pub(super) fn intersection(self, other: Self) -> Self {
-        let (left, top) = (self.left.max(other.left), self.top.max(other.top));
-        Self { left, top, right: self.right.min(other.right), bottom: self.bottom.min(other.bottom) }
-    }
-}
-
-/// A stamp at a position in quarter pixels, which is as fine as tiny-skia samples.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-pub(super) struct Spot {
-    pub(super) stamp: StampId,
-    pub(super) x: i32,
-    pub(super) y: i32,
-}
-
-impl Spot {
-    pub(super) const STEPS: i32 = 4;
-
-    pub(super) fn of(placed: Placed, scale: f32) -> Self {
-        let steps = |points: f32| (points * scale * Self::STEPS as f32 + 0.5f32.copysign(points)) as i32;
-        Self { stamp: placed.stamp, x: steps(placed.at.x), y: steps(placed.at.y) }
-    }
-
-    /// Moves a detail by at most half a pixel, so that it has few phases. A narrow one keeps its
-    /// place across, as it may be one letter of a word.
-    pub(super) fn align(&mut self, extent: PxRect) {
-        const WIDE: usize = 20 * Spot::STEPS as usize;
-        let whole = |steps: i32| (steps + Self::STEPS / 2).div_euclid(Self::STEPS) * Self::STEPS;
-        self.y = whole(self.y);
-        if extent.width() >= WIDE {
-            self.x = whole(self.x);
-        }
-    }
-
-    /// A box in quarter pixels around a stamp's ink, cut to what could show on `page`.
-    pub(super) fn extent(ink: Option<Rect>, scale: f32, page: PxRect) -> PxRect {
-        let ink = ink.unwrap_or_default();
-        let steps =
-            |points: f32, side: i32| (points * scale).clamp(-side as f32, side as f32) * Self::STEPS as f32;
-        let (left, top) = (steps(ink.x, page.right).floor() as i32, steps(ink.y, page.bottom).floor() as i32);
-        let right = (steps(ink.right(), page.right).ceil() as i32).max(left + 1);
-        PxRect { left, top, right, bottom: (steps(ink.bottom(), page.bottom).ceil() as i32).max(top + 1) }
-    }
-
-    /// The pixels that the stamp may touch, given its [`Spot::extent`].
-    pub(super) fn area(self, extent: PxRect) -> PxRect {
-        let (floor, ceil) = (
-            |steps: i32| steps.div_euclid(Self::STEPS),
-            |steps: i32| (steps + Self::STEPS - 1).div_euclid(Self::STEPS),
-        );
-        let (left, top) = (floor(self.x + extent.left), floor(self.y + extent.top));
-        PxRect { left, top, right: ceil(self.x + extent.right), bottom: ceil(self.y + extent.bottom) }
-    }
-
-    /// The same stamp, moved by whole pixels to the origin. Spots of one phase share a tile.
-    pub(super) fn phase(self) -> Self {
-        Self { x: self.x.rem_euclid(Self::STEPS), y: self.y.rem_euclid(Self::STEPS), ..self }
-    }
-
-    /// From the stamp's points to the page's pixels.
-    pub(super) fn transform(self, scale: f32) -> Transform {
-        let pixels = |steps: i32| steps as f32 / Self::STEPS as f32;
-        Transform::scale(scale).then(Transform::translate(pixels(self.x), pixels(self.y)))
-    }
+pub(super) enum Layer {
+    Tile(PlacedTile),
+    Fresh(DisplayList),
 }
 
 /// A tile, and the pixels of the page that it covers.
-pub(super) struct Layer {
+pub(super) struct PlacedTile {
     pub(super) area: PxRect,
-    pub(super) tile: Arc<Tile>,
+    tile: Arc<Option<Tile>>,
 }
 
-/// Layers over a flat colour.
-pub(super) struct Stack<'a> {
-    pub(super) ground: Pixel,
-    pub(super) layers: &'a [Layer],
+impl PlacedTile {
+    /// Paints its part of row `y` over `row`, which starts at column `left`.
+    pub(super) fn paint_row(&self, y: i32, left: i32, row: &mut [Pixel], simd: Simd) {
+        if let Some(tile) = &*self.tile
+            && (self.area.top..self.area.bottom).contains(&y)
+        {
+            tile.paint_row((y - self.area.top) as usize, row, self.area.left - left, simd);
+        }
+    }
+
+    /// Whether its part of row `y` is known to equal that of the row above.
+    pub(super) fn repeats(&self, y: i32) -> bool {
+        let PxRect { top, bottom, .. } = self.area;
+        let repeats = |tile: &Tile| tile.repeats((y - top) as usize);
+        y < top || y > bottom || (y > top && y < bottom && self.tile.as_ref().as_ref().is_some_and(repeats))
+    }
+}
+
+/// Turns the stamps and frames of one document into layers. Threads share it.
+pub(super) struct Tiles<'a> {
+    pub(super) dpi: Dpi,
+    pub(super) simd: Simd,
+    stamps: &'a [Frame],
+    /// Around each stamp's ink, in the units of a [`Spot`].
+    extents: Vec<PxRect>,
+    painter: Painter,
+    small: Cache<Spot, Option<Tile>>,
+    large: Cache<Spot, Option<Tile>>,
+}
+
+/// The different tiles that a page holds so far.
+#[derive(Default)]
+pub(super) struct Held {
+    phases: FxHashSet<Spot>,
+    bytes: usize,
+}
+
+impl<'a> Tiles<'a> {
+    pub(super) fn new(stamps: &'a [Frame], dpi: Dpi, simd: Simd) -> Self {
+        let extents = stamps.iter().map(|frame| Spot::extent(frame.bounds(), dpi.scale())).collect();
+        let (small, large) = (Cache::new(18 << 20), Cache::new(96 << 20));
+        Self { dpi, simd, stamps, extents, painter: Painter::new(simd), small, large }
+    }
+
+    pub(super) fn extent(&self, spot: Spot) -> PxRect {
+        self.extents[spot.stamp.index()]
+    }
+
+    /// The pixels that a placed stamp may touch.
+    pub(super) fn area(&self, spot: Spot) -> PxRect {
+        spot.area(self.extent(spot))
+    }
+
+    /// A stamp's layer, if it is on the page.
+    pub(super) fn stamp_layer(&self, spot: Spot, page: PxRect, held: &mut Held) -> Result<Option<Layer>> {
+        if !self.area(spot).overlaps(page) {
+            return Ok(None);
+        }
+        if let Some(tile) = self.tile(spot, page, held)? {
+            return Ok(Some(Layer::Tile(tile)));
+        }
+        let list = self.display_list(spot, page)?;
+        Ok(Some(Layer::Fresh(list)))
+    }
+
+    /// The layer of a frame that belongs to one page.
+    pub(super) fn local_layer(&self, frame: &Frame, page: PxRect) -> Result<Layer> {
+        self.painter.prepare(frame, Transform::scale(self.dpi.scale()), page, Text::Cached).map(Layer::Fresh)
+    }
+
+    /// `None` for a stamp that is mostly off the page, or too large to keep.
+    fn tile(&self, spot: Spot, page: PxRect, held: &mut Held) -> Result<Option<PlacedTile>> {
+        const FARTHEST: i32 = 1 << 16;
+        let phase = spot.phase();
+        let area = self.area(phase);
+        let is_far = [area.left, area.top, area.right, area.bottom].iter().any(|edge| edge.abs() > FARTHEST);
+        let is_full = held.bytes > PAGE_BYTES && !held.phases.contains(&phase);
+        if is_far || is_full || area.pixels() > 4 * page.pixels() + LARGE_TILE {
+            return Ok(None);
+        }
+        let cache = if area.pixels() > LARGE_TILE { &self.large } else { &self.small };
+        let tile = cache.get(&phase, || Ok(Tile::draw(&self.display_list(phase, area)?, area, self.simd)))?;
+        if held.phases.insert(phase) {
+            held.bytes += tile.as_ref().bytes();
+        }
+        Ok(tile.is_some().then(|| PlacedTile { area: self.area(spot), tile }))
+    }
+
+    fn display_list(&self, spot: Spot, view: PxRect) -> Result<DisplayList> {
+        let frame = &self.stamps[spot.stamp.index()];
+        self.painter.prepare(frame, spot.transform(self.dpi.scale()), view, Text::Outlines)
+    }
+}
+
+/// Tiles over a flat colour.
+pub(super) struct Stack {
+    ground: Pixel,
+    tiles: Vec<PlacedTile>,
     pub(super) simd: Simd,
 }
 
-impl Stack<'_> {
+impl Stack {
+    /// `None` unless each stamp that is on the page has a tile.
+    pub(super) fn of_tiles(
+        tiles: &Tiles,
+        page: PxRect,
+        ground: Pixel,
+        spots: impl Iterator<Item = Spot>,
+    ) -> Option<Self> {
+        let mut held = Held::default();
+        let visible = spots.filter(|&spot| tiles.area(spot).overlaps(page));
+        let placed = visible.map(|spot| tiles.tile(spot, page, &mut held).ok()?).collect::<Option<_>>()?;
+        Some(Self { ground, tiles: placed, simd: tiles.simd })
+    }
+
     /// Fills `row` with the pixels of row `y`, from column `left` on.
     pub(super) fn compose(&self, y: i32, left: i32, row: &mut [Pixel]) {
         row.fill(self.ground);
-        for Layer { area, tile } in self.layers {
-            if (area.top..area.bottom).contains(&y) {
-                tile.paint_row((y - area.top) as usize, row, area.left - left, self.simd);
-            }
+        for tile in &self.tiles {
+            tile.paint_row(y, left, row, self.simd);
         }
     }
 
     /// Whether row `y` is known to equal the one above, without composing it.
     pub(super) fn repeats(&self, y: i32) -> bool {
-        self.layers.iter().all(|Layer { area, tile }| {
-            y < area.top
-                || y > area.bottom
-                || (y > area.top && y < area.bottom && tile.repeats((y - area.top) as usize))
-        })
+        self.tiles.iter().all(|tile| tile.repeats(y))
     }
 }

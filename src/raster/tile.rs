@@ -2,14 +2,14 @@
 
 use std::ops::Range;
 
-use super::Pixel;
+use super::cache::Cached;
 use super::kernels::{blend, matching, run_length};
-use super::layers::PxRect;
-use super::paint::Painter;
+use super::paint::{BAND_PIXELS, Canvas, DisplayList};
+use super::pixel::{CLEAR, Pixel, PxRect, alpha};
 use crate::base::simd::Simd;
 
-/// A band of this many pixels stays in cache.
-const BAND_PIXELS: usize = 1 << 16;
+/// Enough for a photo over a whole sheet at 300 dpi.
+const MOST_BYTES: usize = 48 << 20;
 const MIN_BAND_ROWS: usize = 32;
 /// A shorter stretch is quicker to blend along with its neighbours.
 const FLAT: usize = 24;
@@ -33,21 +33,16 @@ enum Ink {
 }
 
 impl Tile {
-    pub(super) fn draw(painter: &Painter, area: PxRect, simd: Simd) -> Self {
+    /// `None` if the tile would be too large to keep.
+    pub(super) fn draw(list: &DisplayList, area: PxRect, simd: Simd) -> Option<Self> {
         let (width, height) = (area.width(), area.height());
         let mut tile = Self { rows: Vec::with_capacity(height), spans: Vec::new(), pixels: Vec::new() };
         let band_rows = (BAND_PIXELS / width).max(MIN_BAND_ROWS).min(height);
-        let mut buffer = vec![0; width * band_rows];
-        for first in (0..height).step_by(band_rows) {
-            let rows = band_rows.min(height - first);
-            let band = &mut buffer[..width * rows];
-            band.fill(0);
-            if let Some(mut pixmap) =
-                tiny_skia::PixmapMut::from_bytes(bytemuck::cast_slice_mut(band), width as u32, rows as u32)
-            {
-                painter.paint(&mut pixmap, area.left, area.top + first as i32);
-            }
-            band.iter_mut().for_each(|pixel| *pixel = u32::from_le(*pixel));
+        let mut buffer = vec![CLEAR; width * band_rows];
+        for area in area.bands(band_rows) {
+            let band = &mut buffer[..width * area.height()];
+            band.fill(CLEAR);
+            Canvas { pixels: band, area, simd }.paint(list);
             let mut above = None;
             for row in band.chunks_exact(width) {
                 let repeats = above.is_some_and(|above| matching(simd, above, row) == width);
@@ -56,9 +51,12 @@ impl Tile {
                 tile.rows.push(spans);
                 above = Some(row);
             }
+            if tile.bytes() > MOST_BYTES {
+                return None;
+            }
         }
         tile.pixels.shrink_to_fit();
-        tile
+        Some(tile)
     }
 
     fn add_spans(&mut self, row: &[Pixel], simd: Simd) -> Range<u32> {
@@ -66,11 +64,11 @@ impl Tile {
         let (mut varied_from, mut x) = (0, 0);
         while x + FLAT <= row.len() {
             let pixel = row[x];
-            let flat = (pixel == 0 || pixel >> 24 == 255) && row[x + FLAT - 1] == pixel;
+            let flat = (pixel == CLEAR || alpha(pixel) == 255) && row[x + FLAT - 1] == pixel;
             let length = if flat { run_length(simd, &row[x..]) } else { 1 };
             if length >= FLAT {
                 self.add_varied(row, varied_from..x);
-                if pixel != 0 {
+                if pixel != CLEAR {
                     self.spans.push(Span { columns: x as u32..(x + length) as u32, ink: Ink::Opaque(pixel) });
                 }
                 varied_from = x + length;
@@ -113,8 +111,10 @@ impl Tile {
             }
         }
     }
+}
 
-    pub(super) fn bytes(&self) -> usize {
+impl Cached for Tile {
+    fn bytes(&self) -> usize {
         size_of_val(&self.rows[..])
             + self.spans.capacity() * size_of::<Span>()
             + size_of_val(&self.pixels[..])

@@ -1,32 +1,34 @@
 //! One thread's store of traced details.
 //!
-//! The same number on the same flat colour is the same patch wherever it lies. In true colour, and
+//! The same number on the same flat colour makes the same changes wherever it lies. In true colour, and
 //! for black on white under any palette, it is even the same bits.
 
 use rustc_hash::FxHashMap;
 
 use super::backdrop::Backdrop;
-use super::layers::{PxRect, Spot, Stack};
+use super::changes::Changes;
 use super::palette::{Palette, true_colors};
-use super::patch::Patch;
 use super::scanlines::PackedRows;
-use super::{Pixel, Renderer, WHITE};
+use crate::raster::layers::{Stack, Tiles};
+use crate::raster::pixel::{Pixel, PxRect, WHITE};
+use crate::raster::spot::Spot;
 
 /// Bytes kept by all threads together.
 const BUDGET: usize = 16 << 20;
 
-/// A patch, in the most finished form that does not depend on the page.
+/// The changes in a box, in the most finished form that does not depend on the page.
 pub(super) enum Stored {
     Grey(PackedRows<1>),
     /// For an indexed page, whose palette decides the bits.
-    Colored(Patch),
+    Colored(Changes),
     TrueColor(PackedRows<3>),
 }
 
 /// Where details lie, and how their page stores colours.
 #[derive(Clone, Copy)]
 pub(super) struct Setting<'a> {
-    pub(super) renderer: &'a Renderer<'a>,
+    pub(super) tiles: &'a Tiles<'a>,
+    pub(super) page: PxRect,
     pub(super) backdrop: &'a Backdrop,
     /// The stamps of the backdrop.
     pub(super) below: &'a [Spot],
@@ -34,17 +36,17 @@ pub(super) struct Setting<'a> {
 }
 
 #[derive(Default)]
-pub(super) struct Patches {
+pub(super) struct DetailCache {
     pub(super) list: Vec<Stored>,
-    /// Keyed by what lies beneath and the stamps on it; `None` for too many colours.
-    known: FxHashMap<Box<[i32]>, Option<usize>>,
+    /// Keyed by what lies beneath and the stamps on it; `None` where that is too varied.
+    places: FxHashMap<Box<[i32]>, Option<usize>>,
     /// The one colour under a box of a backdrop and the row above it, if there is only one.
     flat: FxHashMap<(i32, PxRect), Option<Pixel>>,
     key: Vec<i32>,
     bytes: usize,
 }
 
-impl Patches {
+impl DetailCache {
     /// Forgets everything if the store has outgrown its share. Earlier places in `list` are then void.
     pub(super) fn keep_within_budget(&mut self) {
         if self.bytes > BUDGET / rayon::current_num_threads() {
@@ -59,7 +61,7 @@ impl Patches {
         area: PxRect,
         spots: impl Iterator<Item = Spot> + Clone,
     ) -> Option<usize> {
-        let Setting { renderer, backdrop, below, indexed } = setting;
+        let Setting { tiles, page, backdrop, below, indexed } = setting;
         let flat = *self.flat.entry((backdrop.serial, area)).or_insert_with(|| {
             self.bytes += 48;
             (area.top > 0).then(|| backdrop.flat_color(PxRect { top: area.top - 1, ..area })).flatten()
@@ -71,43 +73,42 @@ impl Patches {
             let (x, y) = (spot.x - area.left * Spot::STEPS, spot.y - area.top * Spot::STEPS);
             self.key.extend([spot.stamp.index() as i32, x, y]);
         }
-        if let Some(&known) = self.known.get(&self.key[..]) {
-            return known;
+        if let Some(&place) = self.places.get(&self.key[..]) {
+            return place;
         }
 
         let beneath = below.iter().copied().filter(|&spot| {
-            flat.is_none() && renderer.area(spot).overlaps(PxRect { top: area.top - 1, ..area })
+            flat.is_none() && tiles.area(spot).overlaps(PxRect { top: area.top - 1, ..area })
         });
-        let layers = renderer.layers(beneath.chain(spots));
-        let stack = Stack { ground: flat.unwrap_or(WHITE), layers: &layers, simd: renderer.simd };
-        let index = Patch::trace(&stack, area, |_, _| {}).map(|patch| {
-            let stored = Stored::new(patch, indexed);
+        let stack = Stack::of_tiles(tiles, page, flat.unwrap_or(WHITE), beneath.chain(spots));
+        let index = stack.and_then(|stack| Changes::trace(&stack, area, |_, _| Some(()))).map(|changes| {
+            let stored = Stored::new(changes, indexed);
             self.bytes += stored.bytes() + size_of::<Stored>();
             self.list.push(stored);
             self.list.len() - 1
         });
         self.bytes += size_of_val(&self.key[..]) + 64;
-        self.known.insert(self.key[..].into(), index);
+        self.places.insert(self.key[..].into(), index);
         index
     }
 }
 
 impl Stored {
-    fn new(patch: Patch, indexed: bool) -> Self {
+    fn new(changes: Changes, indexed: bool) -> Self {
         if !indexed {
-            return Self::TrueColor(PackedRows::new(&patch, &true_colors(&patch.colors)));
+            return Self::TrueColor(PackedRows::new(&changes, &true_colors(&changes.colors)));
         }
         let mut greys = Palette::greys();
-        match greys.adopt(&patch.colors).filter(|_| greys.colors.len() == Palette::GREYS) {
-            Some(map) => Self::Grey(PackedRows::new(&patch, &map)),
-            None => Self::Colored(patch),
+        match greys.adopt(&changes.colors).filter(|_| greys.colors.len() == Palette::GREYS) {
+            Some(map) => Self::Grey(PackedRows::new(&changes, &map)),
+            None => Self::Colored(changes),
         }
     }
 
     fn bytes(&self) -> usize {
         match self {
             Self::Grey(rows) => rows.bytes(),
-            Self::Colored(patch) => patch.bytes(),
+            Self::Colored(changes) => changes.bytes(),
             Self::TrueColor(rows) => rows.bytes(),
         }
     }

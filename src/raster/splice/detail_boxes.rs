@@ -1,40 +1,40 @@
 //! Grouping a page's details into boxes that do not overlap.
 
-use super::layers::PxRect;
+use crate::raster::pixel::PxRect;
 
 const NONE: u32 = u32::MAX;
 
 /// Details that touch, and the box around them.
 #[derive(Debug, Clone, Copy)]
-pub(super) struct Cluster {
+pub(super) struct DetailBox {
     pub(super) area: PxRect,
     first: u32,
     last: u32,
 }
 
 #[derive(Default)]
-pub(super) struct Clusters {
+pub(super) struct DetailBoxes {
     /// From the top of the page down.
-    pub(super) list: Vec<Cluster>,
-    /// The next detail in the same cluster.
+    pub(super) list: Vec<DetailBox>,
+    /// The next detail in the same box.
     next: Vec<u32>,
     open: Vec<usize>,
 }
 
-impl Clusters {
+impl DetailBoxes {
     /// Groups the details whose boxes are `areas`, as far as they are on `page`.
     pub(super) fn gather(&mut self, areas: impl Iterator<Item = PxRect>, page: PxRect) {
         self.list.clear();
         self.next.clear();
         for (index, area) in (0..).zip(areas) {
             self.next.push(NONE);
-            if area.overlaps(page) {
-                // Under the Up filter a detail also changes the row below it.
-                let area = PxRect { bottom: area.bottom + 1, ..area }.intersection(page);
-                self.list.push(Cluster { area, first: index, last: index });
+            // Under the Up filter a detail also changes the row below it.
+            if let Some(area) = area.intersection(page) {
+                let area = PxRect { bottom: page.bottom.min(area.bottom + 1), ..area };
+                self.list.push(DetailBox { area, first: index, last: index });
             }
         }
-        self.list.sort_by_key(|cluster| cluster.area.top);
+        self.list.sort_by_key(|detail_box| detail_box.area.top);
         // A box that has grown may reach one that it had passed.
         while self.merge_once() {}
     }
@@ -44,23 +44,23 @@ impl Clusters {
         let (count, mut kept, mut swept) = (list.len(), 0, i32::MIN);
         open.clear();
         for index in 0..count {
-            let cluster = list[index];
-            if cluster.area.top > swept {
-                swept = cluster.area.top;
+            let detail_box = list[index];
+            if detail_box.area.top > swept {
+                swept = detail_box.area.top;
                 open.retain(|&other| list[other].area.bottom > swept);
             }
-            match open.iter().find(|&&other| list[other].area.overlaps(cluster.area)) {
+            match open.iter().find(|&&other| list[other].area.overlaps(detail_box.area)) {
                 Some(&other) => {
                     let other = &mut list[other];
-                    next[other.last as usize] = cluster.first;
-                    *other = Cluster {
-                        area: other.area.union(cluster.area),
+                    next[other.last as usize] = detail_box.first;
+                    *other = DetailBox {
+                        area: other.area.union(detail_box.area),
                         first: other.first,
-                        last: cluster.last,
+                        last: detail_box.last,
                     };
                 }
                 None => {
-                    list[kept] = cluster;
+                    list[kept] = detail_box;
                     open.push(kept);
                     kept += 1;
                 }
@@ -70,11 +70,11 @@ impl Clusters {
         kept < count
     }
 
-    /// Replaces `members` with the indices of a cluster's details, in painting order.
-    pub(super) fn members(&self, cluster: Cluster, members: &mut Vec<u32>) {
+    /// Replaces `members` with the indices of a box's details, in painting order.
+    pub(super) fn members(&self, detail_box: DetailBox, members: &mut Vec<u32>) {
         members.clear();
         let following = |&index: &u32| Some(self.next[index as usize]).filter(|&next| next != NONE);
-        members.extend(std::iter::successors(Some(cluster.first), following));
+        members.extend(std::iter::successors(Some(detail_box.first), following));
         members.sort_unstable();
     }
 }

@@ -4,13 +4,15 @@
 
 use std::ops::Range;
 
-use super::kernels::matching;
-use super::layers::{PxRect, Stack};
 use super::palette::Palette;
-use super::{Pixel, WHITE};
+use crate::raster::kernels::matching;
+use crate::raster::layers::Stack;
+use crate::raster::pixel::{Pixel, PxRect, WHITE};
 
 /// More colours than this are a photo, which has too few flat stretches to gain from tracing.
 const MOST_COLORS: usize = 2_000;
+/// More changes than this are a texture or a slanting gradient, and take more memory than they save time.
+const MOST_CHANGES: usize = 2_000_000;
 
 /// A stretch of one row that is `color` and lies below `above`.
 #[derive(Debug, Clone, Copy)]
@@ -36,17 +38,21 @@ impl Change {
     }
 }
 
-pub(super) struct Patch {
+pub(super) struct Changes {
     pub(super) colors: Vec<Pixel>,
     /// Where each row starts in `changes`, and then where the last one ends.
     starts: Vec<u32>,
     changes: Vec<Change>,
 }
 
-impl Patch {
-    /// Traces `area` of a stack; `None` if it has too many colours. Above the page lies white.
-    /// `new_row` sees each row that may differ from the one above.
-    pub(super) fn trace(stack: &Stack, area: PxRect, mut new_row: impl FnMut(i32, &[Pixel])) -> Option<Self> {
+impl Changes {
+    /// Traces `area` of a stack; `None` if it is too varied. Above the page lies white.
+    /// `new_row` sees each row that may differ from the one above, and may give up.
+    pub(super) fn trace(
+        stack: &Stack,
+        area: PxRect,
+        mut new_row: impl FnMut(i32, &[Pixel]) -> Option<()>,
+    ) -> Option<Self> {
         let mut above = vec![WHITE; area.width()];
         let mut row = above.clone();
         if area.top > 0 {
@@ -56,14 +62,14 @@ impl Patch {
         for y in area.top..area.bottom {
             if y == 0 || !stack.repeats(y) {
                 stack.compose(y, area.left, &mut row);
-                new_row(y, &row);
+                new_row(y, &row)?;
                 let mut x = matching(stack.simd, &above, &row);
                 while x < row.len() {
                     let pair = (above[x], row[x]);
                     let length =
                         above[x..].iter().zip(&row[x..]).take_while(|&(&a, &b)| (a, b) == pair).count();
                     let (from, to) = (palette.index(pair.0), palette.index(pair.1));
-                    if palette.colors.len() > MOST_COLORS {
+                    if palette.colors.len() > MOST_COLORS || changes.len() == MOST_CHANGES {
                         return None;
                     }
                     changes.push(Change { x: x as u16, length: length as u16, above: from, color: to });

@@ -5,7 +5,8 @@
 
 use std::ops::Range;
 
-use super::{ADLER_MODULUS, BitWriter, Bits, Code, Histogram, MAX_MATCH, WINDOW};
+use super::bits::{ADLER_MODULUS, BitWriter, Bits};
+use super::code::{Code, Histogram, MAX_MATCH, WINDOW};
 
 /// Fewer bytes cost no more as literals than as a match.
 const WORTH_MATCHING: usize = 5;

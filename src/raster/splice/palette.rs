@@ -1,9 +1,8 @@
-//! The colours of a patch or a page, and the two ways in which a PNG can store them.
+//! The colours of part of a page, and the two ways in which a PNG can store them.
 
 use rustc_hash::FxHashMap;
 
-use super::Pixel;
-use super::composed::rgb;
+use crate::raster::pixel::{Pixel, rgb};
 
 /// Distinct colours, each with an index.
 #[derive(Debug, Clone, Default)]
@@ -23,7 +22,7 @@ impl Palette {
     pub(super) fn greys() -> Self {
         let mut palette = Self::default();
         for coverage in (0..=255u8).filter(|coverage| matches!(coverage % 16, 0 | 15)) {
-            palette.index(u32::from_le_bytes([!coverage, !coverage, !coverage, 255]));
+            palette.index(Pixel::from_ne_bytes([!coverage, !coverage, !coverage, 255]));
         }
         palette
     }
@@ -48,7 +47,7 @@ impl Palette {
             return None;
         }
         new.sort_unstable_by_key(|&color| {
-            (rgb(color).map(|level| u32::from(!level)).iter().sum::<u32>(), color)
+            (rgb(color).map(|level| u32::from(!level)).iter().sum::<u32>(), u32::from_le(color))
         });
         new.into_iter().for_each(|color| _ = self.index(color));
         Some(colors.iter().map(|color| [self.indices[color] as u8]).collect())

@@ -7,7 +7,7 @@
 use std::ops::Range;
 use std::sync::LazyLock;
 
-use super::patch::Patch;
+use super::changes::Changes;
 use crate::deflate::{ADLER_MODULUS, BitWriter, Bits, Code, Histogram, MAX_MATCH, MIN_MATCH};
 
 const UP_FILTER: u8 = 2;
@@ -125,7 +125,7 @@ impl Cursor {
     }
 }
 
-/// A patch's rows as finished bits, each from its first change to its last.
+/// Rows of changes as finished bits, each from its first change to its last.
 pub(super) struct PackedRows<const N: usize> {
     rows: Vec<PackedRow>,
     words: Vec<Bits>,
@@ -140,13 +140,13 @@ struct PackedRow {
 }
 
 impl<const N: usize> PackedRows<N> {
-    pub(super) fn new(patch: &Patch, map: &[[u8; N]]) -> Self {
+    pub(super) fn new(changes: &Changes, map: &[[u8; N]]) -> Self {
         let (table, mut words) = (table::<N>(), Vec::new());
-        let rows = (0..patch.height()).map(|y| {
-            let (changes, first) = (patch.row(y), words.len());
-            let start = changes.first().map_or(0, |change| change.columns(0).start);
+        let rows = (0..changes.height()).map(|y| {
+            let (row, first) = (changes.row(y), words.len());
+            let start = row.first().map_or(0, |change| change.columns(0).start);
             let mut cursor = Cursor { at: start * N, ..Cursor::default() };
-            for change in changes {
+            for change in row {
                 cursor.change(table, change.columns(0), change.step(map), &mut |bits| {
                     bits.append_to(&mut words, first)
                 });
@@ -197,7 +197,7 @@ impl<const N: usize> Scanlines<N> {
         self.cursor.change(self.table, columns, step, &mut |bits| self.out.put(bits));
     }
 
-    /// Writes row `y` of a patch that starts at column `left`.
+    /// Writes row `y` of a box that starts at column `left`.
     #[inline(always)]
     pub(super) fn packed(&mut self, packed: &PackedRows<N>, y: usize, left: usize) {
         let row = &packed.rows[y];

@@ -1,19 +1,37 @@
 //! The layer that many pages share, traced and encoded once.
 
-use std::sync::OnceLock;
 use std::sync::atomic::{AtomicI32, Ordering};
+use std::sync::{Arc, OnceLock};
 
-use super::kernels::run_length;
-use super::layers::{PxRect, Spot, Stack};
+use super::changes::Changes;
 use super::palette::{Palette, true_colors};
-use super::patch::Patch;
 use super::scanlines::PackedRows;
-use super::{Pixel, Renderer, WHITE};
+use crate::raster::cache::{Cache, Cached};
+use crate::raster::kernels::run_length;
+use crate::raster::layers::{Stack, Tiles};
+use crate::raster::pixel::{Pixel, PxRect, WHITE};
+use crate::raster::spot::Spot;
+
+/// Bounds the memory of a backdrop in which every row has many colours.
+const MOST_RUNS: usize = 4_000_000;
+
+/// The backdrops of one document, by the page's size and the stamps on it.
+pub(in crate::raster) struct Backdrops(Cache<(PxRect, Vec<Spot>), Option<Backdrop>>);
+
+impl Backdrops {
+    pub(in crate::raster) fn new() -> Self {
+        Self(Cache::new(12 << 20))
+    }
+
+    pub(super) fn get(&self, tiles: &Tiles, page: PxRect, spots: &[Spot]) -> Option<Arc<Option<Backdrop>>> {
+        self.0.get(&(page, spots.to_vec()), || Ok(Backdrop::new(tiles, page, spots))).ok()
+    }
+}
 
 pub(super) struct Backdrop {
     /// Tells this backdrop from others in cache keys.
     pub(super) serial: i32,
-    pub(super) patch: Patch,
+    pub(super) changes: Changes,
     /// If its colours fit a palette: the start of the palette of each page on it.
     pub(super) indexed: Option<(Palette, Encoded<1>)>,
     true_color: OnceLock<Encoded<3>>,
@@ -29,37 +47,39 @@ pub(super) struct Encoded<const N: usize> {
 }
 
 impl<const N: usize> Encoded<N> {
-    fn new(patch: &Patch, map: Vec<[u8; N]>) -> Self {
-        Self { rows: PackedRows::new(patch, &map), map }
+    fn new(changes: &Changes, map: Vec<[u8; N]>) -> Self {
+        Self { rows: PackedRows::new(changes, &map), map }
     }
 }
 
 impl Backdrop {
-    /// `None` if it has too many colours to trace.
-    pub(super) fn new(renderer: &Renderer, spots: &[Spot]) -> Option<Self> {
+    /// `None` if it is too varied to trace.
+    fn new(tiles: &Tiles, page: PxRect, spots: &[Spot]) -> Option<Self> {
         static SERIAL: AtomicI32 = AtomicI32::new(0);
-        let stack =
-            Stack { ground: WHITE, layers: &renderer.layers(spots.iter().copied()), simd: renderer.simd };
+        let stack = Stack::of_tiles(tiles, page, WHITE, spots.iter().copied())?;
+        let mut run_count = 0;
         let (mut bands, mut band_of_row, mut runs) = (Vec::new(), Vec::new(), Vec::new());
-        let patch = Patch::trace(&stack, renderer.page, |y, row| {
+        let changes = Changes::trace(&stack, page, |y, row| {
             band_of_row.resize(y as usize, bands.len().saturating_sub(1) as u16);
             runs.clear();
             let mut x = 0;
             while x < row.len() {
-                x += run_length(renderer.simd, &row[x..]);
+                x += run_length(stack.simd, &row[x..]);
                 runs.push((x as i32, row[x - 1]));
             }
             bands.push(runs[..].into());
+            run_count += runs.len();
+            (run_count <= MOST_RUNS).then_some(())
         })?;
-        band_of_row.resize(renderer.page.height(), bands.len() as u16 - 1);
+        band_of_row.resize(page.height(), bands.len() as u16 - 1);
         let mut palette = Palette::greys();
-        let indexed = palette.adopt(&patch.colors).map(|map| (palette, Encoded::new(&patch, map)));
+        let indexed = palette.adopt(&changes.colors).map(|map| (palette, Encoded::new(&changes, map)));
         let serial = SERIAL.fetch_add(1, Ordering::Relaxed);
-        Some(Self { serial, patch, indexed, true_color: OnceLock::new(), bands, band_of_row })
+        Some(Self { serial, changes, indexed, true_color: OnceLock::new(), bands, band_of_row })
     }
 
     pub(super) fn true_color(&self) -> &Encoded<3> {
-        self.true_color.get_or_init(|| Encoded::new(&self.patch, true_colors(&self.patch.colors)))
+        self.true_color.get_or_init(|| Encoded::new(&self.changes, true_colors(&self.changes.colors)))
     }
 
     /// The colour of `area`, which is on the page, if it has only one.
@@ -72,10 +92,12 @@ impl Backdrop {
         let color = colors.next()??;
         colors.all(|other| other == Some(color)).then_some(color)
     }
+}
 
-    /// Its encoded rows take at most half as much again as the patch.
-    pub(super) fn bytes(&self) -> usize {
+impl Cached for Backdrop {
+    /// Its encoded rows take at most half as much again as its changes.
+    fn bytes(&self) -> usize {
         let runs: usize = self.bands.iter().map(|runs| size_of_val(&**runs) + 32).sum();
-        self.patch.bytes() * 3 / 2 + runs + self.band_of_row.len() * 40
+        self.changes.bytes() * 3 / 2 + runs + self.band_of_row.len() * 40
     }
 }

@@ -1,27 +1,30 @@
-//! The fast way to a PNG: splice a page together from pieces that are already traced.
+//! A page as a PNG, from pieces that are already traced.
 //!
-//! A page is its backdrop with a few boxes cut out, one for each cluster of details. So the work
-//! for a page follows the length of its outlines, not its area. The PNG has a palette if the page's
-//! colours fit one, and is in true colour if not.
+//! A page is its backdrop with a few boxes cut out, one for each group of details that touch. So the
+//! work for a page follows the length of its outlines, not its area. The PNG has a palette if the
+//! page's colours fit one, and is in true colour if not.
 
-use super::backdrop::{Backdrop, Encoded};
-use super::cluster::Clusters;
-use super::layers::{PxRect, Spot};
-use super::patch::{Change, Patch};
-use super::patches::{Patches, Setting, Stored};
+use super::backdrop::{Backdrops, Encoded};
+use super::changes::{Change, Changes};
+use super::detail_boxes::DetailBoxes;
+use super::detail_cache::{DetailCache, Setting, Stored};
 use super::scanlines::{PackedRows, Scanlines};
-use super::{Renderer, chunks};
+use crate::raster::layers::Tiles;
+use crate::raster::pixel::PxRect;
+use crate::raster::png::chunks::{self, Format};
+use crate::raster::spot::Spot;
 
+/// One thread's buffers and caches.
 #[derive(Default)]
-pub(super) struct Mosaic {
-    clusters: Clusters,
-    patches: Patches,
-    /// The place in `patches` of each cluster.
+pub(in crate::raster) struct Splicer {
+    boxes: DetailBoxes,
+    cache: DetailCache,
+    /// The place in `cache` of each box.
     found: Vec<usize>,
     png: Vec<u8>,
 }
 
-/// A patch on the page.
+/// A box of details on the page.
 struct Piece<'a, const N: usize> {
     area: PxRect,
     rows: Rows<'a, N>,
@@ -30,66 +33,73 @@ struct Piece<'a, const N: usize> {
 enum Rows<'a, const N: usize> {
     Packed(&'a PackedRows<N>),
     /// With the bytes that stand for each of its colours.
-    Traced(&'a Patch, Vec<[u8; N]>),
+    Traced(&'a Changes, Vec<[u8; N]>),
 }
 
-impl Mosaic {
-    /// The page as a PNG; `None` if it holds photos.
-    pub(super) fn encode(&mut self, renderer: &Renderer, below: &[Spot], details: &[Spot]) -> Option<&[u8]> {
-        let bytes =
-            |backdrop: &Option<Backdrop>| backdrop.as_ref().map_or(0, Backdrop::bytes) + size_of_val(below);
-        let backdrop = renderer.backdrops.get(&below.to_vec(), bytes, || Backdrop::new(renderer, below));
-        let setting = Setting { renderer, backdrop: backdrop.as_ref().as_ref()?, below, indexed: true };
-        self.patches.keep_within_budget();
-        self.clusters.gather(details.iter().map(|&spot| renderer.area(spot)), renderer.page);
+impl Splicer {
+    /// Makes the page's PNG. It gives up on a page that is too varied, such as one with photos, and
+    /// on one with an image that cannot be read.
+    pub(in crate::raster) fn encode(
+        &mut self,
+        tiles: &Tiles,
+        backdrops: &Backdrops,
+        page: PxRect,
+        below: &[Spot],
+        details: &[Spot],
+    ) -> Option<()> {
+        let backdrop = backdrops.get(tiles, page, below)?;
+        let setting = Setting { tiles, page, backdrop: backdrop.as_ref().as_ref()?, below, indexed: true };
+        self.cache.keep_within_budget();
+        self.boxes.gather(details.iter().map(|&spot| tiles.area(spot)), page);
         self.encode_indexed(setting, details)
-            .or_else(|| self.encode_true_color(Setting { indexed: false, ..setting }, details))?;
-        Some(&self.png)
+            .or_else(|| self.encode_true_color(Setting { indexed: false, ..setting }, details))
+    }
+
+    /// What [`Splicer::encode`] made last.
+    pub(in crate::raster) fn png(&self) -> &[u8] {
+        &self.png
     }
 
     fn encode_indexed(&mut self, setting: Setting, details: &[Spot]) -> Option<()> {
         let (palette, under) = setting.backdrop.indexed.as_ref()?;
         let (mut palette, mut maps) = (palette.clone(), Vec::new());
-        self.find_patches(setting, details, |stored| {
-            if let Stored::Colored(patch) = stored {
-                maps.push(palette.adopt(&patch.colors)?);
+        self.find_changes(setting, details, |stored| {
+            if let Stored::Colored(changes) = stored {
+                maps.push(palette.adopt(&changes.colors)?);
             }
             Some(())
         })?;
         let (png, mut maps) = (std::mem::take(&mut self.png), maps.into_iter());
         let pieces = self.pieces(|stored| match stored {
             Stored::Grey(rows) => Some(Rows::Packed(rows)),
-            Stored::Colored(patch) => Some(Rows::Traced(patch, maps.next()?)),
+            Stored::Colored(changes) => Some(Rows::Traced(changes, maps.next()?)),
             Stored::TrueColor(_) => None,
         })?;
-        self.png = chunks::write_file(png, setting.renderer, Some(&palette), |png| {
-            write_rows(png, setting, under, &pieces)
-        });
+        self.png = write_file(png, setting, Format::Indexed(&palette.colors), under, &pieces);
         Some(())
     }
 
     fn encode_true_color(&mut self, setting: Setting, details: &[Spot]) -> Option<()> {
-        self.find_patches(setting, details, |_| Some(()))?;
+        self.find_changes(setting, details, |_| Some(()))?;
         let png = std::mem::take(&mut self.png);
         let pieces =
             self.pieces(
                 |stored| if let Stored::TrueColor(rows) = stored { Some(Rows::Packed(rows)) } else { None },
             )?;
-        // PNG filters the first row against zeros. Patches are traced against white, which is zero
+        // PNG filters the first row against zeros. Changes are traced against white, which is zero
         // only in a palette, so here the first row must be blank and is written apart.
-        if !setting.backdrop.patch.row(0).is_empty()
+        if !setting.backdrop.changes.row(0).is_empty()
             || pieces.first().is_some_and(|piece| piece.area.top == 0)
         {
             return None;
         }
         let under = setting.backdrop.true_color();
-        self.png =
-            chunks::write_file(png, setting.renderer, None, |png| write_rows(png, setting, under, &pieces));
+        self.png = write_file(png, setting, Format::Rgb, under, &pieces);
         Some(())
     }
 
-    /// Finds each cluster's patch, and stops at the first that `accept` turns down.
-    fn find_patches(
+    /// Finds each box's changes, and stops at the first that `accept` turns down.
+    fn find_changes(
         &mut self,
         setting: Setting,
         details: &[Spot],
@@ -97,14 +107,14 @@ impl Mosaic {
     ) -> Option<()> {
         let mut members = Vec::new();
         self.found.clear();
-        for &cluster in &self.clusters.list {
-            self.clusters.members(cluster, &mut members);
-            let place = self.patches.find(
+        for &detail_box in &self.boxes.list {
+            self.boxes.members(detail_box, &mut members);
+            let place = self.cache.find(
                 setting,
-                cluster.area,
+                detail_box.area,
                 members.iter().map(|&index| details[index as usize]),
             )?;
-            accept(&self.patches.list[place])?;
+            accept(&self.cache.list[place])?;
             self.found.push(place);
         }
         Some(())
@@ -114,13 +124,30 @@ impl Mosaic {
         &'a self,
         mut rows: impl FnMut(&'a Stored) -> Option<Rows<'a, N>>,
     ) -> Option<Vec<Piece<'a, N>>> {
-        let placed = self.clusters.list.iter().zip(&self.found);
+        let placed = self.boxes.list.iter().zip(&self.found);
         placed
-            .map(|(cluster, &place)| {
-                Some(Piece { area: cluster.area, rows: rows(&self.patches.list[place])? })
+            .map(|(detail_box, &place)| {
+                Some(Piece { area: detail_box.area, rows: rows(&self.cache.list[place])? })
             })
             .collect()
     }
+}
+
+/// Replaces the contents of `png` with a whole file.
+fn write_file<const N: usize>(
+    mut png: Vec<u8>,
+    setting: Setting,
+    format: Format,
+    under: &Encoded<N>,
+    pieces: &[Piece<N>],
+) -> Vec<u8> {
+    png.clear();
+    chunks::start_file(&mut png, setting.page, setting.tiles.dpi, format);
+    let data = chunks::start_data(&mut png);
+    png = write_rows(png, setting, under, pieces);
+    chunks::end_chunk(&mut png, data);
+    chunks::end_file(&mut png);
+    png
 }
 
 /// `pieces` come from the top of the page down.
@@ -130,7 +157,7 @@ fn write_rows<const N: usize>(
     under: &Encoded<N>,
     pieces: &[Piece<N>],
 ) -> Vec<u8> {
-    let page = setting.renderer.page;
+    let page = setting.page;
     let mut out = Scanlines::<N>::after(png, page.width());
     let mut coming = pieces.iter().peekable();
     // The pieces that cross the current row, from left to right.
@@ -151,14 +178,14 @@ fn write_rows<const N: usize>(
         } else if crossing.is_empty() {
             out.packed(&under.rows, y as usize, 0);
         } else {
-            let (mut changes, mut covered) = (setting.backdrop.patch.row(y as usize), 0);
+            let (mut changes, mut covered) = (setting.backdrop.changes.row(y as usize), 0);
             for piece in &crossing {
                 let (left, row) = (piece.area.left as usize, (y - piece.area.top) as usize);
                 write_between(&mut out, &mut changes, covered, left, &under.map);
                 match &piece.rows {
                     Rows::Packed(packed) => out.packed(packed, row, left),
-                    Rows::Traced(patch, map) => {
-                        for change in patch.row(row) {
+                    Rows::Traced(traced, map) => {
+                        for change in traced.row(row) {
                             out.change(change.columns(left), change.step(map));
                         }
                     }

@@ -1,0 +1,276 @@
+//! Compressing a long stream of small differences, such as the filtered rows of a PNG.
+//!
+//! What repeats in such data is nearly all runs of zeros, so those are its only matches. Each block
+//! has a Huffman code of its own, chosen from a sample.
+
+use fearless_simd::prelude::*;
+use fearless_simd::{Simd as Vectors, u8x64};
+use simd_adler32::Adler32;
+
+use super::bits::BitWriter;
+use super::code::{Code, Histogram, MAX_MATCH, MIN_MATCH, Place};
+use crate::base::simd::{Simd, vectorized};
+
+/// Fewer zeros cost no more as literals. It is a power of two.
+const SHORTEST_RUN: usize = 8;
+/// A block is long enough to pay for its header, and stays in cache.
+const BLOCK_BYTES: usize = 96 << 10;
+/// The codes of four literals fit one write.
+const LONGEST_CODE: u32 = 14;
+/// Of a long block's literals, one in this many is counted. It shares no factor with a pixel's size.
+const SAMPLE_STEP: usize = 7;
+
+/// Writes one zlib stream.
+pub(crate) struct ZeroRunPacker {
+    simd: Simd,
+    /// The block so far, less its runs.
+    literals: Vec<u8>,
+    runs: Vec<Run>,
+    /// A bit for each byte that is being added, set if it is zero.
+    zeros: Vec<u64>,
+    checksum: Adler32,
+    out: BitWriter,
+    is_first: bool,
+}
+
+/// Copies of a zero, which is the last of the first `after` literals.
+struct Run {
+    after: u32,
+    length: u32,
+}
+
+impl ZeroRunPacker {
+    pub(crate) fn new(simd: Simd) -> Self {
+        Self {
+            simd,
+            literals: Vec::new(),
+            runs: Vec::new(),
+            zeros: Vec::new(),
+            checksum: Adler32::new(),
+            out: BitWriter::default(),
+            is_first: true,
+        }
+    }
+
+    pub(crate) fn add(&mut self, bytes: &[u8]) {
+        self.checksum.write(bytes);
+        mark_zeros(self.simd, bytes, &mut self.zeros);
+        let mut at = 0;
+        while let Some(start) = next_run(&self.zeros, at) {
+            self.literals.extend_from_slice(&bytes[at..=start]);
+            at = end_of_run(&self.zeros, start);
+            self.runs.push(Run { after: self.literals.len() as u32, length: (at - start - 1) as u32 });
+        }
+        self.literals.extend_from_slice(&bytes[at..]);
+    }
+
+    /// Whether it is time for [`ZeroRunPacker::end_block`].
+    pub(crate) fn is_full(&self) -> bool {
+        self.literals.len() + self.runs.len() >= BLOCK_BYTES
+    }
+
+    /// Appends what has been added to `packed`, but for a last few bits.
+    pub(crate) fn end_block(&mut self, packed: &mut Vec<u8>) {
+        self.write_block(false);
+        self.out.drain_into(packed);
+    }
+
+    /// Appends the rest of the stream to `packed`.
+    pub(crate) fn finish(mut self, packed: &mut Vec<u8>) {
+        self.write_block(true);
+        let checksum = u64::from(self.checksum.finish());
+        packed.extend(self.out.finish_zlib(checksum & 0xFFFF, checksum >> 16));
+    }
+
+    fn write_block(&mut self, is_last: bool) {
+        let code =
+            Code::of_block(&self.histogram(), Place { is_first: self.is_first, is_last }, LONGEST_CODE);
+        let mut out = std::mem::take(&mut self.out);
+        // The loop has no vectors, but newer instruction sets shift by a variable in one step.
+        if vectorized!(self.simd, _ => self.write_symbols(&code, &mut out)).is_none() {
+            self.write_symbols(&code, &mut out);
+        }
+        self.out = out;
+        self.literals.clear();
+        self.runs.clear();
+        self.is_first = false;
+    }
+
+    fn histogram(&self) -> Histogram {
+        let mut histogram = Histogram::new(false);
+        let step = if self.literals.len() < BLOCK_BYTES / 4 { 1 } else { SAMPLE_STEP };
+        for &byte in self.literals.iter().step_by(step) {
+            histogram.add_literal(byte, step as u32);
+        }
+        for run in &self.runs {
+            histogram.add_match(MAX_MATCH, 1, run.length / MAX_MATCH as u32);
+            histogram.add_match((run.length as usize % MAX_MATCH).max(MIN_MATCH), 1, 1);
+        }
+        histogram
+    }
+
+    #[inline(always)]
+    fn write_symbols(&self, code: &Code, writer: &mut BitWriter) {
+        let literals = Literals {
+            values: std::array::from_fn(|byte| code.literal(byte as u8).value()),
+            counts: std::array::from_fn(|byte| code.literal(byte as u8).count()),
+        };
+        let longest = code.copy(MAX_MATCH, 1);
+        let mut out = std::mem::take(writer);
+        out.put_all(code.opening());
+        let mut written = 0;
+        for run in &self.runs {
+            literals.write(&self.literals[written..run.after as usize], &mut out);
+            written = run.after as usize;
+            for _ in 0..run.length as usize / MAX_MATCH {
+                out.put(longest);
+            }
+            match run.length as usize % MAX_MATCH {
+                rest @ MIN_MATCH.. => out.put(code.copy(rest, 1)),
+                rest => literals.write(&[0; MIN_MATCH][..rest], &mut out),
+            }
+        }
+        literals.write(&self.literals[written..], &mut out);
+        out.put(code.end());
+        *writer = out;
+    }
+}
+
+/// The code of each byte, laid out for the inner loop.
+struct Literals {
+    values: [u64; 256],
+    counts: [u32; 256],
+}
+
+impl Literals {
+    #[inline(always)]
+    fn write(&self, bytes: &[u8], out: &mut BitWriter) {
+        let (fours, rest) = bytes.as_chunks::<4>();
+        for four in fours {
+            self.write_few(four, out);
+        }
+        self.write_few(rest, out);
+    }
+
+    #[inline(always)]
+    fn write_few(&self, bytes: &[u8], out: &mut BitWriter) {
+        let (mut value, mut count) = (0, 0);
+        for &byte in bytes {
+            value |= self.values[usize::from(byte)] << count;
+            count += self.counts[usize::from(byte)];
+        }
+        out.put_raw(value, count);
+    }
+}
+
+/// Replaces `zeros` with a bit for each of `bytes`, and at least 64 clear ones after them.
+fn mark_zeros(simd: Simd, bytes: &[u8], zeros: &mut Vec<u64>) {
+    let (whole, rest) = bytes.as_chunks::<64>();
+    zeros.clear();
+    zeros.resize(whole.len() + 2, 0);
+    if vectorized!(simd, token => mark_vectors(token, whole, zeros)).is_none() {
+        for (bytes, bits) in whole.iter().zip(zeros.iter_mut()) {
+            *bits = zero_bits(bytes);
+        }
+    }
+    let mut last = [1; 64];
+    last[..rest.len()].copy_from_slice(rest);
+    zeros[whole.len()] = zero_bits(&last);
+}
+
+#[inline(always)]
+fn mark_vectors<S: Vectors>(token: S, bytes: &[[u8; 64]], zeros: &mut [u64]) {
+    for (bytes, bits) in bytes.iter().zip(zeros) {
+        *bits = u8x64::load_array_ref(token, bytes).simd_eq(0).to_bitmask();
+    }
+}
+
+fn zero_bits(bytes: &[u8; 64]) -> u64 {
+    const LOW_SEVEN: u64 = 0x7F7F_7F7F_7F7F_7F7F;
+    /// Multiplying by this moves the top bit of each byte into the top byte.
+    const GATHER: u64 = 0x0002_0408_1020_4081;
+    let mut bits = 0;
+    for (index, &eight) in bytes.as_chunks().0.iter().enumerate() {
+        let word = u64::from_le_bytes(eight);
+        let is_zero = !(((word & LOW_SEVEN) + LOW_SEVEN) | word | LOW_SEVEN);
+        bits |= is_zero.wrapping_mul(GATHER) >> 56 << (8 * index);
+    }
+    bits
+}
+
+/// The first place from `at` on where enough zeros follow one another.
+#[inline]
+fn next_run(zeros: &[u64], at: usize) -> Option<usize> {
+    let mut wanted = u64::MAX << (at % 64);
+    for (index, pair) in zeros[at / 64..].windows(2).enumerate() {
+        let mut starts = u128::from(pair[0]) | u128::from(pair[1]) << 64;
+        for doubling in 0..SHORTEST_RUN.ilog2() {
+            starts &= starts >> (1 << doubling);
+        }
+        let starts = starts as u64 & wanted;
+        if starts != 0 {
+            return Some((at / 64 + index) * 64 + starts.trailing_zeros() as usize);
+        }
+        wanted = u64::MAX;
+    }
+    None
+}
+
+#[inline]
+fn end_of_run(zeros: &[u64], start: usize) -> usize {
+    let mut index = start / 64;
+    let mut others = !zeros[index] & u64::MAX << (start % 64);
+    while others == 0 {
+        index += 1;
+        others = !zeros[index];
+    }
+    index * 64 + others.trailing_zeros() as usize
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::deflate::inflate;
+
+    fn packed(simd: Simd, rows: &[Vec<u8>]) -> Vec<u8> {
+        let (mut packer, mut packed) = (ZeroRunPacker::new(simd), Vec::new());
+        for (index, row) in rows.iter().enumerate() {
+            packer.add(row);
+            if index % 3 == 2 {
+                packer.end_block(&mut packed);
+            }
+        }
+        packer.finish(&mut packed);
+        packed
+    }
+
+    fn row() -> impl Strategy<Value = Vec<u8>> {
+        let zeros = prop_oneof![0..20usize, 255..265usize, 0..2_000usize];
+        let stretches = prop::collection::vec((prop::collection::vec(any::<u8>(), 0..70), zeros), 0..8);
+        stretches.prop_map(|all| {
+            all.into_iter().flat_map(|(bytes, zeros)| [bytes, vec![0; zeros]].concat()).collect()
+        })
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig { cases: 64, rng_seed: proptest::test_runner::RngSeed::Fixed(1), ..Default::default() })]
+
+        #[test]
+        fn any_rows_survive_packing_in_the_same_bytes_on_every_instruction_set(rows in prop::collection::vec(row(), 0..8)) {
+            let all: Vec<Vec<u8>> = Simd::available().map(|simd| packed(simd, &rows)).collect();
+            prop_assert_eq!(inflate(&all[0]), rows.concat());
+            prop_assert!(all.iter().all(|packed| *packed == all[0]));
+        }
+    }
+
+    #[test]
+    fn a_byte_that_the_sample_missed_still_has_a_code_and_zeros_cost_little() {
+        let mut row = vec![1; BLOCK_BYTES];
+        row[1..7].copy_from_slice(&[9, 99, 199, 250, 251, 252]);
+        let rows = [row, vec![0; 1 << 20]];
+        let packed = packed(Simd::active(), &rows);
+        assert!(inflate(&packed) == rows.concat() && packed.len() < BLOCK_BYTES / 6);
+    }
+}
