@@ -45,7 +45,8 @@ mod raster;
 pub mod sprite;
 mod text;
 
-pub use base::error::{Error, Result};
+pub use base::error::{Error, ErrorKind, Result};
 pub use bingo::deck::Game;
 pub use bingo::job::{Card, Cell, Job, JobOptions, Plan, Sheets};
+pub use files::{DiskFiles, FileKind, Files, MemoryFiles, ReadSeek};
 pub use raster::Dpi;

@@ -1,6 +1,7 @@
 //! What every other layer stands on: errors, wording, threads, the SIMD level and keyed randomness.
 
 pub(crate) mod error;
+pub(crate) mod message;
 pub(crate) mod random;
 pub(crate) mod simd;
 pub(crate) mod wording;

@@ -6,6 +6,7 @@ use std::path::Path;
 use clap::builder::styling::AnsiColor;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
+use super::flags::with_flags;
 use crate::base::error::{Error, Result, printable};
 use crate::files::output::took_standard_output;
 
@@ -53,7 +54,7 @@ impl Console {
             if took_standard_output() { Box::new(io::stderr()) } else { Box::new(io::stdout().lock()) };
         let mut out = BufWriter::with_capacity(1 << 16, out);
         let written = write(&mut out).and_then(|()| out.flush());
-        match written.map_err(|cause| Error::writing(Path::new("standard output"), &cause)) {
+        match written.map_err(|cause| Error::writing(Path::new("standard output"), cause)) {
             Err(error) if !error.is_closed_pipe() => Err(error),
             _ => Ok(()),
         }
@@ -76,9 +77,9 @@ pub(crate) fn report(error: &Error) {
 }
 
 fn labelled(label: (&str, AnsiColor), error: &Error) {
-    to_stderr(Some(label), error.message());
-    if let Some(hint) = error.hint() {
-        to_stderr(Some(("hint", AnsiColor::Cyan)), hint);
+    to_stderr(Some(label), &with_flags(error.statement()));
+    if let Some(hint) = error.advice() {
+        to_stderr(Some(("hint", AnsiColor::Cyan)), &with_flags(hint));
     }
 }
 

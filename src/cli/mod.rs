@@ -5,6 +5,7 @@ mod console;
 mod deck;
 mod diff;
 mod faces;
+mod flags;
 mod job_args;
 mod locale;
 mod manual;

@@ -134,7 +134,7 @@ impl Golden {
         if self.accept || orphans.peek().is_none() {
             let mut paths = orphans.map(|name| self.folder.join(name));
             return paths
-                .try_for_each(|path| fs::remove_file(&path).map_err(|cause| Error::writing(&path, &cause)));
+                .try_for_each(|path| fs::remove_file(&path).map_err(|cause| Error::writing(&path, cause)));
         }
         let names = orphans.map(|name| shown(name)).collect::<Vec<_>>().join(", ");
         Err(Error::new(format!("{} holds images that no test uses: {names}", self.folder.display()))

@@ -34,7 +34,7 @@ fn read_image(path: &Path) -> Result<Vec<u8>> {
 }
 
 fn make_folders_for(path: &Path) -> Result<()> {
-    path.parent().map_or(Ok(()), fs::create_dir_all).map_err(|cause| Error::writing(path, &cause))
+    path.parent().map_or(Ok(()), fs::create_dir_all).map_err(|cause| Error::writing(path, cause))
 }
 
 fn write_with_folders(path: &Path, bytes: &[u8]) -> Result<()> {

@@ -119,7 +119,7 @@ impl Pair {
 impl Inputs {
     /// With `first_run`, `expected` need not exist yet.
     pub(crate) fn find(expected: &Path, actual: &Path, first_run: bool) -> Result<Self> {
-        let folders = fs::metadata(actual).map_err(|cause| Error::reading(actual, &cause))?.is_dir();
+        let folders = fs::metadata(actual).map_err(|cause| Error::reading(actual, cause))?.is_dir();
         let has_expected = match fs::metadata(expected) {
             Ok(metadata) if metadata.is_dir() == folders => true,
             Ok(_) => {
@@ -129,12 +129,12 @@ impl Inputs {
                     .with_hint("compare two files or two folders"));
             }
             Err(cause) if cause.kind() != std::io::ErrorKind::NotFound => {
-                return Err(Error::reading(expected, &cause));
+                return Err(Error::reading(expected, cause));
             }
             Err(_) if first_run => false,
             Err(cause) => {
                 let hint = "check the name, or make it from the actual images with --accept";
-                return Err(Error::reading(expected, &cause).with_hint(hint));
+                return Err(Error::reading(expected, cause).with_hint(hint));
             }
         };
         let real = [expected, actual].map(resolved);

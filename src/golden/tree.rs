@@ -32,7 +32,7 @@ impl Tree {
         except: Option<&Path>,
         above: &mut Vec<PathBuf>,
     ) -> Result<()> {
-        let failed = |cause| Error::reading(folder, &cause);
+        let failed = |cause| Error::reading(folder, cause);
         let real = fs::canonicalize(folder).map_err(failed)?;
         if above.contains(&real) || (!above.is_empty() && except == Some(&real)) {
             return Ok(());

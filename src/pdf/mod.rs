@@ -58,12 +58,12 @@ pub(crate) fn write(
         || Scratch { page: Page::default(), writer: PageWriter::new(&plan.resources.vocabulary) },
         |scratch, index| plan.make(&tasks[index as usize], scratch),
         |part| {
-            file.add(&part).map_err(|cause| Error::writing(name, &cause))?;
+            file.add(&part).map_err(|cause| Error::writing(name, cause))?;
             progress(part.pages);
             Ok(())
         },
     )?;
-    file.finish(plan.catalog, plan.info).map_err(|cause| Error::writing(name, &cause))
+    file.finish(plan.catalog, plan.info).map_err(|cause| Error::writing(name, cause))
 }
 
 /// A stretch of the file. In this order, tasks make objects in the order of their numbers.

@@ -109,7 +109,7 @@ impl<'a> Renderer<'a> {
         let (mut scratch, mut bytes) = (Scratch::default(), Vec::new());
         self.load(index, &mut scratch)?;
         self.write_png(&mut scratch, &mut bytes)
-            .map_err(|cause| Error::writing(Path::new("the image"), &cause))?;
+            .map_err(|cause| Error::writing(Path::new("the image"), cause))?;
         Ok(bytes)
     }
 

@@ -162,7 +162,7 @@ pub(crate) fn read_folder(folder: &Path, names: &Names) -> Result<Folder> {
 
 /// The pictures directly in a folder, and the names of its other files.
 fn pictures_in(folder: &Path) -> Result<(Vec<PathBuf>, Vec<String>)> {
-    let failed = |cause| Error::reading(folder, &cause);
+    let failed = |cause| Error::reading(folder, cause);
     let mut files = Vec::new();
     let mut others = Vec::new();
     for entry in fs::read_dir(folder).map_err(failed)? {

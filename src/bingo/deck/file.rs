@@ -40,7 +40,7 @@ impl CardFile {
 
     /// Opens a file that may be cut short, and gives its length.
     pub(super) fn open_any_length(path: &Path) -> Result<(Self, u64)> {
-        let failed = |cause: io::Error| Error::reading(path, &cause);
+        let failed = |cause: io::Error| Error::reading(path, cause);
         let mut file = File::open(path).map_err(failed)?;
         let mut bytes = Vec::with_capacity(HEADER_SIZE);
         (&file).take(HEADER_SIZE as u64).read_to_end(&mut bytes).map_err(failed)?;
@@ -104,7 +104,7 @@ impl CardFile {
         let mut file = self.file.lock().unwrap_or_else(PoisonError::into_inner);
         file.seek(SeekFrom::Start(self.header.offset(skipped)))
             .and_then(|_| file.read_exact(records))
-            .map_err(|cause| Error::reading(&self.path, &cause))
+            .map_err(|cause| Error::reading(&self.path, cause))
     }
 }
 

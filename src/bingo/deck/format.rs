@@ -4,6 +4,7 @@
 
 use super::{Face, FaceNumber, Game};
 use crate::base::error::{Error, Result};
+use crate::base::message::Message;
 
 pub(super) const HEADER_SIZE: usize = 128;
 pub(super) const MAGIC: &[u8; 8] = crate::files::output::CARD_FILE_MAGIC;
@@ -32,7 +33,7 @@ pub(super) struct Header {
     pub(super) digest: [u8; 32],
 }
 
-pub(super) fn damaged(what: impl Into<String>) -> Error {
+pub(super) fn damaged(what: impl Into<Message>) -> Error {
     Error::new(what).with_hint("restore the file from a copy, or make it again from its seed or source")
 }
 

@@ -60,8 +60,8 @@ impl PictureFile {
 /// The different pictures in `folder`, in the order of their names. `notes` gains what was left out.
 pub(crate) fn list_pictures(folder: &Path, notes: &mut Vec<String>) -> Result<Vec<PictureFile>> {
     let (mut found, mut others) = (Vec::new(), Vec::new());
-    for entry in fs::read_dir(folder).map_err(|cause| Error::reading(folder, &cause))? {
-        let path = entry.map_err(|cause| Error::reading(folder, &cause))?.path();
+    for entry in fs::read_dir(folder).map_err(|cause| Error::reading(folder, cause))? {
+        let path = entry.map_err(|cause| Error::reading(folder, cause))?.path();
         let name = tidy(&path.file_name().unwrap_or_default().to_string_lossy());
         let extension = path.extension().unwrap_or_default();
         let is_picture = EXTENSIONS.iter().any(|known| extension.eq_ignore_ascii_case(known));

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 
 use crate::base::error::{Error, Result};
-use crate::files::input::read_stream;
+use crate::files::read_stream;
 
 const VERSION: u32 = 1;
 /// About a million calls.
@@ -137,7 +137,7 @@ impl Log {
         let text = self.owed.clone() + &line_of(event);
         if let Err(cause) = self.write_at_end(text.as_bytes()) {
             let _ = self.file.set_len(self.length);
-            return Err(Error::writing(&self.path, &cause));
+            return Err(Error::writing(&self.path, cause));
         }
         self.length += text.len() as u64;
         self.owed.clear();
@@ -158,7 +158,7 @@ fn lock(path: &Path) -> Result<File> {
             .with_hint("name an ordinary file with --log"));
     }
     let opened = File::options().read(true).write(true).create(true).truncate(false).open(path);
-    let file = opened.map_err(|cause| Error::writing(path, &cause))?;
+    let file = opened.map_err(|cause| Error::writing(path, cause))?;
     match file.try_lock() {
         Err(TryLockError::WouldBlock) => {
             Err(Error::new(format!("another caller is using {}", path.display()))
@@ -184,7 +184,7 @@ pub(crate) fn set_aside(path: &Path) -> Result<Option<PathBuf>> {
         count += 1;
     }
     let aside = path.with_added_extension(count.to_string());
-    std::fs::rename(path, &aside).map_err(|cause| Error::writing(&aside, &cause))?;
+    std::fs::rename(path, &aside).map_err(|cause| Error::writing(&aside, cause))?;
     Ok(Some(aside))
 }
 

@@ -66,7 +66,7 @@ pub(super) fn run(mut caller: Caller, console: Console) -> Result<()> {
 fn next_line() -> Result<Option<String>> {
     let mut line = Vec::new();
     let read = io::stdin().lock().take(MAX_LINE_BYTES).read_until(b'\n', &mut line);
-    match read.map_err(|cause| Error::reading(Path::new("standard input"), &cause))? as u64 {
+    match read.map_err(|cause| Error::reading(Path::new("standard input"), cause))? as u64 {
         0 => Ok(None),
         MAX_LINE_BYTES => Err(Error::new("a line of input is over the limit of 8 kB")
             .with_hint("type one call or command on each line")),

@@ -98,15 +98,15 @@ impl Journal {
             }
             Change::Remove => self.set_aside(path, false),
         };
-        taken.map_err(|cause| Error::writing(&step.name, &cause))
+        taken.map_err(|cause| Error::writing(&step.name, cause))
     }
 
     fn merge(&mut self, staged: &Path, folder: &Path) -> Result<()> {
-        let failed = |cause| Error::writing(folder, &cause);
+        let failed = |cause| Error::writing(folder, cause);
         let names = fs::read_dir(staged).map_err(failed)?.map(|entry| Ok(entry?.file_name()));
         for name in names.collect::<io::Result<Vec<_>>>().map_err(failed)? {
             let path = folder.join(&name);
-            self.put(&staged.join(name), &path).map_err(|cause| Error::writing(&path, &cause))?;
+            self.put(&staged.join(name), &path).map_err(|cause| Error::writing(&path, cause))?;
         }
         Ok(())
     }

@@ -225,7 +225,7 @@ impl Folder<'_> {
 }
 
 fn failure(path: &Path) -> impl Fn(io::Error) -> Error {
-    move |cause| Error::writing(shown(path), &cause)
+    move |cause| Error::writing(shown(path), cause)
 }
 
 fn another_file(path: &Path) -> Error {

@@ -84,7 +84,7 @@ fn a_record_that_appears_during_the_commit_is_not_replaced() {
     outputs.store(&record, Stored::Record, |file| file.write_all(b"ours")).unwrap();
     outputs.write_bytes(&root.path().join("a.pdf"), b"ours").unwrap();
     // A condition runs at the very moment at which a run that holds no lock could come in.
-    let rival = move || fs::write(&record, "theirs").map_err(|cause| Error::writing(&record, &cause));
+    let rival = move || fs::write(&record, "theirs").map_err(|cause| Error::writing(&record, cause));
     outputs.pending().conditions.push(Box::new(rival));
     assert!(outputs.commit().unwrap_err().message().contains("another run"));
     assert_eq!(contents(root.path()), ["a.job.toml=theirs"]);
