@@ -31,6 +31,7 @@ mod bingo;
 #[doc(hidden)]
 pub mod cli;
 mod deflate;
+pub mod draw;
 mod files;
 mod frame;
 pub mod golden;

@@ -44,6 +44,8 @@ pub enum ErrorKind {
     Mismatch,
     /// The system refused something other than a file, such as threads or a port.
     System,
+    /// A closure of the caller's failed, and made this with [`Error::other`].
+    Other,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -77,6 +79,14 @@ impl Error {
     pub(crate) fn new(message: impl Into<Message>) -> Self {
         let message = message.into().map_text(printable);
         Self(Box::new(Details { kind: ErrorKind::Invalid, message, hint: None, source: Source::default() }))
+    }
+
+    /// Wraps a failure of the caller's own, for a closure that dauber calls to return.
+    pub fn other(cause: impl Into<Box<dyn std::error::Error + Send + Sync>>) -> Self {
+        let cause = cause.into();
+        let mut error = Self::new(cause.to_string()).of_kind(ErrorKind::Other);
+        error.0.source = Source(AssertUnwindSafe(Some(cause.into())));
+        error
     }
 
     pub(crate) fn of_kind(mut self, kind: ErrorKind) -> Self {

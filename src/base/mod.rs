@@ -1,5 +1,6 @@
 //! What every other layer stands on: errors, wording, threads, the SIMD level and keyed randomness.
 
+pub(crate) mod characters;
 pub(crate) mod error;
 pub(crate) mod message;
 pub(crate) mod random;

@@ -1,10 +1,19 @@
 //! Numbered tasks shared between rayon's threads, in bounded memory.
 
+use std::cell::Cell;
 use std::collections::BTreeMap;
 use std::sync::atomic::{AtomicU64, Ordering};
-use std::sync::{Condvar, Mutex, PoisonError};
+use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 
 use crate::base::error::{Error, Result};
+
+/// How many bytes of finished results may wait for an earlier one, for each thread.
+const MOST_BYTES_WAITING: usize = 1 << 20;
+
+thread_local! {
+    /// Whether this thread is in the middle of a task.
+    static IS_BUSY: Cell<bool> = const { Cell::new(false) };
+}
 
 /// Runs tasks `0..count`, started in order. Each thread keeps one `state` for all its tasks.
 /// On failure no more tasks start, and the error is that of the lowest task that failed.
@@ -17,7 +26,12 @@ pub(crate) fn for_each<S>(
     let failure: Mutex<Option<(u64, Error)>> = Mutex::new(None);
     let work = || {
         let mut own = None;
-        let _stop = OnPanic(|| _ = next.fetch_max(count, Ordering::Relaxed));
+        let was_busy = IS_BUSY.replace(true);
+        let _leave = OnDrop(|| {
+            IS_BUSY.set(was_busy);
+            // There are no tasks left, unless one has panicked.
+            next.fetch_max(count, Ordering::Relaxed);
+        });
         loop {
             let index = next.fetch_add(1, Ordering::Relaxed);
             if index >= count {
@@ -34,67 +48,119 @@ pub(crate) fn for_each<S>(
     };
     rayon::in_place_scope(|scope| {
         for _ in 1..count.min(rayon::current_num_threads() as u64) {
-            scope.spawn(|_| work());
+            // A task that uses rayon may pick this up while it waits. More tasks started on top of it
+            // could wait for ever for the one underneath.
+            scope.spawn(|_| {
+                if !IS_BUSY.get() {
+                    work();
+                }
+            });
         }
         work();
     });
     failure.into_inner().unwrap_or_else(PoisonError::into_inner).map_or(Ok(()), |(_, error)| Err(error))
 }
 
-/// As [`for_each`], and hands the results to `consume` in task order.
-///
-/// Threads wait for one another here, so `task` must not itself use rayon.
+/// As [`for_each`], and hands the results to `consume` in task order. A thread that is ahead
+/// waits while the results in the queue, by `weight`, take too many bytes.
 pub(crate) fn in_order<S, T: Send>(
     count: u64,
     state: impl Fn() -> S + Sync,
     task: impl Fn(&mut S, u64) -> Result<T> + Sync,
+    weight: impl Fn(&T) -> usize + Sync,
     consume: impl FnMut(T) -> Result<()> + Send,
 ) -> Result<()> {
-    let most_waiting = 8 * rayon::current_num_threads() as u64;
-    let queue = Mutex::new(Queue { due: 0, waiting: BTreeMap::new(), failed: false, consume });
+    let most_waiting = MOST_BYTES_WAITING * rayon::current_num_threads();
+    let queue = Mutex::new(Queue { due: 0, waiting: BTreeMap::new(), bytes: 0, failed: false, consume });
     let moved = Condvar::new();
     for_each(count, state, |own, index| {
         // The others would wait for ever for a task that is never finished.
-        let _release = OnPanic(|| {
-            queue.lock().unwrap_or_else(PoisonError::into_inner).failed = true;
-            moved.notify_all();
+        let _release = OnDrop(|| {
+            if std::thread::panicking() {
+                queue.lock().unwrap_or_else(PoisonError::into_inner).failed = true;
+                moved.notify_all();
+            }
         });
-        let result = task(own, index);
+        let result = task(own, index).map(|value| (size_of::<(u64, usize, T)>() + weight(&value), value));
         let mut queue = queue.lock().unwrap_or_else(PoisonError::into_inner);
         let result = result.and_then(|value| queue.offer(index, value));
         queue.failed |= result.is_err();
         moved.notify_all();
-        drop(moved.wait_while(queue, |queue| !queue.failed && index > queue.due + most_waiting));
+        drop(
+            moved
+                .wait_while(queue, |queue| !queue.failed && index >= queue.due && queue.bytes > most_waiting),
+        );
         result
     })
 }
 
-/// Runs its closure if it is dropped by a panic, which rayon then passes on to the caller.
-struct OnPanic<F: Fn()>(F);
+struct OnDrop<F: Fn()>(F);
 
-impl<F: Fn()> Drop for OnPanic<F> {
+impl<F: Fn()> Drop for OnDrop<F> {
     fn drop(&mut self) {
-        if std::thread::panicking() {
-            (self.0)();
-        }
+        (self.0)();
     }
 }
 
 struct Queue<T, F> {
     due: u64,
-    waiting: BTreeMap<u64, T>,
+    /// Each result, after its size in bytes.
+    waiting: BTreeMap<u64, (usize, T)>,
+    bytes: usize,
     failed: bool,
     consume: F,
 }
 
 impl<T, F: FnMut(T) -> Result<()>> Queue<T, F> {
-    fn offer(&mut self, index: u64, value: T) -> Result<()> {
-        self.waiting.insert(index, value);
-        while let Some(value) = self.waiting.remove(&self.due) {
+    fn offer(&mut self, index: u64, weighed: (usize, T)) -> Result<()> {
+        self.bytes += weighed.0;
+        self.waiting.insert(index, weighed);
+        while let Some((bytes, value)) = self.waiting.remove(&self.due) {
+            self.bytes -= bytes;
             (self.consume)(value)?;
             self.due += 1;
         }
         Ok(())
+    }
+}
+
+/// Lets the tasks of one run do one step each in task order, and the rest of their work at once.
+#[derive(Default)]
+pub(crate) struct Turns {
+    due: Mutex<u64>,
+    moved: Condvar,
+}
+
+/// One task's place in line. If the task fails before it takes its turn, the turn passes on.
+pub(crate) struct Turn<'a> {
+    turns: &'a Turns,
+    index: u64,
+}
+
+impl Turns {
+    /// Every task must ask for its turn before it does anything that can fail.
+    pub(crate) fn of(&self, index: u64) -> Turn<'_> {
+        Turn { turns: self, index }
+    }
+}
+
+impl Turn<'_> {
+    /// Does `step` after that of each earlier task.
+    pub(crate) fn take<T>(self, step: impl FnOnce() -> T) -> T {
+        drop(self.wait());
+        step()
+    }
+
+    fn wait(&self) -> MutexGuard<'_, u64> {
+        let due = self.turns.due.lock().unwrap_or_else(PoisonError::into_inner);
+        self.turns.moved.wait_while(due, |due| *due != self.index).unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+impl Drop for Turn<'_> {
+    fn drop(&mut self) {
+        *self.wait() += 1;
+        self.turns.moved.notify_all();
     }
 }
 
@@ -113,8 +179,40 @@ mod tests {
             seen.push(index);
             Ok(())
         };
-        on_five_threads(|| in_order(2_000, || (), |(), index| Ok(index), keep)).unwrap();
+        on_five_threads(|| in_order(2_000, || (), |(), index| Ok(index), |_| 0, keep)).unwrap();
         assert!(seen.into_iter().eq(0..2_000));
+    }
+
+    #[test]
+    fn heavy_results_do_not_pile_up_behind_a_slow_one() {
+        let started = AtomicU64::new(0);
+        let task = |(): &mut (), index| {
+            started.fetch_add(1, Ordering::Relaxed);
+            if index == 0 {
+                std::thread::sleep(std::time::Duration::from_millis(50));
+                assert!(started.load(Ordering::Relaxed) <= 5);
+            }
+            Ok(())
+        };
+        on_five_threads(|| in_order(100, || (), task, |()| 1 << 30, Ok)).unwrap();
+    }
+
+    #[test]
+    fn turns_are_taken_in_order_by_tasks_that_use_rayon_themselves() {
+        use rayon::prelude::*;
+        let run = |_| {
+            let turns = Turns::default();
+            let seen = Mutex::new(Vec::new());
+            let task = |(): &mut (), index| {
+                let turn = turns.of(index);
+                let sum: u64 = (0..1_000u64).into_par_iter().sum();
+                turn.take(|| seen.lock().unwrap().push(index));
+                Ok(sum)
+            };
+            in_order(200, || (), task, |_| 0, |_| Ok(())).unwrap();
+            seen.into_inner().unwrap().into_iter().eq(0..200)
+        };
+        assert!(on_five_threads(|| (0..20).into_par_iter().all(run)));
     }
 
     #[test]
@@ -122,7 +220,7 @@ mod tests {
         for (bad_task, bad_result) in [(40, u64::MAX), (u64::MAX, 40)] {
             let task = |(): &mut (), index| if index == bad_task { panic!("task") } else { Ok(index) };
             let consume = |index| if index == bad_result { panic!("result") } else { Ok(()) };
-            let run = || on_five_threads(|| in_order(u64::MAX / 2, || (), task, consume));
+            let run = || on_five_threads(|| in_order(u64::MAX / 2, || (), task, |_| 0, consume));
             assert!(std::panic::catch_unwind(run).is_err());
         }
     }
@@ -131,7 +229,7 @@ mod tests {
     fn the_first_failure_is_the_one_reported() {
         let task =
             |(): &mut (), index| if index >= 700 { Err(Error::new(format!("{index}"))) } else { Ok(()) };
-        let error = on_five_threads(|| in_order(2_000, || (), task, Ok)).unwrap_err();
+        let error = on_five_threads(|| in_order(2_000, || (), task, |()| 0, Ok)).unwrap_err();
         assert_eq!(error.message(), "700");
     }
 }

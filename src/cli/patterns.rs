@@ -5,15 +5,17 @@ use std::path::PathBuf;
 use serde_json::{Value, json};
 
 use super::Outcome;
-use super::call::hall_args::{PatternArgs, game_night_help, open_hall, printable, save_drawing};
+use super::call::hall_args::{PatternArgs, game_night_help, open_hall, printable};
 use super::console::Console;
 use super::job_args::JobArgs;
 use super::locale::home_paper;
 use crate::base::error::Result;
 use crate::base::wording::counted;
 use crate::bingo::play::{Board, Pattern, Rule, poster};
+use crate::draw::export::Export;
 use crate::files::output::{Outputs, shown};
 use crate::paper::Paper;
+use crate::raster::Dpi;
 
 const TERMINAL_WIDTH: usize = 80;
 const PER_PDF_PAGE: usize = 20;
@@ -54,7 +56,8 @@ pub(super) fn run(args: Args, console: Console) -> Result<Outcome> {
         let document =
             poster(title, patterns, board, paper.size, if is_pdf { PER_PDF_PAGE } else { usize::MAX })?;
         let outputs = Outputs::sparing(hall.job.inputs().into_iter().chain(args.pattern.inputs()));
-        save_drawing(&document, outputs, path, args.dpi)?;
+        Export::new(&document).add_as_named(Dpi::new(args.dpi)?, &outputs, path)?;
+        outputs.commit()?;
         let (count, pages) =
             (counted(patterns.len() as u64, "pattern"), counted(document.page_count, "page"));
         console.summary(format!("Wrote {}: {count} on {pages}", shown(path).display()), &json)?;

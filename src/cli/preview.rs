@@ -13,8 +13,9 @@ use crate::base::error::{Error, Result};
 use crate::base::wording::{counted, duration, file_size};
 use crate::bingo::deck::FaceNumber;
 use crate::bingo::job::{Job, Sheets, parse_sheet_range};
+use crate::draw::export::Export;
 use crate::files::output::{Outputs, is_numbered, is_stream, leftovers, shown};
-use crate::raster::{Background, Dpi, Renderer};
+use crate::raster::Dpi;
 
 #[derive(clap::Args)]
 #[command(before_help = "Examples:
@@ -57,8 +58,7 @@ pub(super) fn run(args: Args, console: Console) -> Result<Outcome> {
     let (what, bytes) = match &faces {
         Some(faces) => (counted(count, noun), add_faces(&job, faces, dpi, &outputs, &output, to_file)?),
         None if to_file => {
-            let bytes =
-                Renderer::new(&sheets.document(), dpi, Background::White)?.save(0, &outputs, &output)?;
+            let bytes = Export::new(&sheets.document()).add_png(0, dpi, &outputs, &output)?;
             (format!("sheet {}", sheets.ends().0), bytes)
         }
         None => {

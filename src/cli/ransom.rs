@@ -12,15 +12,14 @@ use super::job_args::random_seed;
 use super::locale::{home_paper, text_region};
 use crate::base::error::{Error, Result};
 use crate::base::wording::{counted, file_size, quoted};
-use crate::base::workers;
+use crate::draw::export::Format;
+use crate::draw::{Document, Size};
 use crate::files::encoding::{Decoding, Text};
 use crate::files::input::read_file_or_input;
 use crate::files::output::{Outputs, earlier_parts, is_stream, shown};
-use crate::frame::{Document, Size};
 use crate::paper::{Paper, parse_length};
-use crate::pdf;
 use crate::ransom::{Look, Note, Sheet, Style};
-use crate::raster::{Background, Dpi, Renderer, Scratch};
+use crate::raster::Dpi;
 use crate::text::{Align, FontFile, Typesetter};
 
 const FILE_LIMIT: u64 = 1_000_000;
@@ -109,7 +108,8 @@ enum AlignName {
 }
 
 pub(super) fn run(args: Args, console: Console) -> Result<Outcome> {
-    let (is_picture, dpi) = (is_picture(&args.output)?, Dpi::new(args.page.dpi)?);
+    let is_picture = Format::of(&args.output)? == Format::Png;
+    let dpi = Dpi::new(args.page.dpi)?;
     let look = args.letters.look()?;
     let sheet = args.page.sheet(is_picture, *look.sizes.end())?;
     let align = args.page.align.map(|align| match align {
@@ -133,18 +133,20 @@ pub(super) fn run(args: Args, console: Console) -> Result<Outcome> {
         typesetter.licence_warnings().iter().for_each(|warning| console.warn(warning));
     }
 
-    let bar = console.progress(document.page_count, "pages");
+    let (count, size) = (document.page_count(), document.size());
+    let bar = console.progress(count, "pages");
+    let document = document.transparent(args.page.transparent).on_progress(|pages| bar.inc(pages));
     let (system_fonts, system_files): (Vec<String>, Vec<PathBuf>) =
         typesetter.system_fonts_used().into_iter().map(|font| (font.name, font.path)).unzip();
     let font_files = fonts.into_iter().map(|font| font.path).chain(system_files);
     let outputs = Outputs::sparing(font_files.chain(args.file));
     let (files, bytes) = if is_picture {
-        let background = if args.page.transparent { Background::Transparent } else { Background::White };
-        add_pictures(&document, &outputs, &args.output, dpi, background, &|pages| bar.inc(pages))?
+        add_pictures(&document, &outputs, &args.output, dpi)?
     } else {
-        (vec![args.output.clone()], pdf::save(&document, &outputs, &args.output, &|pages| bar.inc(pages))?)
+        (vec![args.output.clone()], document.export().add_pdf(&outputs, &args.output)?)
     };
     outputs.commit()?;
+    drop(document);
     drop(bar);
     if is_picture {
         earlier_parts(&args.output, ".png", &files, |_| false)
@@ -157,26 +159,17 @@ pub(super) fn run(args: Args, console: Console) -> Result<Outcome> {
         [first, .., last] => format!("{first} to {last}"),
         only => only.concat(),
     };
-    let pages = counted(document.page_count, "page");
+    let pages = counted(count, "page");
     let mut summary = format!("Wrote {named}: {pages}, {}. --seed {seed} repeats it.", file_size(bytes));
     if !system_fonts.is_empty() {
         summary += &format!("\nSystem fonts used: {}", system_fonts.join(", "));
     }
     let json = json!({
-        "files": files, "pages": document.page_count, "bytes": bytes, "seed": seed,
-        "width": document.size.width, "height": document.size.height, "system_fonts": system_fonts,
+        "files": files, "pages": count, "bytes": bytes, "seed": seed,
+        "width": size.width, "height": size.height, "system_fonts": system_fonts,
     });
     console.summary(summary, &json)?;
     Ok(Outcome::Done)
-}
-
-fn is_picture(output: &Path) -> Result<bool> {
-    match output.extension().map(|extension| extension.to_ascii_lowercase()) {
-        Some(extension) if extension == "png" || extension == "pdf" => Ok(extension == "png"),
-        _ if is_stream(output) => Ok(true),
-        _ => Err(Error::new(format!("cannot tell what to write from the name {}", output.display()))
-            .with_hint("end the name with .png or .pdf")),
-    }
 }
 
 fn read_text(file: &Path, decoding: &Decoding, console: Console) -> Result<String> {
@@ -197,10 +190,8 @@ fn add_pictures(
     outputs: &Outputs,
     path: &Path,
     dpi: Dpi,
-    background: Background,
-    progress: &(dyn Fn(u64) + Sync),
 ) -> Result<(Vec<PathBuf>, u64)> {
-    let (renderer, count) = (Renderer::new(document, dpi, background)?, document.page_count);
+    let count = document.page_count();
     let name = |page: u64| {
         let mut name = path.file_stem().unwrap_or_default().to_owned();
         name.push(format!("-{page:00$}.png", count.to_string().len()));
@@ -214,16 +205,7 @@ fn add_pictures(
         ))
         .with_hint("give -o the name of a file"));
     }
-    let mut bytes = 0;
-    let draw = |scratch: &mut Scratch, index: u64| {
-        renderer.load(index, scratch)?;
-        outputs.write(&name(index + 1), |file| renderer.write_counted(scratch, file))
-    };
-    workers::in_order(count, Scratch::default, draw, |size| {
-        bytes += size;
-        progress(1);
-        Ok(())
-    })?;
+    let bytes = document.export().add_pngs(dpi, outputs, |index| name(index + 1))?;
     Ok(((1..=count).map(name).collect(), bytes))
 }
 

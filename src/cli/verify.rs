@@ -6,9 +6,7 @@ use serde_json::{Value, json};
 use unicode_segmentation::UnicodeSegmentation;
 
 use super::Outcome;
-use super::call::hall_args::{
-    PatternArgs, game_night_help, open_hall, printable, save_drawing, unknown_cards,
-};
+use super::call::hall_args::{PatternArgs, game_night_help, open_hall, printable, unknown_cards};
 use super::console::Console;
 use super::job_args::JobArgs;
 use crate::base::error::{Error, Result};
@@ -16,9 +14,11 @@ use crate::bingo::card::Mark;
 use crate::bingo::job::CardNumber;
 use crate::bingo::list::sheet_as_text;
 use crate::bingo::play::{Cage, Calls, Known, MarkedCard, Report, Verdict, cells};
+use crate::draw::export::Export;
 use crate::files::encoding::Text;
 use crate::files::input::read_file_or_input;
 use crate::files::output::Outputs;
+use crate::raster::Dpi;
 
 const MAX_CALLS_BYTES: u64 = 1_000_000;
 /// The characters that a card may take across a terminal.
@@ -66,12 +66,10 @@ pub(super) fn run(mut args: Args, console: Console) -> Result<Outcome> {
         && let Some(card) = report.cards.iter().find(|card| card.number == report.face)
     {
         let inputs = hall.job.inputs().into_iter().chain(args.pattern.inputs()).chain(args.called_file);
-        save_drawing(
-            &hall.job.card_document(card.number, &marks(card))?,
-            Outputs::sparing(inputs),
-            path,
-            150,
-        )?;
+        let outputs = Outputs::sparing(inputs);
+        let document = hall.job.card_document(card.number, &marks(card))?;
+        Export::new(&document).add_as_named(Dpi::default(), &outputs, path)?;
+        outputs.commit()?;
     }
     let mut json = json!({ "face": report.face.0, "in_run": seat.is_some(), "pattern": pattern.name, "calls": calls.len() });
     if let CardNumber::Page { book, page } = number {

@@ -1,7 +1,8 @@
 //! sRGB colours with alpha, and the inks that print them.
 
+/// A colour in sRGB, with an alpha. In a PDF, a grey prints from the black plate alone.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-pub(crate) struct Color {
+pub struct Color {
     pub(crate) red: u8,
     pub(crate) green: u8,
     pub(crate) blue: u8,
@@ -9,32 +10,56 @@ pub(crate) struct Color {
     pub(crate) alpha: u8,
     /// Cyan, magenta, yellow and black from 0 to 255, where they were chosen rather than converted.
     recipe: Option<[u8; 4]>,
+    /// Whether a PDF gives the recipe even where its other colours are RGB.
+    is_inks: bool,
 }
 
 impl Color {
-    pub(crate) const BLACK: Self = Self::hex(0x000000);
-    pub(crate) const WHITE: Self = Self::hex(0xFFFFFF);
+    /// Black.
+    pub const BLACK: Self = Self::hex(0x000000);
+    /// White.
+    pub const WHITE: Self = Self::hex(0xFFFFFF);
 
     /// The colour written `0xRRGGBB`.
-    pub(crate) const fn hex(value: u32) -> Self {
+    pub const fn hex(value: u32) -> Self {
         Self::rgb((value >> 16) as u8, (value >> 8) as u8, value as u8)
     }
 
-    pub(crate) const fn rgb(red: u8, green: u8, blue: u8) -> Self {
-        Self { red, green, blue, alpha: 255, recipe: None }
+    /// The colour with these levels, each from 0 to 255.
+    pub const fn rgb(red: u8, green: u8, blue: u8) -> Self {
+        Self { red, green, blue, alpha: 255, recipe: None, is_inks: false }
     }
 
-    pub(crate) const fn with_alpha(self, alpha: u8) -> Self {
+    /// This colour, from 0 for clear to 255 for opaque.
+    #[must_use]
+    pub const fn with_alpha(self, alpha: u8) -> Self {
         Self { alpha, ..self }
     }
 
-    pub(crate) const fn grey(level: u8) -> Self {
+    /// A grey from 0 for black to 255 for white.
+    pub const fn grey(level: u8) -> Self {
         Self::rgb(level, level, level)
     }
 
     /// This colour, to be printed with these percentages of cyan, magenta, yellow and black.
     pub(crate) fn with_recipe(self, percentages: [u8; 4]) -> Self {
         Self { recipe: Some(percentages.map(|share| (u32::from(share) * 255 / 100) as u8)), ..self }
+    }
+
+    /// Percentages of cyan, magenta, yellow and black. A PDF keeps them; a PNG shows their plain
+    /// conversion to RGB, as no press profile is assumed.
+    pub fn cmyk(cyan: u8, magenta: u8, yellow: u8, black: u8) -> Self {
+        let percentages = [cyan, magenta, yellow, black].map(|share| share.min(100));
+        let [cyan, magenta, yellow, black] = percentages.map(|share| 100 - u32::from(share));
+        let level = |bare: u32| ((bare * black * 255 + 5_000) / 10_000) as u8;
+        Self {
+            is_inks: true,
+            ..Self::rgb(level(cyan), level(magenta), level(yellow)).with_recipe(percentages)
+        }
+    }
+
+    pub(crate) fn is_inks(self) -> bool {
+        self.is_inks
     }
 
     pub(crate) fn has_recipe(self) -> bool {
@@ -63,12 +88,19 @@ impl Color {
         Self::grey(((77 * red + 150 * green + 29 * blue + 128) >> 8) as u8).with_alpha(self.alpha)
     }
 
+    /// The grey that a luminance mask makes of the colour, with the weights of SVG.
+    pub(crate) fn to_luminance(self) -> Self {
+        let [red, green, blue] = self.channels().map(u32::from);
+        Self::grey(((2_126 * red + 7_152 * green + 722 * blue + 5_000) / 10_000) as u8).with_alpha(self.alpha)
+    }
+
     pub(crate) fn channels(self) -> [u8; 3] {
         [self.red, self.green, self.blue]
     }
 
     /// This colour with `share` (0 to 1) of `other` mixed in.
-    pub(crate) fn mix(self, other: Self, share: f32) -> Self {
+    #[must_use]
+    pub fn mix(self, other: Self, share: f32) -> Self {
         let mix = |a: u8, b: u8| (f32::from(a) + (f32::from(b) - f32::from(a)) * share).round() as u8;
         let recipe = (self.has_recipe() || other.has_recipe()).then(|| {
             let ours = self.inks();
@@ -82,11 +114,12 @@ impl Color {
             blue: mix(self.blue, other.blue),
             alpha: mix(self.alpha, other.alpha),
             recipe,
+            is_inks: self.is_inks || other.is_inks,
         }
     }
 
     /// The WCAG contrast ratio of two colours, from 1 to 21.
-    pub(crate) fn contrast(self, other: Self) -> f32 {
+    pub fn contrast(self, other: Self) -> f32 {
         let (a, b) = (self.luminance() + 0.05, other.luminance() + 0.05);
         a.max(b) / a.min(b)
     }

@@ -60,6 +60,13 @@ pub(crate) struct Page {
 }
 
 impl Page {
+    pub(crate) fn local_frames(&self) -> impl Iterator<Item = &Frame> {
+        self.overlay.iter().filter_map(|overlay| match overlay {
+            Overlay::Local(frame) => Some(frame),
+            Overlay::Stamp(_) => None,
+        })
+    }
+
     pub(crate) fn add_backdrop(&mut self, stamp: StampId, at: Point) {
         self.backdrop.push(Placed { stamp, at });
     }

@@ -8,7 +8,7 @@ use std::sync::{Arc, PoisonError, RwLock};
 
 use ab_glyph::{Font as _, FontArc, FontRef, FontVec, GlyphId, OutlineCurve, VariableFont};
 use rustc_hash::FxHashMap;
-use ttf_parser::{Permissions, Tag};
+use ttf_parser::{Language, Permissions, Tag, name_id};
 
 use super::geometry::{Point, Rect};
 use super::path::{Path, Segment};
@@ -44,6 +44,9 @@ struct Outline {
 #[derive(Debug, Clone)]
 pub(crate) struct Metrics {
     pub(crate) postscript_name: String,
+    pub(crate) family: String,
+    pub(crate) is_italic: bool,
+    pub(crate) has_normal_width: bool,
     pub(crate) ascent: f32,
     pub(crate) descent: f32,
     pub(crate) cap_height: f32,
@@ -142,14 +145,17 @@ impl Font {
         let is_cff = tables.tables().glyf.is_none();
         let units_per_em = f32::from(tables.units_per_em());
         let ems = |units: i16| f32::from(units) / units_per_em;
-        let names =
-            tables.names().into_iter().filter(|name| name.name_id == ttf_parser::name_id::POST_SCRIPT_NAME);
+        let named = |id: u16| {
+            let names = || tables.names().into_iter().filter(move |name| name.name_id == id);
+            let english = names().filter(|name| name.language() == Language::English_UnitedStates);
+            english.chain(names()).find_map(|name| name.to_string())
+        };
         let all = tables.global_bounding_box();
         let metrics = Metrics {
-            postscript_name: names
-                .filter_map(|name| name.to_string())
-                .next()
-                .unwrap_or_else(|| "Font".into()),
+            postscript_name: named(name_id::POST_SCRIPT_NAME).unwrap_or_else(|| "Font".into()),
+            family: named(name_id::TYPOGRAPHIC_FAMILY).or_else(|| named(name_id::FAMILY)).unwrap_or_default(),
+            is_italic: tables.style() != ttf_parser::Style::Normal || tables.italic_angle() != 0.0,
+            has_normal_width: tables.width() == ttf_parser::Width::Normal,
             ascent: ems(tables.ascender()),
             descent: -ems(tables.descender()),
             cap_height: tables.capital_height().filter(|&height| height > 0).map_or(0.7, ems),
@@ -178,6 +184,11 @@ impl Font {
 
     pub(crate) fn is_hidden(&self) -> bool {
         self.1 == Visibility::Hidden
+    }
+
+    /// Whether both have the same glyphs, even if they were parsed apart.
+    pub(crate) fn is_same_face(&self, other: &Self) -> bool {
+        self == other || (self.variation(), self.data()) == (other.variation(), other.data())
     }
 
     /// The file's bytes, and the face's index in them.

@@ -130,9 +130,33 @@ impl Frame {
         }
     }
 
+    /// Makes `change` to each run of text, in groups too.
+    pub(crate) fn change_text(&mut self, change: &impl Fn(&mut TextRun)) {
+        for item in &mut self.items {
+            match &mut item.content {
+                Content::Text(run) => change(run),
+                Content::Group(group) => group.frame.change_text(change),
+                _ => {}
+            }
+        }
+    }
+
     /// A box around all the ink, if there is any.
     pub(crate) fn bounds(&self) -> Option<Rect> {
         self.items.iter().filter_map(Item::bounds).reduce(Rect::union)
+    }
+
+    /// Calls `visit` with the content of each item, and of each item in groups and their masks.
+    pub(crate) fn visit<'a>(&'a self, visit: &mut impl FnMut(&'a Content)) {
+        for item in &self.items {
+            visit(&item.content);
+            if let Content::Group(group) = &item.content {
+                group.frame.visit(visit);
+                if let Some(mask) = &group.mask {
+                    mask.frame.visit(visit);
+                }
+            }
+        }
     }
 
     /// Whether the frame's colours depend on what lies under it, other than by their alpha.

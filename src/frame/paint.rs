@@ -110,3 +110,9 @@ impl From<Color> for Paint {
         Self::Solid(color)
     }
 }
+
+impl From<Gradient> for Paint {
+    fn from(gradient: Gradient) -> Self {
+        Self::Gradient(Arc::new(gradient))
+    }
+}

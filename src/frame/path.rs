@@ -4,8 +4,7 @@ use super::geometry::{Point, Rect};
 
 /// Which parts of a path that crosses or encloses itself are inside it.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum FillRule {
+pub(crate) enum FillRule {
     /// Those that it winds round more often one way than the other.
     #[default]
     NonZero,
@@ -85,18 +84,42 @@ impl Path {
         self.segments.extend(other.segments);
     }
 
+    /// Every point, the control points of curves too.
+    pub(crate) fn points(&self) -> impl Iterator<Item = Point> {
+        self.segments.iter().flat_map(|segment| segment.points())
+    }
+
     /// A box around the path and its control points.
     pub(crate) fn bounds(&self) -> Option<Rect> {
-        Rect::around(
-            self.segments
-                .iter()
-                .flat_map(|segment| match *segment {
-                    Segment::Move(a) | Segment::Line(a) => [Some(a), None, None],
-                    Segment::Quad(a, b) => [Some(a), Some(b), None],
-                    Segment::Cubic(a, b, c) => [Some(a), Some(b), Some(c)],
-                    Segment::Close => [None; 3],
-                })
-                .flatten(),
-        )
+        Rect::around(self.points())
+    }
+
+    /// A length that the path does not exceed: that of straight lines through its points.
+    pub(crate) fn longest_length(&self) -> f32 {
+        let mut length = 0.0;
+        let mut start = Point::ZERO;
+        let mut pen = Point::ZERO;
+        for &segment in &self.segments {
+            if let Segment::Move(to) = segment {
+                (start, pen) = (to, to);
+            }
+            for point in segment.points().chain((segment == Segment::Close).then_some(start)) {
+                length += (point - pen).length();
+                pen = point;
+            }
+        }
+        length
+    }
+}
+
+impl Segment {
+    fn points(self) -> impl Iterator<Item = Point> {
+        let points = match self {
+            Self::Move(a) | Self::Line(a) => [Some(a), None, None],
+            Self::Quad(a, b) => [Some(a), Some(b), None],
+            Self::Cubic(a, b, c) => [Some(a), Some(b), Some(c)],
+            Self::Close => [None; 3],
+        };
+        points.into_iter().flatten()
     }
 }

@@ -35,6 +35,23 @@ impl TextRun {
         Transform::scale(self.size).then(Transform::translate(glyph.at.x, glyph.at.y))
     }
 
+    /// Makes the run mere shapes, from which no text can be copied.
+    pub(crate) fn turn_to_shapes(&mut self) {
+        for glyph in &mut self.glyphs {
+            glyph.text = 0..0;
+        }
+    }
+
+    /// Makes the run mere text, which can be copied but not seen.
+    pub(crate) fn hide(&mut self) {
+        // Some viewers drop a run that has no outline, so a lone space borrows a narrow one.
+        if let ([space], " ", Some(bar)) = (&mut self.glyphs[..], &*self.text, self.font.glyph('|')) {
+            space.id = bar;
+        }
+        self.font = self.font.hidden();
+        self.embolden = 0.0;
+    }
+
     pub(crate) fn bounds(&self) -> Option<Rect> {
         let ink = |glyph: &Glyph| Some(self.place(glyph).apply_to_rect(self.font.ink(glyph.id)?));
         Some(self.glyphs.iter().filter_map(ink).reduce(Rect::union)?.inset(-self.embolden / 2.0))

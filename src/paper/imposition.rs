@@ -2,7 +2,8 @@
 
 use crate::base::error::{Error, Result};
 use crate::base::wording::{counted, grouped};
-use crate::frame::{Color, Document, Frame, Path, Point, Pt, Rect, Size};
+use crate::draw::{Color, Frame, Path, Point, Rect, Size};
+use crate::frame::Pt;
 
 /// The quarter inch that a home printer cannot reach.
 pub(crate) const SAFE_MARGIN: Pt = Pt(18.0);
@@ -161,9 +162,11 @@ impl Imposition {
         let ys = cuts(self.rows, 1, |card| [card.y, card.bottom()]);
         let near = self.block.inset(-self.setup.bleed.0 - MARK_OFFSET);
         let far = near.inset(-MARK_LENGTH);
-        let mut lines = Path::default();
+        let mut lines = Path::new();
         let mut line = |from: (f32, f32), to: (f32, f32)| {
-            lines.extend(Path::line(Point::new(from.0, from.1), Point::new(to.0, to.1)));
+            lines = std::mem::take(&mut lines)
+                .move_to(Point::new(from.0, from.1))
+                .line_to(Point::new(to.0, to.1));
         };
         for &x in &xs {
             line((x, far.y), (x, near.y));
@@ -186,12 +189,9 @@ impl Imposition {
         Some(frame)
     }
 
-    /// Gives a document that is to be cut its TrimBox and BleedBox.
-    pub(crate) fn set_boxes(&self, document: &mut Document) {
-        if self.setup.crop_marks || self.setup.bleed.0 > 0.0 {
-            document.trim_box = Some(self.block);
-            document.bleed_box = Some(self.block.inset(-self.setup.bleed.0));
-        }
+    /// The outer cuts, if the sheet is for a print shop to trim.
+    pub(crate) fn trim_box(&self) -> Option<Rect> {
+        (self.setup.crop_marks || self.setup.bleed.0 > 0.0).then_some(self.block)
     }
 }
 

@@ -1,108 +1,134 @@
-//! The file's structure: numbered objects in parts, then the cross-reference table.
+//! The file's structure: numbered objects in any order, then the cross-reference table.
 //!
-//! `pdf_writer::Pdf` holds a whole file in memory. This keeps four bytes for each object.
+//! `pdf_writer::Pdf` holds a whole file in memory. This keeps five bytes for each object.
 
 use std::io::{self, Write};
+use std::path::Path;
 
-use pdf_writer::{Chunk, Ref, Settings};
+use pdf_writer::{Chunk, Ref};
 
-pub(super) const COMPACT: Settings = Settings { pretty: false };
+use super::ops::COMPACT;
+use crate::base::error::{Error, ErrorKind, Result};
+use crate::base::wording::{file_size, grouped};
+
 const HEADER: &[u8] = b"%PDF-1.7\n%\x80\x80\x80\x80\n";
+const BATCH: usize = 32 << 10;
 
-/// Hands out object numbers in runs.
-#[derive(Default)]
-pub(super) struct Numbering {
-    taken: i32,
+/// What a file may hold.
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Limits {
+    pub(super) objects: u64,
+    pub(super) bytes: u64,
 }
 
-impl Numbering {
-    /// The first of `count` new numbers.
-    pub(super) fn take(&mut self, count: u64) -> Ref {
-        let first = Ref::new(self.taken + 1);
-        self.taken += count as i32;
-        first
-    }
-}
-
-/// The number `steps` after `first`.
-pub(super) fn after(first: Ref, steps: u64) -> Ref {
-    Ref::new(first.get() + steps as i32)
-}
-
-/// Consecutive objects.
-pub(super) struct Part {
-    chunk: Chunk,
-    starts: Vec<u32>,
-    pub(super) pages: u64,
-}
-
-impl Part {
-    pub(super) fn new() -> Self {
-        Self { chunk: Chunk::with_settings_and_capacity(COMPACT, 20 << 10), starts: Vec::new(), pages: 0 }
-    }
-
-    /// Where to write the next object: call it once for each.
-    pub(super) fn next(&mut self) -> &mut Chunk {
-        self.starts.push(self.chunk.len() as u32);
-        &mut self.chunk
-    }
+impl Limits {
+    /// As many objects as a viewer must accept, and as many bytes as the table has digits for.
+    pub(super) const PDF: Self = Self { objects: 8_388_607, bytes: 9_999_999_999 };
 }
 
 pub(super) struct FileWriter<'a> {
     out: &'a mut (dyn Write + Send),
-    /// The size of each object so far, by number.
-    sizes: Vec<u32>,
+    /// What errors call the file.
+    name: &'a Path,
+    limits: Limits,
+    /// The objects that have not gone out yet.
+    chunk: Chunk,
+    /// The bytes before them.
+    written: u64,
+    /// Where each object starts, by number from 1.
+    offsets: Vec<[u8; 5]>,
     checksum: crc32fast::Hasher,
 }
 
 impl<'a> FileWriter<'a> {
-    pub(super) fn new(out: &'a mut (dyn Write + Send)) -> Self {
-        Self { out, sizes: Vec::new(), checksum: crc32fast::Hasher::new() }
+    pub(super) fn new(out: &'a mut (dyn Write + Send), name: &'a Path, limits: Limits) -> Self {
+        Self {
+            out,
+            name,
+            limits,
+            chunk: Chunk::with_settings_and_capacity(COMPACT, 2 * BATCH),
+            written: HEADER.len() as u64,
+            offsets: Vec::new(),
+            checksum: crc32fast::Hasher::new(),
+        }
     }
 
-    pub(super) fn add(&mut self, part: &Part) -> io::Result<()> {
-        debug_assert!(
-            part.chunk
-                .refs()
-                .map(|id| id.get() as usize)
-                .eq((self.sizes.len() + 1..).take(part.starts.len()))
-        );
-        if self.sizes.is_empty() {
-            self.out.write_all(HEADER)?;
-        }
-        let ends = part.starts.iter().skip(1).copied().chain([part.chunk.len() as u32]);
-        self.sizes.extend(part.starts.iter().zip(ends).map(|(start, end)| end - start));
-        self.checksum.update(part.chunk.as_bytes());
-        self.out.write_all(part.chunk.as_bytes())
+    /// A new object number. Each must be given to [`Self::object`] once before the end.
+    pub(super) fn number(&mut self) -> Ref {
+        self.offsets.push([0; 5]);
+        Ref::new(self.offsets.len() as i32)
+    }
+
+    /// Where to write the object `id`, and no other.
+    pub(super) fn object(&mut self, id: Ref) -> &mut Chunk {
+        let [a, b, c, d, e, ..] = (self.written + self.chunk.len() as u64).to_le_bytes();
+        self.offsets[id.get() as usize - 1] = [a, b, c, d, e];
+        &mut self.chunk
+    }
+
+    /// Fails if the file cannot take `more` objects.
+    pub(super) fn check_room(&self, more: u64) -> Result<()> {
+        let limit = if more.saturating_add(self.offsets.len() as u64) > self.limits.objects {
+            format!("{} objects", grouped(self.limits.objects))
+        } else if self.written + self.chunk.len() as u64 > self.limits.bytes {
+            file_size(self.limits.bytes)
+        } else {
+            return Ok(());
+        };
+        Err(Error::new(format!("{} would be over a PDF's limit of {limit}", self.name.display()))
+            .of_kind(ErrorKind::TooLarge)
+            .with_hint("split the pages between several files"))
+    }
+
+    /// Sends the objects so far on their way, if there are enough to be worth a write.
+    pub(super) fn send(&mut self) -> Result<()> {
+        if self.chunk.len() >= BATCH { self.send_all() } else { Ok(()) }
+    }
+
+    fn send_all(&mut self) -> Result<()> {
+        self.check_room(0)?;
+        let header = if self.written == HEADER.len() as u64 { HEADER } else { &[] };
+        let chunk = std::mem::replace(&mut self.chunk, Chunk::with_settings_and_capacity(COMPACT, 2 * BATCH));
+        self.written += chunk.len() as u64;
+        self.checksum.update(chunk.as_bytes());
+        let sent = self.out.write_all(header).and_then(|()| self.out.write_all(chunk.as_bytes()));
+        sent.map_err(|cause| Error::writing(self.name, cause))
     }
 
     /// Writes the table and trailer, and returns the size of the file.
-    pub(super) fn finish(self, catalog: Ref, info: Ref) -> io::Result<u64> {
-        let count = self.sizes.len() + 1;
+    pub(super) fn finish(mut self, catalog: Ref, info: Ref) -> Result<u64> {
+        self.send_all()?;
+        let name = self.name;
+        self.write_table(catalog, info).map_err(|cause| Error::writing(name, cause))
+    }
+
+    fn write_table(self, catalog: Ref, info: Ref) -> io::Result<u64> {
+        let count = self.offsets.len() + 1;
         let mut text = format!("xref\n0 {count}\n0000000000 65535 f\r\n").into_bytes();
-        let (mut offset, mut flushed) = (HEADER.len() as u64, 0);
-        for size in self.sizes {
+        let mut flushed = 0;
+        for [a, b, c, d, e] in self.offsets {
             let mut entry = *b"0000000000 00000 n\r\n";
-            let mut rest = offset;
+            let mut rest = u64::from_le_bytes([a, b, c, d, e, 0, 0, 0]);
+            debug_assert!(rest > 0, "an object was numbered but never written");
             for digit in entry[..10].iter_mut().rev() {
                 *digit += (rest % 10) as u8;
                 rest /= 10;
             }
             text.extend(entry);
-            offset += u64::from(size);
-            if text.len() >= 32 << 10 {
+            if text.len() >= BATCH {
                 self.out.write_all(&text)?;
                 flushed += text.len();
                 text.clear();
             }
         }
         // The identifier comes from the content, so that equal jobs give equal files.
-        let id = format!("<{:016x}{offset:016x}>", self.checksum.finalize());
-        let (catalog, info) = (catalog.get(), info.get());
+        let table = self.written;
+        let id = format!("<{:016x}{table:016x}>", self.checksum.finalize());
+        let [catalog, info] = [catalog, info].map(Ref::get);
         writeln!(text, "trailer\n<</Size {count}/Root {catalog} 0 R/Info {info} 0 R/ID[{id}{id}]>>")?;
-        writeln!(text, "startxref\n{offset}\n%%EOF")?;
+        writeln!(text, "startxref\n{table}\n%%EOF")?;
         self.out.write_all(&text)?;
         self.out.flush()?;
-        Ok(offset + (flushed + text.len()) as u64)
+        Ok(table + (flushed + text.len()) as u64)
     }
 }

@@ -4,28 +4,28 @@ use pdf_writer::types::NumberingStyle;
 use pdf_writer::writers::PageLabel as LabelWriter;
 use pdf_writer::{Dict, Name, Ref, TextStr};
 
-use super::file::{Part, after};
+use super::file::FileWriter;
 use super::page_tree::PageTree;
 use crate::frame::{Bookmark, PageLabel};
 
-/// Writes the outline as object `root`, followed by its entries.
-pub(super) fn write_outline(bookmarks: &[Bookmark], root: Ref, tree: &PageTree, part: &mut Part) {
-    let count = bookmarks.len() as u64;
-    if count == 0 {
-        return;
-    }
-    part.next().outline(root).first(after(root, 1)).last(after(root, count)).count(count as i32);
-    for (place, bookmark) in (1..).zip(bookmarks) {
-        let mut item = part.next().outline_item(after(root, place));
+/// Writes the outline, if there are any bookmarks, and returns its number.
+pub(super) fn write_outline(bookmarks: &[Bookmark], tree: &PageTree, file: &mut FileWriter) -> Option<Ref> {
+    let ids: Vec<Ref> = bookmarks.iter().map(|_| file.number()).collect();
+    let (&first, &last) = ids.first().zip(ids.last())?;
+    let root = file.number();
+    file.object(root).outline(root).first(first).last(last).count(ids.len() as i32);
+    for (place, bookmark) in bookmarks.iter().enumerate() {
+        let mut item = file.object(ids[place]).outline_item(ids[place]);
         item.title(TextStr(&bookmark.title)).parent(root);
-        if place > 1 {
-            item.prev(after(root, place - 1));
+        if place > 0 {
+            item.prev(ids[place - 1]);
         }
-        if place < count {
-            item.next(after(root, place + 1));
+        if let Some(&next) = ids.get(place + 1) {
+            item.next(next);
         }
         item.dest().page(tree.page(bookmark.page)).fit();
     }
+    Some(root)
 }
 
 pub(super) fn write_labels(labels: &[PageLabel], catalog: &mut Dict) {

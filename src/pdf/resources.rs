@@ -1,112 +1,138 @@
-//! What pages share: fonts, pictures and stamps, each named and written once.
+//! What one content stream names. Nothing here has an object number yet, so any thread can make it.
 
-use pdf_writer::{Name, Ref};
-use rustc_hash::FxHashMap;
+use pdf_writer::Name;
 
-use super::file::{Numbering, Part, after};
-use super::fonts::Fonts;
-use super::page::Vocabulary;
-use super::{form, picture};
-use crate::frame::{Content, Document, Frame, Image};
+use super::gradient::Shading;
+use crate::frame::{BlendMode, MaskKind, Rect};
 
-/// The name of a resource in content streams: a letter for its kind, and its index.
-pub(super) fn resource_name(kind: char, index: usize) -> String {
-    format!("{kind}{index}")
+/// The kinds of resource, each with the letter that starts its names.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[repr(u8)]
+pub(super) enum Kind {
+    Font = b'F',
+    Image = b'P',
+    Stamp = b'S',
+    Form = b'X',
+    State = b'G',
+    Pattern = b'T',
 }
 
-pub(super) struct Resources<'a> {
-    pub(super) cmyk: bool,
-    pub(super) dictionary: Ref,
-    pub(super) fonts: Fonts,
-    pub(super) pictures: Vec<&'a Image>,
-    picture_indices: FxHashMap<u64, usize>,
-    first_picture: Ref,
-    /// The stamps that are Form XObjects.
-    pub(super) forms: Vec<&'a Frame>,
-    first_form: Ref,
-    pub(super) vocabulary: Vocabulary,
+/// The name of a resource: its kind, and its index among those of the document or of the stream.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(super) struct Resource {
+    pub(super) kind: Kind,
+    pub(super) index: u32,
 }
 
-impl<'a> Resources<'a> {
-    pub(super) fn new(document: &'a Document, numbering: &mut Numbering) -> Self {
-        let frames = document.stamps.frames();
-        let contents = || frames.iter().flat_map(|frame| &frame.items).map(|item| &item.content);
-        // One dictionary for pages, then one for forms, which must not name themselves.
-        let dictionary = numbering.take(2);
-        let runs =
-            contents().filter_map(|content| if let Content::Text(run) = content { Some(run) } else { None });
-        let fonts = Fonts::new(runs, numbering);
+impl Resource {
+    pub(super) fn new(kind: Kind, index: usize) -> Self {
+        Self { kind, index: index as u32 }
+    }
 
-        let (mut pictures, mut picture_indices) = (Vec::new(), FxHashMap::default());
-        for content in contents() {
-            if let Content::Image(picture) = content {
-                picture_indices.entry(picture.id()).or_insert_with(|| {
-                    pictures.push(picture);
-                    pictures.len() - 1
-                });
-            }
+    /// Calls `write` with the name as a PDF spells it.
+    pub(super) fn with_name<T>(self, write: impl FnOnce(Name) -> T) -> T {
+        let mut bytes = [0; 11];
+        let digits = self.index.checked_ilog10().unwrap_or(0) as usize + 1;
+        let mut rest = self.index;
+        for digit in bytes[1..=digits].iter_mut().rev() {
+            *digit = b'0' + (rest % 10) as u8;
+            rest /= 10;
         }
-        let first_picture = numbering.take(picture::OBJECTS * pictures.len() as u64);
+        bytes[0] = self.kind as u8;
+        write(Name(&bytes[..=digits]))
+    }
+}
 
-        let (mut forms, mut vocabulary) = (Vec::new(), Vocabulary::new());
-        for frame in frames {
-            if vocabulary.add_label(frame, &fonts, document.cmyk).is_none() {
-                vocabulary.add_form(&resource_name('S', forms.len()));
-                forms.push(frame);
-            }
+#[derive(Default)]
+pub(super) struct Resources {
+    /// The fonts, images and stamps, which belong to the whole document.
+    shared: Vec<Resource>,
+    pub(super) forms: Vec<Form>,
+    pub(super) states: Vec<State>,
+    pub(super) patterns: Vec<Shading>,
+}
+
+/// A finished content stream.
+pub(super) struct Contents {
+    pub(super) bytes: Vec<u8>,
+    pub(super) is_packed: bool,
+    pub(super) resources: Resources,
+}
+
+/// A Form XObject.
+pub(super) struct Form {
+    pub(super) contents: Contents,
+    /// Around its ink, in the form's own coordinates.
+    pub(super) area: Rect,
+    /// Whether it is an isolated transparency group.
+    pub(super) is_group: bool,
+}
+
+/// How what is drawn next mixes with the page.
+pub(super) struct State {
+    pub(super) alpha: f32,
+    pub(super) blend: BlendMode,
+    pub(super) mask: Option<(Box<Form>, MaskKind)>,
+}
+
+impl Resources {
+    /// Notes that the stream names a font, an image or a stamp.
+    #[inline]
+    pub(super) fn mention(&mut self, resource: Resource) -> Resource {
+        if self.shared.last() != Some(&resource) {
+            self.shared.push(resource);
         }
-        let first_form = numbering.take(forms.len() as u64);
-        Self {
-            cmyk: document.cmyk,
-            dictionary,
-            fonts,
-            pictures,
-            picture_indices,
-            first_picture,
-            forms,
-            first_form,
-            vocabulary,
-        }
+        resource
     }
 
-    pub(super) fn picture_name(&self, picture: &Image) -> String {
-        resource_name('P', self.picture_indices[&picture.id()])
+    pub(super) fn add_form(&mut self, form: Form) -> Resource {
+        self.forms.push(form);
+        Resource::new(Kind::Form, self.forms.len() - 1)
     }
 
-    fn picture_id(&self, index: usize) -> Ref {
-        after(self.first_picture, picture::OBJECTS * index as u64)
+    pub(super) fn add_pattern(&mut self, shading: Shading) -> Resource {
+        self.patterns.push(shading);
+        Resource::new(Kind::Pattern, self.patterns.len() - 1)
     }
 
-    pub(super) fn write_dictionary(&self, part: &mut Part) {
-        let forms = (0..self.forms.len()).map(|index| ('S', index, after(self.first_form, index as u64)));
-        let pictures = (0..self.pictures.len()).map(|index| ('P', index, self.picture_id(index)));
-        self.write_names(self.dictionary, forms, part);
-        self.write_names(after(self.dictionary, 1), pictures, part);
+    pub(super) fn add_state(&mut self, state: State) -> Resource {
+        /// Enough for every level of alpha, and few enough to search for each item.
+        const SEARCHED: usize = 256;
+        let is_same = |other: &State| {
+            (other.alpha, other.blend) == (state.alpha, state.blend)
+                && other.mask.is_none()
+                && state.mask.is_none()
+        };
+        let known = self.states.iter().take(SEARCHED).position(is_same);
+        let index = known.unwrap_or_else(|| {
+            self.states.push(state);
+            self.states.len() - 1
+        });
+        Resource::new(Kind::State, index)
     }
 
-    fn write_names(&self, id: Ref, objects: impl Iterator<Item = (char, usize, Ref)>, part: &mut Part) {
-        let mut dictionary = part.next().indirect(id).dict();
-        let mut fonts = dictionary.insert(Name(b"Font")).dict();
-        for index in 0..self.fonts.count() {
-            fonts.pair(Name(resource_name('F', index).as_bytes()), self.fonts.id(index));
-        }
-        drop(fonts);
-        let mut names = dictionary.insert(Name(b"XObject")).dict();
-        for (kind, index, id) in objects {
-            names.pair(Name(resource_name(kind, index).as_bytes()), id);
-        }
+    /// The fonts, images and stamps, in that order and each once.
+    pub(super) fn shared(&self) -> &[Resource] {
+        &self.shared
     }
 
-    pub(super) fn write_picture(&self, index: usize, part: &mut Part) {
-        picture::write(
-            &self.pictures[index].source().for_pdf().unwrap(),
-            self.picture_id(index),
-            self.cmyk,
-            part,
-        );
+    pub(super) fn are_all_shared(&self) -> bool {
+        self.forms.is_empty() && self.states.is_empty() && self.patterns.is_empty()
+    }
+}
+
+impl Contents {
+    pub(super) fn new(bytes: Vec<u8>, is_packed: bool, mut resources: Resources) -> Self {
+        resources.shared.sort_unstable();
+        resources.shared.dedup();
+        Self { bytes, is_packed, resources }
     }
 
-    pub(super) fn write_form(&self, index: usize, part: &mut Part) {
-        form::write(self.forms[index], after(self.first_form, index as u64), self, part);
+    /// About how much memory the stream holds, with its forms.
+    pub(super) fn weight(&self) -> usize {
+        let Resources { forms, states, patterns, .. } = &self.resources;
+        let masks = states.iter().filter_map(|state| Some(&*state.mask.as_ref()?.0));
+        let inner: usize = forms.iter().chain(masks).map(|form| form.contents.weight()).sum();
+        size_of::<Form>() + self.bytes.len() + inner + patterns.len() * size_of::<Shading>()
     }
 }

@@ -3,11 +3,11 @@
 use unicode_bidi::{BidiInfo, Direction, Level};
 use unicode_normalization::UnicodeNormalization;
 
-use super::scissors::{Clipping, Look, Scissors};
+use super::clipping::{Clipping, Cutter, Look, on_baseline};
+use crate::base::characters::{is_blank, tidied};
 use crate::base::error::{Error, Result};
 use crate::base::wording::grouped;
-use crate::frame::{Color, Document, Frame, Point, Size, Transform};
-use crate::text::{Align, Typesetter, is_blank, tidied};
+use crate::draw::{Align, Color, Document, Frame, Point, Size, Stamp, Stamps, Transform, Typesetter};
 
 /// The most characters in a note: over a hundred pages at the usual size.
 const LENGTH_LIMIT: usize = 50_000;
@@ -48,6 +48,18 @@ struct Placed<'t> {
 impl Note {
     /// Sets `text`, in which each line end starts a new line.
     pub(crate) fn set(&self, text: &str, typesetter: &Typesetter) -> Result<Document<'static>> {
+        let (size, pages) = self.pages(text, typesetter)?;
+        let mut stamps = Stamps::new();
+        let pages: Vec<Stamp> = pages.into_iter().map(|page| stamps.add(page)).collect::<Result<_>>()?;
+        let document = Document::new(size, pages.len() as u64, stamps, move |index, page| {
+            page.stamp(pages[index as usize], Point::ZERO);
+            Ok(())
+        });
+        Ok(document?.title("Ransom note"))
+    }
+
+    /// The size of the pages, and what is on each.
+    pub(super) fn pages(&self, text: &str, typesetter: &Typesetter) -> Result<(Size, Vec<Frame>)> {
         // An accent saved as a character of its own must not change the note.
         let text: String = tidied(text, '\n').nfc().collect();
         check_length(&text)?;
@@ -71,11 +83,9 @@ impl Note {
                 Align::Right => spare,
             };
             let place = Transform::translate(margins.width + indent, margins.height + baseline);
-            pages[page].append(row.draw(self.look.usual_size()), place);
+            pages[page].append(row.draw(), place);
         }
-        let mut document = Document::of_frames(size, pages);
-        document.title = "Ransom note".into();
-        Ok(document)
+        Ok((size, pages))
     }
 
     /// Every row in its place, and how far down its page the last one reaches.
@@ -86,7 +96,7 @@ impl Note {
         room: Size,
     ) -> Result<(Vec<Placed<'t>>, f32)> {
         let em = self.look.usual_size();
-        let mut scissors = Scissors::new(typesetter, self.look.clone(), Color::WHITE, self.seed);
+        let mut cutter = Cutter::new(typesetter, self.look.clone(), Color::WHITE, self.seed);
         let mut rows: Vec<Placed> = Vec::new();
         let (mut page, mut bottom, mut blank_lines) = (0, 0.0, 0.0);
         for (index, line) in text.split('\n').enumerate() {
@@ -95,7 +105,7 @@ impl Note {
                 continue;
             }
             let mut clippings =
-                scissors.cut_line(line).map_err(|error| error.within(format_args!("line {}", index + 1)))?;
+                cutter.cut_line(line).map_err(|error| error.within(format_args!("line {}", index + 1)))?;
             clippings.iter_mut().for_each(|clipping| clipping.shrink_to(room.width, room.height / 1.5));
             let is_right_to_left = unicode_bidi::get_base_direction(line) == Direction::Rtl;
             let align = self.align.unwrap_or(if is_right_to_left { Align::Right } else { Align::Left });
@@ -173,17 +183,16 @@ impl Row<'_> {
     /// Draws the row from x = 0 along y = 0.
     ///
     /// No viewer can copy words out of scattered, tilted letters. So those are drawn as shapes, and
-    /// the row is set again unseen: upright, in size `em`, each letter stretched over its clipping.
-    pub(super) fn draw(mut self, em: f32) -> Frame {
+    /// the row is set again unseen: upright, in one size, each letter stretched over its clipping.
+    pub(super) fn draw(mut self) -> Frame {
         let levels: Vec<Level> = self.0.iter().map(|clipping| clipping.piece.level).collect();
         let (mut frame, mut x) = (Frame::new(), 0.0);
         for index in BidiInfo::reorder_visual(&levels) {
             let (clipping, place) = (&mut self.0[index], Transform::translate(x, 0.0));
             frame.append(std::mem::take(&mut clipping.frame), place);
-            let (line, mut text) = (std::mem::take(&mut clipping.line).hidden(), Frame::new());
-            line.draw(&mut text, Point::ZERO, Align::Left, em, Color::BLACK);
-            let stretch = if line.width(em) > 0.0 { clipping.width / line.width(em) } else { 1.0 };
-            frame.append(text, Transform::scale_xy(stretch, 1.0).then(place));
+            let natural = clipping.text.size().width;
+            let stretch = if natural > 0.0 { clipping.width / natural } else { 1.0 };
+            frame.append(on_baseline(clipping.text.clone()), Transform::scale_xy(stretch, 1.0).then(place));
             x += clipping.width;
         }
         frame

@@ -1,9 +1,6 @@
-//! The embedded display fonts. Each is parsed when a letter is first offered to it.
+//! The bundled fonts that letters are cut from, and what each one's design allows.
 
-use std::sync::OnceLock;
-
-use crate::frame::Font;
-use crate::text::{Typeface, Weight};
+use crate::draw::Font;
 
 /// What a font's own design allows.
 #[derive(Debug, Clone, Copy)]
@@ -16,13 +13,8 @@ pub(super) struct Traits {
     pub(super) reads_well: fn(char) -> bool,
 }
 
-impl Traits {
-    /// What a font says of itself.
-    pub(super) fn of(font: &Font) -> Self {
-        let metrics = font.metrics();
-        Self { leans: metrics.italic_angle != 0.0, heavy: metrics.weight >= 600, reads_well: |_| true }
-    }
-}
+/// For a font of the user's, whose file tells the typesetter whether it leans or is heavy.
+pub(super) const UNKNOWN: Traits = Traits { leans: false, heavy: false, reads_well: |_| true };
 
 /// Characters that turn into each other when slanted.
 pub(super) const STROKES: [char; 5] = ['I', 'l', '|', '/', '\\'];
@@ -39,34 +31,26 @@ const BRUSH: Traits = Traits { reads_well: |c| !STROKES.contains(&c), ..SCRIPT }
 /// Its V is a heart.
 const BUBBLE: Traits = Traits { reads_well: |c| !matches!(c, 'v' | 'V'), ..HEAVY };
 
-macro_rules! font {
-    ($path:literal) => {
-        include_bytes!(concat!("../../fonts/", $path))
-    };
-}
-
-static FILES: [(&[u8], Traits); 12] = [
-    (font!("bebas-neue/BebasNeue-Bold.otf"), HEAVY),
-    (font!("blankenburg/Blankenburg_UNZ1A.ttf"), BLACKLETTER),
-    (font!("cabin-sketch/CabinSketch-Bold.ttf"), HEAVY),
-    (font!("cherry-bomb/CherryBomb-Regular.otf"), BUBBLE),
-    (font!("courier-prime/CourierPrimeBold.otf"), HEAVY),
-    (font!("gnu-typewriter/GNUTypewriter.ttf"), TYPEWRITER),
-    (font!("kaushan-script/KaushanScript-Regular.otf"), BRUSH),
-    (font!("league-spartan/LeagueSpartan-Black.otf"), HEAVY),
-    (font!("lobster/lobster.otf"), SCRIPT),
-    (font!("old-standard/OldStandard-Bold.ttf"), HEAVY),
-    (font!("old-standard/OldStandard-Italic.ttf"), ITALIC),
-    (font!("roboto-slab/RobotoSlab-Bold.otf"), HEAVY),
+/// Each family, whether its italic is meant, and its traits.
+static BUNDLED: [(&str, bool, Traits); 13] = [
+    ("Bebas Neue", false, HEAVY),
+    ("Blankenburg", false, BLACKLETTER),
+    ("Cabin Sketch", false, HEAVY),
+    ("Cherry Bomb", false, BUBBLE),
+    ("Courier Prime", false, HEAVY),
+    ("GNU Typewriter", false, TYPEWRITER),
+    ("Kaushan Script", true, BRUSH),
+    ("League Spartan", false, HEAVY),
+    ("Lobster", true, SCRIPT),
+    ("Old Standard", false, HEAVY),
+    ("Old Standard", true, ITALIC),
+    ("Roboto Slab", false, HEAVY),
+    ("Roboto", false, HEAVY),
 ];
 
-/// The display fonts and the card font.
-pub(super) const COUNT: usize = FILES.len() + 1;
+pub(super) const COUNT: usize = BUNDLED.len();
 
-pub(super) fn embedded(index: usize) -> (&'static Typeface, Traits) {
-    static PARSED: [OnceLock<Typeface>; COUNT - 1] = [const { OnceLock::new() }; COUNT - 1];
-    match FILES.get(index) {
-        Some(&(data, traits)) => (PARSED[index].get_or_init(|| Typeface::embedded(data)), traits),
-        None => (Weight::Bold.card_face(), HEAVY),
-    }
+pub(super) fn bundled(index: usize) -> Option<(Font, Traits)> {
+    let &(family, italic, traits) = BUNDLED.get(index)?;
+    Some((Font::bundled(family, 700, italic)?, traits))
 }

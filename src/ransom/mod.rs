@@ -1,18 +1,19 @@
 //! Ransom-note text: every letter in a font, size and colour of its own.
 //!
-//! Text is parted into [`pieces`], the [`scissors`] give each a random look and make it a clipping,
-//! and clippings [`flow`] into lines and pages or fill a card's [`Headings`].
+//! Text is parted into [`pieces`], each gets a random look as a [`clipping`],
+//! and clippings [`flow`] into lines and pages or fill a card's [`Headings`]. It draws through the public
+//! API alone.
 
 mod chance;
+mod clipping;
 mod flow;
 mod fonts;
 mod heading;
-mod paper;
 mod pieces;
-mod scissors;
+mod scrap;
 #[cfg(test)]
 mod tests;
 
+pub(crate) use clipping::{Look, Style};
 pub(crate) use flow::{Note, Sheet};
 pub(crate) use heading::Headings;
-pub(crate) use scissors::{Look, Style};

@@ -4,7 +4,7 @@ use unicode_bidi::Level;
 use unicode_script::Script;
 use unicode_segmentation::UnicodeSegmentation;
 
-use crate::text::{is_blank, levels, script_of};
+use crate::base::characters::{is_blank, levels, script_of};
 
 /// A grapheme, or a whole word of a script whose letters join.
 #[derive(Debug)]

@@ -5,11 +5,12 @@ use std::collections::BTreeSet;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
-use super::paper::{INKS, READABLE, STOCKS};
-use super::scissors::{Clipping, Scissors};
+use super::clipping::{Clipping, Cutter};
+use super::scrap::{INKS, READABLE, STOCKS};
 use super::*;
-use crate::frame::{Color, Content, Document, Frame, Item, Paint, Point, Rect, Size, TextRun};
-use crate::text::embedding_tests::copied;
+use crate::draw;
+use crate::frame::{Color, Content, Frame, Item, Paint, Point, Rect, Size, TextRun};
+use crate::text::embedding_tests::copied_from_pdf;
 use crate::text::tests::typesetter;
 
 const PANGRAM: &str = "The quick brown fox jumps over the lazy dog, and packs my box with five dozen jugs.";
@@ -19,14 +20,32 @@ fn look(style: Style) -> Look {
 }
 
 fn cut(text: &str, look: Look, seed: u64) -> Vec<Clipping<'_>> {
-    let mut clippings = Scissors::new(&typesetter(), look, Color::WHITE, seed).cut_line(text).unwrap();
+    let mut clippings = Cutter::new(&typesetter(), look, Color::WHITE, seed).cut_line(text).unwrap();
     clippings.retain(|clipping| !clipping.piece.is_blank);
     clippings
 }
 
-fn note(text: &str, style: Style, size: Size, seed: u64) -> Document<'static> {
+fn note(style: Style, size: Size, seed: u64) -> Note {
     let sheet = Sheet { size, margins: Size::new(10.0, 10.0), trim_width: false, trim_height: false };
-    Note { look: look(style), sheet, align: None, seed }.set(text, &typesetter()).unwrap()
+    Note { look: look(style), sheet, align: None, seed }
+}
+
+fn pages(text: &str, note: &Note) -> Vec<Frame> {
+    note.pages(text, &typesetter()).unwrap().1.iter().map(items).collect()
+}
+
+fn copied_from(text: &str, style: Style) -> Vec<String> {
+    let mut pdf = Vec::new();
+    note(style, Size::new(330.0, 90.0), 4).set(text, &typesetter()).unwrap().write_pdf(&mut pdf).unwrap();
+    copied_from_pdf(pdf)
+}
+
+fn items(frame: &draw::Frame) -> Frame {
+    frame.clone().into_model().unwrap()
+}
+
+fn frames(text: &str, look: Look, seed: u64) -> Vec<Frame> {
+    cut(text, look, seed).iter().map(|clipping| items(&clipping.frame)).collect()
 }
 
 fn letters(frame: &Frame) -> impl Iterator<Item = (&Item, &TextRun)> {
@@ -43,9 +62,8 @@ fn is_within(inner: Rect, outer: Rect) -> bool {
 
 #[test]
 fn letters_vary_in_font_size_weight_slant_and_colour() {
-    let clippings = cut(PANGRAM, look(Style::Plain), 1);
-    let (items, runs): (Vec<_>, Vec<_>) =
-        clippings.iter().flat_map(|clipping| letters(&clipping.frame)).unzip();
+    let clippings = frames(PANGRAM, look(Style::Plain), 1);
+    let (items, runs): (Vec<_>, Vec<_>) = clippings.iter().flat_map(letters).unzip();
     assert!(runs.iter().map(|run| format!("{:?}", run.font)).collect::<BTreeSet<_>>().len() >= 12);
     assert!(runs.windows(2).all(|pair| pair[0].font != pair[1].font && pair[0].paint != pair[1].paint));
     assert!(runs.iter().all(|run| (25.0..=35.0).contains(&run.size)));
@@ -57,8 +75,8 @@ fn letters_vary_in_font_size_weight_slant_and_colour() {
 #[test]
 fn a_letter_only_gets_a_font_that_has_it() {
     for seed in 0..20 {
-        for clipping in cut("ЖѬщωǻệ€(ø)", look(Style::Plain), seed) {
-            let (_, run) = letters(&clipping.frame).next().unwrap();
+        for clipping in frames("ЖѬщωǻệ€(ø)", look(Style::Plain), seed) {
+            let (_, run) = letters(&clipping).next().unwrap();
             assert!(run.glyphs.iter().all(|glyph| glyph.id != 0 && run.font.ink(glyph.id).is_some()));
         }
     }
@@ -70,12 +88,12 @@ fn every_ink_is_readable_on_its_paper_and_on_any_pattern() {
     for stock in &STOCKS {
         assert!(stock.inks.iter().all(|ink| ink.contrast(stock.paper) >= READABLE), "{}", stock.paper);
     }
-    for clipping in cut(&PANGRAM.repeat(5), look(Style::Cutout), 2) {
-        let [.., behind, _] = &clipping.frame.items[..] else { panic!("a letter has no scrap") };
+    for clipping in frames(&PANGRAM.repeat(5), look(Style::Cutout), 2) {
+        let [.., behind, _] = &clipping.items[..] else { panic!("a letter has no scrap") };
         let Content::Fill { paint: Paint::Solid(color), .. } = behind.content else {
             panic!("{behind:?} is not paper")
         };
-        let (item, run) = letters(&clipping.frame).next().unwrap();
+        let (item, run) = letters(&clipping).next().unwrap();
         assert!(matches!(run.paint, Paint::Solid(ink) if ink.contrast(color) >= READABLE));
         assert!(item.transform.0[1].abs() > 0.01, "the scrap is not tilted");
     }
@@ -92,8 +110,8 @@ fn joining_scripts_are_styled_by_the_word_and_others_by_the_grapheme() {
 #[test]
 fn rules_go_on_one_letter_in_three_and_only_on_request() {
     let rules = |text, underline, strikeout| -> Vec<f32> {
-        let clippings = cut(text, Look { underline, strikeout, ..look(Style::Plain) }, 3);
-        let items = clippings.iter().flat_map(|clipping| &clipping.frame.items);
+        let clippings = frames(text, Look { underline, strikeout, ..look(Style::Plain) }, 3);
+        let items = clippings.iter().flat_map(|clipping| &clipping.items);
         let fills = items.filter(|item| matches!(item.content, Content::Fill { .. }));
         fills.map(|item| item.bounds().unwrap().y.signum()).collect()
     };
@@ -105,8 +123,7 @@ fn rules_go_on_one_letter_in_three_and_only_on_request() {
 
 #[test]
 fn each_space_takes_room() {
-    let width =
-        |text| note(text, Style::Plain, Size::new(900.0, 90.0), 1).stamps.frames()[0].bounds().unwrap().width;
+    let width = |text| pages(text, &note(Style::Plain, Size::new(900.0, 90.0), 1))[0].bounds().unwrap().width;
     let space = width("a b") - width("ab");
     assert!((10.0..15.0).contains(&space), "{space}");
     assert!((width("a   b") - width("ab") - 3.0 * space).abs() < 0.01);
@@ -116,11 +133,11 @@ fn each_space_takes_room() {
 fn lines_wrap_at_words_flow_over_pages_and_copy_as_text() {
     for style in [Style::Plain, Style::Cutout] {
         // Each page holds one line.
-        let pages = copied(&note(PANGRAM, style, Size::new(330.0, 90.0), 4));
+        let pages = copied_from(PANGRAM, style);
         assert!(pages.len() > 4);
         assert_eq!(pages.join(" "), PANGRAM);
     }
-    assert_eq!(copied(&note("אב 12", Style::Cutout, Size::new(330.0, 90.0), 4)), ["12 בא"]);
+    assert_eq!(copied_from("אב 12", Style::Cutout), ["12 בא"]);
 }
 
 #[test]
@@ -128,17 +145,14 @@ fn a_heading_fills_its_box_on_paper_that_stands_out() {
     let (typesetter, ground, area) = (typesetter(), Color::hex(0xCE1126), Rect::new(9.0, 4.0, 54.0, 30.0));
     let mut headings = Headings::new(&typesetter, ground, 5);
     for text in ["B", "I", "N", "G", "O", "Two words", "مرحبا"] {
-        let mut frame = Frame::new();
-        headings.draw(&mut frame, text, area).unwrap();
+        let frame = items(&headings.draw(text, area).unwrap());
         let ink = frame.bounds().unwrap();
         assert!(is_within(ink, area) && (ink.width > 53.9 || ink.height > 29.9), "{text}: {ink:?}");
         assert!(!frame.items.iter().any(
             |item| matches!(item.content, Content::Fill { paint: Paint::Solid(color), .. } if color == ground)
         ));
     }
-    let mut frame = Frame::new();
-    headings.draw(&mut frame, " ", area).unwrap();
-    assert!(frame.items.is_empty());
+    assert!(items(&headings.draw(" ", area).unwrap()).items.is_empty());
 }
 
 /// The box around each clipping of a page, with its baseline. Its unseen text closes a clipping.
@@ -164,9 +178,8 @@ proptest! {
         (width, height) in (36f32..500.0, 60f32..400.0),
         seed: u64,
     ) {
-        let document = note(&text, style, Size::new(width, height), seed);
         let mut count = 0;
-        for page in document.stamps.frames() {
+        for page in &pages(&text, &note(style, Size::new(width, height), seed)) {
             let clippings = clippings_on(page);
             for (index, &(a, baseline)) in clippings.iter().enumerate() {
                 prop_assert!(is_within(a, Rect::new(0.0, 0.0, width, height).inset(10.0)), "{:?}", a);

@@ -2,7 +2,8 @@
 
 use super::Card;
 use super::fit::{distance, median};
-use crate::frame::{Bitmap, Color, Frame, Image, Path, Point, Rect, Size};
+use crate::base::error::Result;
+use crate::draw::{Color, Frame, Image, Path, Point, Rect, Size};
 
 /// A difference in shape that nobody sees when the picture is stretched over it.
 const UNSEEN_STRETCH: f32 = 1.04;
@@ -17,21 +18,21 @@ pub(crate) fn picture_area(card: &Card, size: Size, stretch: bool) -> Rect {
 
 /// The card with its top left cut at the origin. A plain rim runs on into the bleed; art that
 /// reaches the edge is mirrored there.
-pub(super) fn draw(card: &Card, size: Size, bleed: f32, stretch: bool) -> Frame {
+pub(super) fn draw(card: &Card, size: Size, bleed: f32, stretch: bool) -> Result<Frame> {
     let (area, inked) = (picture_area(card, size, stretch), Rect::at(Point::ZERO, size).inset(-bleed));
     let mut frame = Frame::new();
     match plain_rim(card) {
         Some(Color::WHITE) => {}
         Some(color) => frame.fill(Path::rect(inked), color),
-        None if area != inked => frame.image(picture(mirrored(card, area, inked)), inked),
+        None if area != inked => frame.image(&picture(mirrored(card, area, inked))?, inked),
         None => {}
     }
-    frame.image(picture(card.clone()), area);
-    frame
+    frame.image(&picture(card.clone())?, area);
+    Ok(frame)
 }
 
-fn picture(Card { width, height, rgba }: Card) -> Image {
-    Bitmap { width, height, rgba }.into()
+fn picture(Card { width, height, rgba }: Card) -> Result<Image> {
+    Image::from_rgba(width, height, rgba)
 }
 
 /// The colour on paper just inside the card's outline, if it is the same most of the way round.

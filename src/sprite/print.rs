@@ -3,7 +3,8 @@
 use rayon::prelude::*;
 
 use super::{Card, artwork};
-use crate::frame::{Color, Document, Frame, Path, Point, Rect, Stamps, Transform};
+use crate::base::error::Result;
+use crate::draw::{Color, Document, Frame, Path, Point, Rect, Stamps, Transform};
 use crate::paper::Imposition;
 
 /// The edge of the paper that a printer turns it over.
@@ -31,32 +32,33 @@ impl Printing {
         (self.fronts.len() as u64).div_ceil(self.per_sheet())
     }
 
-    pub(crate) fn document(&self) -> Document<'_> {
+    pub(crate) fn document(&self) -> Result<Document<'_>> {
         let Imposition { setup, columns, rows, .. } = self.imposition;
         let size = self.imposition.slot(0).size();
         let draw = |card: &Card| artwork::draw(card, size, setup.bleed.0, self.stretch);
-        let mut stamps = Stamps::default();
-        let fronts: Vec<Frame> = self.fronts.par_iter().map(draw).collect();
-        let fronts: Vec<_> = fronts.into_iter().map(|frame| stamps.add(frame)).collect();
+        let mut stamps = Stamps::new();
+        let fronts: Vec<Frame> = self.fronts.par_iter().map(draw).collect::<Result<_>>()?;
+        let fronts: Vec<_> = fronts.into_iter().map(|frame| stamps.add(frame)).collect::<Result<_>>()?;
         // Turned over an upright edge, left and right change places. Over a level one, top and
         // bottom do, and a back must be printed upside down to stand the same way as its front.
         let sideways = (self.flip == Flip::LongEdge) == (setup.paper.height >= setup.paper.width);
         let turn = if sideways {
             Transform::IDENTITY
         } else {
-            Transform([-1.0, 0.0, 0.0, -1.0, size.width, size.height])
+            Transform::new([-1.0, 0.0, 0.0, -1.0, size.width, size.height])
         };
-        let back = self.back.as_ref().map(|back| stamps.add(draw(back).transformed(turn)));
-        let marks = self.imposition.crop_marks().map(|marks| stamps.add(marks));
+        let back = self.back.as_ref().map(|back| stamps.add(draw(back)?.transformed(turn))).transpose()?;
+        let marks = self.imposition.crop_marks().map(|marks| stamps.add(marks)).transpose()?;
         // With no marks, a white card would give the scissors nothing to follow.
         let guide = (marks.is_none() && setup.bleed.0 == 0.0).then(|| {
             let mut frame = Frame::new();
             frame.stroke(Path::rect(Rect::at(Point::ZERO, size)), Color::grey(190), 0.25);
             stamps.add(frame)
         });
+        let guide = guide.transpose()?;
 
         let sides = 1 + u64::from(back.is_some());
-        let mut document = Document::new(setup.paper, self.sheets() * sides, stamps, move |index, page| {
+        let document = Document::new(setup.paper, self.sheets() * sides, stamps, move |index, page| {
             let back = back.filter(|_| index % sides == 1);
             let cards = fronts.iter().skip((index / sides * self.per_sheet()) as usize);
             // Cards read across the page, as they do in a sprite sheet.
@@ -69,20 +71,19 @@ impl Printing {
                 self.imposition.slot(column * rows + row).origin()
             };
             let corners = (0..self.per_sheet()).take(cards.len()).map(corner);
-            corners
-                .clone()
-                .zip(cards)
-                .for_each(|(corner, &front)| page.add_backdrop(back.unwrap_or(front), corner));
+            corners.clone().zip(cards).for_each(|(corner, &front)| page.stamp(back.unwrap_or(front), corner));
             // Cuts follow the front. Marks on the back would only show where the sides miss.
             if back.is_none() {
                 corners
                     .filter_map(|corner| Some((guide?, corner)))
-                    .for_each(|(guide, corner)| page.add_backdrop(guide, corner));
-                marks.into_iter().for_each(|marks| page.add_backdrop(marks, Point::ZERO));
+                    .for_each(|(guide, corner)| page.stamp(guide, corner));
+                marks.into_iter().for_each(|marks| page.stamp(marks, Point::ZERO));
             }
             Ok(())
-        });
-        self.imposition.set_boxes(&mut document);
-        document
+        })?;
+        match self.imposition.trim_box() {
+            Some(area) => document.trim(area, setup.bleed.0),
+            None => Ok(document),
+        }
     }
 }

@@ -9,11 +9,11 @@ use hayro::hayro_interpret::{
 use hayro::hayro_syntax::Pdf;
 use hayro::kurbo::{self, Affine, BezPath};
 
-use super::file::parse_font;
 use super::tests::{folder, typesetter};
 use super::*;
 use crate::base::error::Result;
 use crate::base::random::Key;
+use crate::draw;
 use crate::frame::{Color, Document, Frame, Point, Size};
 use crate::raster::{Background, Dpi, Renderer};
 
@@ -45,7 +45,11 @@ pub(super) fn pdf(document: &Document) -> Result<Vec<u8>> {
 
 /// The text of each page of `document` as a PDF, from left to right.
 pub(crate) fn copied(document: &Document) -> Vec<String> {
-    let pdf = Pdf::new(pdf(document).unwrap()).unwrap();
+    copied_from_pdf(pdf(document).unwrap())
+}
+
+pub(crate) fn copied_from_pdf(bytes: Vec<u8>) -> Vec<String> {
+    let pdf = Pdf::new(bytes).unwrap();
     let (cache, everywhere) = (InterpreterCache::new(), kurbo::Rect::new(0.0, 0.0, 1e4, 1e4));
     let pages = pdf.pages().iter().map(|page| {
         let settings = InterpreterSettings::default();
@@ -132,9 +136,10 @@ fn any_face_of_a_collection_can_be_chosen_and_embedded() {
 
 /// Sets and draws `text` in a font that may be damaged.
 fn use_font(data: Vec<u8>, text: &str) -> Result<()> {
-    let face = Typeface::new(parse_font(data, 0)?);
-    let level = levels(text).first().copied().unwrap_or(unicode_bidi::Level::ltr());
-    let document = page_each([Typesetter::new().piece(text, Some(&face), Weight::Regular, level)?]);
+    let style = draw::Style::new(20.0).font(&Font::from_bytes(data, 0)?);
+    let mut frame = draw::Frame::new();
+    frame.text(Typesetter::new().set(&draw::Text::new().span(text, &style))?, Point::ZERO);
+    let document = Document::of_frames(Size::new(300.0, 40.0), [frame.into_model()?]);
     Renderer::new(&document, Dpi::new(36)?, Background::White)?.png(0)?;
     pdf(&document).map(drop)
 }

@@ -7,7 +7,7 @@ use fontdb::{Database, FaceInfo, Source};
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
-use super::Typeface;
+use super::typeface::Typeface;
 use crate::base::error::{Error, Result};
 use crate::files::input::read_file;
 use crate::frame::{Font, Restriction};

@@ -2,10 +2,15 @@
 
 use crate::frame::{Color, Font, Frame, Glyph, Point, Rect, TextRun, Transform};
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Align {
+/// Where a line of text lies in its box.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Align {
+    /// Against the left side.
     Left,
+    /// In the middle.
     Center,
+    /// Against the right side.
     Right,
 }
 
@@ -36,25 +41,6 @@ impl Line {
             run.glyphs.iter().filter_map(|glyph| Some(moved(run.font.ink(glyph.id)?, glyph.at)))
         });
         boxes.reduce(Rect::union).map(|ink| Transform::scale(size).apply_to_rect(ink))
-    }
-
-    /// The line as mere shapes, from which no text can be copied.
-    pub(crate) fn shapes(&self) -> Self {
-        let mut line = self.clone();
-        line.runs.iter_mut().flat_map(|run| &mut run.glyphs).for_each(|glyph| glyph.text = 0..0);
-        line
-    }
-
-    /// The line as mere text, which can be copied but not seen.
-    pub(crate) fn hidden(mut self) -> Self {
-        for run in &mut self.runs {
-            // Some viewers drop a run that has no outline, so a lone space borrows a narrow one.
-            if let ([space], " ", Some(bar)) = (&mut run.glyphs[..], &*run.text, run.font.glyph('|')) {
-                space.id = bar;
-            }
-            run.font = run.font.hidden();
-        }
-        self
     }
 
     /// `size`, or less if the line would then be wider than `width`.

@@ -1,11 +1,12 @@
 //! Fonts, shaping and fitting: from strings to placed glyphs.
 //!
-//! A [`Typesetter`] picks a [`Typeface`] for each grapheme and shapes the text into clusters, once.
-//! Those become a [`Line`], or a [`Paragraph`] that can be fitted into a box as a [`Block`].
+//! A [`Typesetter`] picks a font for each grapheme and shapes the text into clusters, once.
+//! Those become a [`Line`], or a [`Paragraph`] that can be fitted into a box as a [`Block`]. Text in
+//! several styles becomes [`ShapedSpans`].
 
-mod characters;
 #[cfg(test)]
 pub(crate) mod embedding_tests;
+mod family;
 mod file;
 #[cfg(test)]
 mod font_tests;
@@ -14,14 +15,19 @@ mod paragraph;
 mod region;
 mod shaped;
 mod shelf;
+mod spans;
+mod styled;
 #[cfg(test)]
 pub(crate) mod tests;
 mod typeface;
 mod typesetter;
 
-pub(crate) use characters::{is_blank, levels, script_of, tidied};
+pub use family::Font;
 pub(crate) use file::FontFile;
-pub(crate) use line::{Align, Line};
+pub use line::Align;
+pub(crate) use line::Line;
 pub(crate) use paragraph::{Block, Paragraph};
-pub(crate) use typeface::Typeface;
-pub(crate) use typesetter::{Typesetter, Weight};
+pub(crate) use spans::{ShapedSpans, Wrapped};
+pub(crate) use styled::{Family, Span};
+pub(crate) use typeface::{Figures, Weight};
+pub use typesetter::Typesetter;

@@ -4,10 +4,9 @@ use std::ops::Range;
 
 use unicode_linebreak::{BreakOpportunity, linebreaks};
 
-use super::characters::SOFT_HYPHEN;
-use super::line::moved;
+use super::line::{Align, Line, moved};
 use super::shaped::Shaped;
-use super::{Align, Line};
+use crate::base::characters::SOFT_HYPHEN;
 use crate::frame::{Color, Frame, Point, Rect, Size};
 
 /// From baseline to baseline, in ems, unless tall letters need more.

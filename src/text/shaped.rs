@@ -5,9 +5,9 @@ use std::ops::Range;
 use unicode_bidi::{BidiInfo, Level};
 use unicode_script::Script;
 
-use super::Typeface;
-use super::characters::{is_formatting, script_of};
 use super::line::{Line, Run, moved};
+use super::typeface::{Figures, Typeface};
+use crate::base::characters::{is_formatting, script_of};
 use crate::base::error::{Error, Result};
 use crate::base::wording::quoted;
 use crate::frame::{Font, Glyph, Point, Rect};
@@ -16,6 +16,16 @@ use crate::frame::{Font, Glyph, Point, Rect};
 pub(super) struct Grapheme<'a> {
     pub(super) text: Range<usize>,
     pub(super) face: &'a Typeface,
+    pub(super) role: Role,
+}
+
+/// What a grapheme takes from its span. A text in one style has the default.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(super) struct Role {
+    pub(super) span: usize,
+    pub(super) figures: Figures,
+    /// A picture is a cluster with no glyphs.
+    pub(super) is_picture: bool,
 }
 
 #[derive(Debug, Clone, Default)]
@@ -36,14 +46,22 @@ pub(super) struct Cluster {
     glyphs: Range<usize>,
     font: usize,
     level: Level,
+    pub(super) span: usize,
 }
 
-/// A stretch with one font, script and direction.
+impl Cluster {
+    pub(super) fn is_in_a_run_with(&self, other: &Self) -> bool {
+        (self.font, self.level, self.span) == (other.font, other.level, other.span)
+    }
+}
+
+/// A stretch with one span, font, script and direction.
 struct Stretch<'a> {
     text: Range<usize>,
     face: &'a Typeface,
     script: Script,
     level: Level,
+    role: Role,
 }
 
 impl Shaped {
@@ -67,8 +85,14 @@ impl Shaped {
     }
 
     fn add(&mut self, stretch: &Stretch) -> Option<()> {
-        let right_to_left = stretch.level.is_rtl();
-        let output = stretch.face.shape(&self.text, stretch.text.clone(), stretch.script, right_to_left)?;
+        let Role { span, figures, is_picture } = stretch.role;
+        let (text, level) = (stretch.text.clone(), stretch.level);
+        if is_picture {
+            self.clusters.push(Cluster { text, advance: 0.0, glyphs: 0..0, font: 0, level, span });
+            return Some(());
+        }
+        let right_to_left = level.is_rtl();
+        let output = stretch.face.shape(&self.text, text, stretch.script, right_to_left, figures)?;
         if self.fonts.last() != Some(stretch.face.font()) {
             self.fonts.push(stretch.face.font().clone());
         }
@@ -84,7 +108,8 @@ impl Shaped {
                 advance,
                 glyphs: start..self.glyphs.len(),
                 font: self.fonts.len() - 1,
-                level: stretch.level,
+                level,
+                span,
             });
         }
         let added = &mut self.clusters[first..];
@@ -133,20 +158,23 @@ impl Shaped {
     pub(super) fn line(&self, clusters: Range<usize>) -> Line {
         let mut placed = Vec::with_capacity(clusters.len());
         let advance = self.walk(clusters, |index, x| placed.push((&self.clusters[index], x)));
-        let runs = placed.chunk_by(|(a, _), (b, _)| (a.font, a.level) == (b.font, b.level)).map(|run| {
-            let (left, right) = (run[0].0, run[run.len() - 1].0);
-            let text = left.text.start.min(right.text.start)..left.text.end.max(right.text.end);
-            let mut glyphs = Vec::with_capacity(run.len());
-            for &(cluster, x) in run {
-                glyphs.extend(self.glyphs[cluster.glyphs.clone()].iter().map(|&(id, at)| Glyph {
-                    id,
-                    at: at + Point::new(x, 0.0),
-                    text: cluster.text.start - text.start..cluster.text.end - text.start,
-                }));
-            }
-            Run { font: self.fonts[left.font].clone(), text: self.text[text].into(), glyphs }
-        });
+        let runs = placed.chunk_by(|(a, _), (b, _)| a.is_in_a_run_with(b)).map(|run| self.run(run));
         Line { runs: runs.collect(), advance }
+    }
+
+    /// Neighbouring clusters of one font and direction, each at its distance from the left.
+    pub(super) fn run(&self, placed: &[(&Cluster, f32)]) -> Run {
+        let (left, right) = (placed[0].0, placed[placed.len() - 1].0);
+        let text = left.text.start.min(right.text.start)..left.text.end.max(right.text.end);
+        let mut glyphs = Vec::with_capacity(placed.len());
+        for &(cluster, x) in placed {
+            glyphs.extend(self.glyphs[cluster.glyphs.clone()].iter().map(|&(id, at)| Glyph {
+                id,
+                at: at + Point::new(x, 0.0),
+                text: cluster.text.start - text.start..cluster.text.end - text.start,
+            }));
+        }
+        Run { font: self.fonts[left.font].clone(), text: self.text[text].into(), glyphs }
     }
 }
 
@@ -158,13 +186,21 @@ fn stretches<'a>(text: &str, graphemes: &[Grapheme<'a>], levels: &[Level]) -> Ve
     for grapheme in graphemes {
         script = own_script(grapheme).unwrap_or(script);
         let level = levels.get(grapheme.text.start).copied().unwrap_or(Level::ltr());
+        let role = grapheme.role;
         match stretches.last_mut() {
             Some(last)
-                if std::ptr::eq(last.face, grapheme.face) && (last.script, last.level) == (script, level) =>
+                if std::ptr::eq(last.face, grapheme.face)
+                    && (last.script, last.level, last.role) == (script, level, role) =>
             {
                 last.text.end = grapheme.text.end;
             }
-            _ => stretches.push(Stretch { text: grapheme.text.clone(), face: grapheme.face, script, level }),
+            _ => stretches.push(Stretch {
+                text: grapheme.text.clone(),
+                face: grapheme.face,
+                script,
+                level,
+                role,
+            }),
         }
     }
     stretches

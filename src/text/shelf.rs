@@ -11,10 +11,10 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use fontdb::{Database, FaceInfo, Source, Stretch, Style};
 use unicode_script::Script;
 
-use super::characters::{can_spell, script_of};
 use super::file::{FontFile, OpenFont};
 use super::region::{CjkText, Region, is_cjk};
-use super::{Typeface, Weight};
+use super::typeface::{Typeface, Weight};
+use crate::base::characters::{can_spell, script_of};
 use crate::base::error::Result;
 use crate::frame::Coverage;
 
@@ -147,6 +147,13 @@ impl Shelf {
 
     fn candidates(&self) -> impl Iterator<Item = &Candidate> {
         self.families.iter().flat_map(|family| &family.members)
+    }
+
+    /// The fonts of the family `name`, in any letter case, that can be read.
+    pub(super) fn family(&self, name: &str) -> impl Iterator<Item = &Typeface> {
+        let families = self.families.iter().filter(move |family| family.name.eq_ignore_ascii_case(name));
+        let members = families.flat_map(|family| &family.members);
+        members.filter_map(|member| Some(&member.font.get_or_init(|| member.file.open().ok()).as_ref()?.face))
     }
 
     /// Counts as used every font that could set one of the graphemes that have none. An older record
@@ -307,7 +314,7 @@ impl Shelf {
             let face = &member.font.get_or_init(|| member.file.open().ok()).as_ref()?.face;
             graphemes.iter().all(|grapheme| face.covers(grapheme)).then(|| {
                 member.used.store(true, Ordering::Relaxed);
-                face.at(weight)
+                face.at(weight.number())
             })
         })
     }

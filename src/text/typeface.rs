@@ -1,22 +1,69 @@
 //! One font, ready to shape text. This is the only module that uses harfrust.
 
 use std::ops::Range;
-use std::sync::{Arc, OnceLock, PoisonError, RwLock};
+use std::sync::{Arc, LazyLock, OnceLock, PoisonError, RwLock};
 
 use harfrust::{Buffer, Direction, Feature, ShapeOptions, ShapePlan, ShaperFont, Tag};
 use unicode_script::Script;
 
-use super::Weight;
-use super::characters::{can_spell, drawn, is_formatting, is_skin_tone, steers_shaping};
+use crate::base::characters::{can_spell, drawn, is_formatting, is_skin_tone, steers_shaping};
 use crate::frame::{Font, Point};
 
-/// A font with its shaping tables, which are prepared when they are first needed.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) enum Weight {
+    Regular,
+    Bold,
+}
+
+impl Weight {
+    /// The one that stands in for a weight from 100 to 900.
+    pub(super) fn nearest(number: u16) -> Self {
+        if number > 550 { Self::Bold } else { Self::Regular }
+    }
+
+    pub(super) fn number(self) -> u16 {
+        match self {
+            Self::Regular => 400,
+            Self::Bold => 700,
+        }
+    }
+
+    /// The embedded card font of this weight.
+    pub(crate) fn card_face(self) -> &'static Typeface {
+        static REGULAR: LazyLock<Typeface> =
+            LazyLock::new(|| Typeface::embedded(include_bytes!("../../fonts/roboto/Roboto-Regular.ttf")));
+        static BOLD: LazyLock<Typeface> =
+            LazyLock::new(|| Typeface::embedded(include_bytes!("../../fonts/roboto/Roboto-Bold.ttf")));
+        match self {
+            Self::Regular => &REGULAR,
+            Self::Bold => &BOLD,
+        }
+    }
+}
+
+/// How digits are spaced.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub(crate) enum Figures {
+    /// All one width and unkerned, so that columns of numbers line up.
+    #[default]
+    Tabular,
+    /// As the font has them.
+    Natural,
+}
+
+/// A font with its shaping tables, which are prepared when they are first needed. Clones share them.
+#[derive(Clone)]
 pub(crate) struct Typeface {
     font: Font,
     /// Whether every character in the font is known to have an outline.
     trusted: bool,
-    /// A variable font at each weight, where that is not its default.
-    instances: [OnceLock<Option<Box<Typeface>>>; 2],
+    prepared: Arc<Prepared>,
+}
+
+#[derive(Default)]
+struct Prepared {
+    /// A variable font at each hundred of weight, where that is not its default.
+    instances: [OnceLock<Option<Typeface>>; 9],
     tables: OnceLock<Option<harfrust::Font>>,
     plans: RwLock<Vec<(Writing, Arc<ShapePlan>)>>,
 }
@@ -46,20 +93,20 @@ impl Typeface {
     }
 
     pub(super) fn new(font: Font) -> Self {
-        let instances = Default::default();
-        Self { font, trusted: false, instances, tables: OnceLock::new(), plans: RwLock::default() }
+        Self { font, trusted: false, prepared: Arc::default() }
     }
 
-    /// A variable font set at `weight`, or any other font as it is.
-    pub(super) fn at(&self, weight: Weight) -> &Self {
-        let vary = || self.font.at_weight(weight.number()).map(|font| Box::new(Self::new(font)));
-        self.instances[weight as usize].get_or_init(vary).as_deref().unwrap_or(self)
+    /// A variable font set at the hundred nearest to `weight`, or any other font as it is.
+    pub(super) fn at(&self, weight: u16) -> &Self {
+        let hundreds = (weight.clamp(100, 900) + 50) / 100;
+        let vary = || self.font.at_weight(100 * hundreds).map(Self::new);
+        self.prepared.instances[usize::from(hundreds) - 1].get_or_init(vary).as_ref().unwrap_or(self)
     }
 
     /// Whether any text has been shaped in the font, at any weight.
     pub(super) fn has_set_text(&self) -> bool {
-        let mut instances = self.instances.iter().filter_map(|instance| instance.get()?.as_deref());
-        self.tables.get().is_some() || instances.any(Self::has_set_text)
+        let mut instances = self.prepared.instances.iter().filter_map(|instance| instance.get()?.as_ref());
+        self.prepared.tables.get().is_some() || instances.any(Self::has_set_text)
     }
 
     pub(crate) fn font(&self) -> &Font {
@@ -91,9 +138,12 @@ impl Typeface {
         range: Range<usize>,
         script: Script,
         right_to_left: bool,
+        figures: Figures,
     ) -> Option<Vec<Output>> {
         let piece = &text[range.clone()];
-        let wants_tabular = piece.bytes().any(|byte| byte.is_ascii_digit()) && !self.is_tabular();
+        let is_tabular = figures == Figures::Tabular;
+        let wants_tabular =
+            is_tabular && piece.bytes().any(|byte| byte.is_ascii_digit()) && !self.is_tabular();
         let writing = Writing { script, right_to_left, wants_tabular };
         let mut buffer = Buffer::new();
         buffer.reserve(piece.len());
@@ -124,8 +174,8 @@ impl Typeface {
             if Some(id) == hidden && position.x_advance == 0 {
                 continue;
             }
-            let is_figure = position.x_advance != 0 && text.as_bytes().get(cluster)?.is_ascii_digit();
-            // Figures keep their full width, unkerned, so that columns of numbers line up.
+            let is_figure =
+                is_tabular && position.x_advance != 0 && text.as_bytes().get(cluster)?.is_ascii_digit();
             let (offset, advance) = if is_figure {
                 (Point::ZERO, self.font.advance(id))
             } else {
@@ -152,11 +202,11 @@ impl Typeface {
                 None => tables,
             })
         };
-        self.tables.get_or_init(parse).as_ref()
+        self.prepared.tables.get_or_init(parse).as_ref()
     }
 
     fn plan(&self, tables: &harfrust::Font, writing: Writing) -> Arc<ShapePlan> {
-        let plans = self.plans.read().unwrap_or_else(PoisonError::into_inner);
+        let plans = self.prepared.plans.read().unwrap_or_else(PoisonError::into_inner);
         if let Some((_, plan)) = plans.iter().find(|(known, _)| *known == writing) {
             return plan.clone();
         }
@@ -164,7 +214,7 @@ impl Typeface {
         let features = writing.features();
         let plan = ShapePlan::new(tables, writing.direction(), writing.script(), None, features.as_slice());
         let plan = Arc::new(plan);
-        self.plans.write().unwrap_or_else(PoisonError::into_inner).push((writing, plan.clone()));
+        self.prepared.plans.write().unwrap_or_else(PoisonError::into_inner).push((writing, plan.clone()));
         plan
     }
 }

@@ -1,20 +1,22 @@
 //! Choosing a font for each grapheme, and shaping text into lines and paragraphs.
 
-use std::sync::{LazyLock, OnceLock};
+use std::collections::BTreeSet;
+use std::sync::OnceLock;
 
 use fontdb::Database;
-use unicode_bidi::Level;
 use unicode_segmentation::UnicodeSegmentation;
 
-use super::characters::{SOFT_HYPHEN, drawn, levels, tidied};
+use super::family::Font;
 use super::file::{FontFile, OpenFont};
 use super::line::{Line, Run};
+use super::paragraph::Paragraph;
 use super::region::CjkText;
-use super::shaped::{Grapheme, Shaped};
+use super::shaped::{Grapheme, Role, Shaped};
 use super::shelf::Shelf;
-use super::{Paragraph, Typeface};
+use super::typeface::{Typeface, Weight};
+use crate::base::characters::{SOFT_HYPHEN, drawn, levels, tidied};
 use crate::base::error::{Error, Result};
-use crate::base::wording::quoted;
+use crate::base::wording::{quoted, suggestion};
 use crate::frame::{Glyph, Point};
 
 /// Each is held in memory, and tried in turn for every character.
@@ -22,37 +24,16 @@ const MAX_FONTS: usize = 64;
 /// More than a system font for each script of Unicode, in both weights.
 const MAX_PINNED_FONTS: usize = 500;
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-pub(crate) enum Weight {
-    Regular,
-    Bold,
-}
-
-impl Weight {
-    pub(super) fn number(self) -> u16 {
-        match self {
-            Self::Regular => 400,
-            Self::Bold => 700,
-        }
-    }
-
-    /// The embedded card font of this weight.
-    pub(crate) fn card_face(self) -> &'static Typeface {
-        static REGULAR: LazyLock<Typeface> =
-            LazyLock::new(|| Typeface::embedded(include_bytes!("../../fonts/roboto/Roboto-Regular.ttf")));
-        static BOLD: LazyLock<Typeface> =
-            LazyLock::new(|| Typeface::embedded(include_bytes!("../../fonts/roboto/Roboto-Bold.ttf")));
-        match self {
-            Self::Regular => &REGULAR,
-            Self::Bold => &BOLD,
-        }
-    }
-}
-
-/// The fonts of one job: the user's, then the embedded ones, then the system's.
-#[derive(Debug, Default)]
-pub(crate) struct Typesetter {
+/// The fonts that text is set in. Threads may share one.
+///
+/// Each character takes the first font that has it: the one that its style asks for, then Roboto,
+/// then those that were added, and last, on request, those installed on the system.
+#[derive(Debug)]
+pub struct Typesetter {
+    /// The fonts of a job, which come before Roboto.
     user: Vec<OpenFont>,
+    /// Fonts that text may ask for by name, and that are tried after the embedded one.
+    added: Vec<Font>,
     /// Places in `user`, in the order tried, for each weight.
     user_order: [Vec<usize>; 2],
     /// Whether the user's variable fonts stay at their default weights.
@@ -64,14 +45,60 @@ pub(crate) struct Typesetter {
 }
 
 impl Typesetter {
-    /// A typesetter with the embedded fonts, which falls back on the system's.
-    pub(crate) fn new() -> Self {
-        Self::default()
+    /// A typesetter with the bundled fonts alone, which sets text alike on every machine.
+    pub fn new() -> Self {
+        Self {
+            user: Vec::new(),
+            added: Vec::new(),
+            user_order: Default::default(),
+            keeps_defaults: false,
+            cjk: CjkText::default(),
+            pinned: Shelf::default(),
+            system: Shelf::default().into(),
+        }
+    }
+
+    /// Adds a font. Its family hides a bundled or installed one of the same name.
+    #[must_use]
+    pub fn with_font(mut self, font: Font) -> Self {
+        self.added.push(font);
+        self
+    }
+
+    /// Lets text use the fonts that are installed, which are listed when it first needs one.
+    #[must_use]
+    pub fn with_system_fonts(self) -> Self {
+        Self { system: OnceLock::new(), ..self }
+    }
+
+    /// The fonts that have been added, in order.
+    pub fn fonts(&self) -> impl Iterator<Item = Font> {
+        self.user.iter().map(|font| Font::new(font.face.clone())).chain(self.added.iter().cloned())
+    }
+
+    /// The font of the family `name` that is nearest to a weight and slant.
+    pub(super) fn family(&self, name: &str, weight: u16, italic: bool) -> Result<Font> {
+        let installed =
+            || self.system.get_or_init(Shelf::system).family(name).map(|face| Font::new(face.clone()));
+        let found = Font::nearest(
+            self.fonts().filter(|font| font.family().eq_ignore_ascii_case(name)),
+            weight,
+            italic,
+        )
+        .or_else(|| Font::bundled(name, weight, italic))
+        .or_else(|| Font::nearest(installed(), weight, italic));
+        found.ok_or_else(|| {
+            let added = self.fonts().map(|font| font.family().to_lowercase());
+            let known: BTreeSet<String> =
+                added.chain(Font::bundled_families().map(str::to_lowercase)).collect();
+            Error::new(format!("there is no font family {}", quoted(name)))
+                .with_hint(suggestion(name, known.iter().map(String::as_str)))
+        })
     }
 
     /// A typesetter that tries `user` fonts first, and `pinned` ones before it searches the system.
     pub(crate) fn with_fonts(user: &[FontFile], pinned: &[FontFile]) -> Result<Self> {
-        Self::new().adding(user, pinned)
+        Self::new().with_system_fonts().adding(user, pinned)
     }
 
     pub(super) fn adding(mut self, user: &[FontFile], pinned: &[FontFile]) -> Result<Self> {
@@ -161,35 +188,33 @@ impl Typesetter {
         Ok(Paragraph::new(self.shape(tidied(text, '\n').trim(), weight)?, hyphen))
     }
 
-    /// The user's fonts, in the order given.
-    pub(crate) fn user_faces(&self) -> impl Iterator<Item = &Typeface> {
-        self.user.iter().map(|font| &font.face)
-    }
-
-    /// Shapes a piece cut from a longer text, in `face` if there is one and in a known direction.
-    pub(crate) fn piece(
-        &self,
-        text: &str,
-        face: Option<&Typeface>,
-        weight: Weight,
-        level: Level,
-    ) -> Result<Line> {
-        let graphemes = match face {
-            Some(face) => vec![Grapheme { text: 0..text.len(), face: face.at(weight) }],
-            None => self.choose(text, weight)?,
-        };
-        Ok(Shaped::new(text, &graphemes, &vec![level; text.len()])?.whole_line())
-    }
-
     fn shape(&self, text: &str, weight: Weight) -> Result<Shaped> {
-        Shaped::new(text, &self.choose(text, weight)?, &levels(text))
+        Shaped::new(text, &self.choose(text, weight.number(), None)?, &levels(text))
     }
 
-    /// Picks a font for each grapheme of `text`.
-    fn choose(&self, text: &str, weight: Weight) -> Result<Vec<Grapheme<'_>>> {
-        let user = self.user_order[weight as usize].iter().map(|&place| &self.user[place].face);
-        let user = user.map(|face| if self.keeps_defaults { face } else { face.at(weight) });
-        let own = user.chain([weight.card_face()]);
+    /// The fonts that are tried for any text before the installed ones, best first.
+    fn own_faces(&self, weight: u16) -> impl Iterator<Item = &Typeface> + Clone {
+        let nearest = Weight::nearest(weight);
+        let user = self.user_order[nearest as usize].iter().map(|&place| &self.user[place].face);
+        let user = user.map(move |face| if self.keeps_defaults { face } else { face.at(weight) });
+        let added = self.added.iter().map(move |font| font.face.at(weight));
+        user.chain([nearest.card_face()]).chain(added)
+    }
+
+    /// The font of text that asks for none.
+    pub(super) fn first_face(&self, weight: u16) -> &Typeface {
+        self.own_faces(weight).next().unwrap_or(Weight::Regular.card_face())
+    }
+
+    /// Picks a font for each grapheme of `text`: the `preferred` one, where it can.
+    pub(super) fn choose<'a>(
+        &'a self,
+        text: &str,
+        weight: u16,
+        preferred: Option<&'a Typeface>,
+    ) -> Result<Vec<Grapheme<'a>>> {
+        let own = preferred.into_iter().chain(self.own_faces(weight));
+        let weight = Weight::nearest(weight);
         let pick = |grapheme| (grapheme, own.clone().find(|face| face.covers(grapheme)));
         let mut picks: Vec<(&str, Option<&Typeface>)> = if text.is_ascii() {
             (0..text.len()).map(|at| pick(&text[at..=at])).collect()
@@ -221,10 +246,16 @@ impl Typesetter {
                     face = before;
                 }
             }
-            graphemes.push(Grapheme { text: at..at + grapheme.len(), face });
+            graphemes.push(Grapheme { text: at..at + grapheme.len(), face, role: Role::default() });
             at += grapheme.len();
         }
         Ok(graphemes)
+    }
+}
+
+impl Default for Typesetter {
+    fn default() -> Self {
+        Self::new()
     }
 }
 

@@ -5,7 +5,7 @@ use image::RgbImage;
 
 use crate::sandbox::Sandbox;
 
-const DPI: f32 = 144.0;
+pub const DPI: f32 = 144.0;
 /// The side of the squares that are compared: 4 pt, the width of a digit's stroke.
 const BLOCK: u32 = 8;
 /// Edges and hairlines in two renderers differ by less than this, and two digits by far more.
@@ -26,7 +26,7 @@ pub fn render(pdf: Vec<u8>, page: usize) -> RgbImage {
 }
 
 /// The largest difference between the mean colours of two small squares at the same place.
-fn worst_block(a: &RgbImage, b: &RgbImage) -> f32 {
+pub fn worst_block(a: &RgbImage, b: &RgbImage) -> f32 {
     assert!(a.width().abs_diff(b.width()) <= 1 && a.height().abs_diff(b.height()) <= 1);
     let (columns, rows) = (a.width().min(b.width()) / BLOCK, a.height().min(b.height()) / BLOCK);
     let mut sums = vec![[0i32; 3]; (columns * rows) as usize];

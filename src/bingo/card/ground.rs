@@ -8,7 +8,7 @@ use super::style::{Inks, Style};
 use crate::base::error::{Error, Result};
 use crate::base::wording::quoted;
 use crate::bingo::deck::{Deck, Game};
-use crate::frame::{Color, Frame, Path, Point, Rect, Size};
+use crate::frame::{Color, Frame, Path, Point, Rect, Transform};
 use crate::ransom::Headings;
 use crate::text::{Align, Line, Typesetter, Weight};
 
@@ -234,7 +234,10 @@ fn draw_headline(
     ink: Color,
 ) -> Result<()> {
     match scraps {
-        Some(scraps) => scraps.draw(frame, text.0, area.inset(1.5)),
+        Some(scraps) => {
+            frame.append(scraps.draw(text.0, area.inset(1.5))?.into_model()?, Transform::IDENTITY);
+            Ok(())
+        }
         None => draw_fitted(frame, text, area, size, ink),
     }
 }

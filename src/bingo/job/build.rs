@@ -96,6 +96,7 @@ pub(super) fn job(mut options: Options) -> Result<Job> {
         arrangement,
         paper,
         card_size: card,
+        crop_marks: imposition.crop_marks().map(|marks| marks.into_model()).transpose()?,
         imposition,
         art,
         call_pages,
@@ -343,7 +344,7 @@ fn draw_to_fit(
     draw: impl Fn(&Typesetter) -> Result<CardArt>,
 ) -> Result<CardArt> {
     let error = match draw(typesetter) {
-        Err(error) if typesetter.user_faces().next().is_some() => error,
+        Err(error) if typesetter.fonts().next().is_some() => error,
         outcome => return outcome,
     };
     typesetter.ignore_weights();

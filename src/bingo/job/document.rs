@@ -14,7 +14,7 @@ impl Job {
     pub(super) fn document(&self, pages: Range<u64>) -> Document<'_> {
         let mut stamps = Stamps::default();
         let kit = self.art.stamped(self.imposition.scale, &mut stamps);
-        let marks = self.imposition.crop_marks().map(|marks| stamps.add(marks));
+        let marks = self.crop_marks.clone().map(|marks| stamps.add(marks));
         let call_pages: Vec<StampId> = self.call_pages.iter().map(|page| stamps.add(page.clone())).collect();
         let corners: Vec<Point> =
             (0..self.schedule.per_sheet).map(|slot| self.imposition.slot(slot).origin()).collect();
@@ -33,7 +33,8 @@ impl Job {
             }
             Ok(())
         });
-        self.imposition.set_boxes(&mut document);
+        document.trim_box = self.imposition.trim_box();
+        document.bleed_box = document.trim_box.map(|area| area.inset(-self.imposition.setup.bleed.0));
         document.title = self
             .options
             .title

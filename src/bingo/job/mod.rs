@@ -29,9 +29,10 @@ pub(crate) use sheets::parse_sheet_range;
 use crate::base::error::{Error, Result};
 use crate::bingo::card::{CardArt, CardColor, Imprint, Mark};
 use crate::bingo::deck::{Deck, FaceNumber, Game};
+use crate::draw::export::Export;
 use crate::frame::{Document, Frame, Size};
 use crate::paper::{Imposition, Paper};
-use crate::raster::{Background, Dpi, Renderer};
+use crate::raster::Dpi;
 use order::{Arrangement, Order};
 
 /// A checked job. Any of its faces or sheets can be made alone, in any order, on any thread.
@@ -50,6 +51,7 @@ pub struct Job {
     imposition: Imposition,
     art: CardArt,
     /// They follow the sheets of cards.
+    crop_marks: Option<Frame>,
     call_pages: Vec<Frame>,
     list_source: entries::ListSource,
     unstated: waste::Unstated,
@@ -112,7 +114,7 @@ impl Job {
     /// One card as a PNG image.
     pub fn face_png(&self, face: u64, dpi: Dpi) -> Result<Vec<u8>> {
         self.check_in_run(FaceNumber(face))?;
-        Renderer::new(&self.card_document(FaceNumber(face), &[])?, dpi, Background::White)?.png(0)
+        Export::new(&self.card_document(FaceNumber(face), &[])?).png(0, dpi)
     }
 
     /// One card on a page of its own, with `marks` on the cells that they name. A face outside the

@@ -3,16 +3,14 @@
 use std::io::Write;
 use std::ops::{Bound, Range, RangeBounds};
 use std::path::Path;
-use std::sync::atomic::{AtomicU64, Ordering};
 
 use super::Job;
 use crate::base::error::{Error, Result};
 use crate::base::wording::{counted, grouped, quoted};
-use crate::base::workers;
+use crate::draw::export::Export;
 use crate::files::output::Outputs;
 use crate::frame::Document;
-use crate::pdf;
-use crate::raster::{Background, Dpi, Renderer, Scratch};
+use crate::raster::Dpi;
 
 /// Consecutive sheets of a [`Job`]. The work is shared between the threads of the current rayon
 /// pool, and the bytes are the same for any number of them.
@@ -57,7 +55,7 @@ impl Job {
 
     /// One sheet, counted from 1, as a PNG image.
     pub fn sheet_png(&self, sheet: u64, dpi: Dpi) -> Result<Vec<u8>> {
-        Renderer::new(&self.sheets(sheet..=sheet)?.document(), dpi, Background::White)?.png(0)
+        Export::new(&self.sheets(sheet..=sheet)?.document()).png(0, dpi)
     }
 }
 
@@ -79,34 +77,24 @@ impl<'a> Sheets<'a> {
 
     /// Adds a PDF to `outputs`, and returns its size in bytes.
     pub(crate) fn add_pdf(&self, outputs: &Outputs, path: &Path) -> Result<u64> {
-        pdf::save(&self.document(), outputs, path, self.progress)
+        Export::new(&self.document()).on_progress(self.progress).add_pdf(outputs, path)
     }
 
     /// Streams a PDF to `out`, and returns its size in bytes.
     pub fn write_pdf(&self, mut out: impl Write + Send) -> Result<u64> {
-        pdf::write(&self.document(), &mut out, Path::new("the PDF"), self.progress)
+        Export::new(&self.document()).on_progress(self.progress).write_pdf(&mut out)
     }
 
     /// Writes `sheet-0001.png` and so on into `folder`, all of them or none, and returns their
     /// size in bytes. Other files there are kept, an earlier run's sheets among them.
     pub fn save_pngs(&self, folder: impl AsRef<Path>, dpi: Dpi) -> Result<u64> {
         let document = self.document();
-        let renderer = Renderer::new(&document, dpi, Background::White)?;
+        let export = Export::new(&document).on_progress(self.progress);
         let outputs = Outputs::sparing(self.job.inputs());
-        let folder = outputs.folder(folder.as_ref())?;
-        let bytes = AtomicU64::new(0);
-        workers::for_each(self.count(), Scratch::default, |scratch, index| {
-            renderer.load(index, scratch)?;
-            let name = self.job.png_name(self.pages.start + index + 1);
-            bytes.fetch_add(
-                folder.write(&name, |file| renderer.write_counted(scratch, file))?,
-                Ordering::Relaxed,
-            );
-            (self.progress)(1);
-            Ok(())
-        })?;
+        let name = |index: u64| self.job.png_name(self.pages.start + index + 1);
+        let bytes = export.add_folder_of_pngs(dpi, &outputs, folder.as_ref(), name)?;
         outputs.commit()?;
-        Ok(bytes.into_inner())
+        Ok(bytes)
     }
 
     pub(crate) fn document(&self) -> Document<'a> {

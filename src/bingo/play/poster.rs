@@ -26,7 +26,7 @@ pub(crate) fn poster(
     most: usize,
 ) -> Result<Document<'static>> {
     let texts = patterns.iter().flat_map(|pattern| [pattern.name.as_str(), pattern.about.as_str()]);
-    let typesetter = Typesetter::new().for_texts(texts.chain([title]));
+    let typesetter = Typesetter::new().with_system_fonts().for_texts(texts.chain([title]));
     let page = Rect::at(Point::ZERO, size).inset(size.width.min(size.height) * MARGIN);
     let heading = page.width.min(page.height) * 0.055;
     let body = Rect::new(page.x, page.y + heading * 1.9, page.width, page.height - heading * 1.9);

@@ -8,10 +8,6 @@ use crate::bingo::job::Options;
 use crate::bingo::play::{Hall, Known, Pattern, read_patterns};
 use crate::cli::console::Console;
 use crate::cli::job_args::{JobArgs, shell_word};
-use crate::files::output::{Outputs, is_stream};
-use crate::frame::Document;
-use crate::pdf;
-use crate::raster::{Background, Dpi, Renderer};
 
 /// The cards of a job that gives no count.
 const CLASSIC_RUN: u64 = 3_780;
@@ -154,26 +150,6 @@ impl GameArgs {
 fn parse_pace(text: &str) -> Result<f64, &'static str> {
     let seconds = text.trim().trim_end_matches('s').replace(',', ".").parse().ok();
     seconds.filter(|seconds| (1.0..=600.0).contains(seconds)).ok_or("give from 1 to 600 seconds")
-}
-
-/// Writes a PDF or a one-page PNG, as the name of `path` says, and commits `outputs`. A stream gets a PNG.
-pub(in crate::cli) fn save_drawing(
-    document: &Document,
-    outputs: Outputs,
-    path: &Path,
-    dpi: u32,
-) -> Result<()> {
-    let dpi = Dpi::new(dpi)?;
-    let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
-    if extension == "pdf" {
-        pdf::save(document, &outputs, path, &|_| ())?;
-    } else if extension == "png" || is_stream(path) {
-        Renderer::new(document, dpi, Background::White)?.save(0, &outputs, path)?;
-    } else {
-        return Err(Error::new(format!("{} is named as neither a PDF nor a PNG", path.display()))
-            .with_hint("end the name in .pdf or .png"));
-    }
-    outputs.commit()
 }
 
 /// Users' text for standard output, where a control character could steer the terminal.

@@ -9,8 +9,9 @@ use crate::base::error::Result;
 use crate::base::wording::counted;
 use crate::cli::Outcome;
 use crate::cli::console::{self, Console};
+use crate::draw::export::Export;
 use crate::files::output::shown;
-use crate::raster::{Background, Dpi, Renderer};
+use crate::raster::Dpi;
 use crate::sprite::counts::LINE;
 use crate::sprite::grid::Axis;
 use crate::sprite::{self, Cell, overlay};
@@ -45,8 +46,7 @@ pub(super) fn check(args: CheckArgs, console: Console) -> Result<Outcome> {
     let opened = Opened::new(image, found, frames, &names, path, console)?;
     if let Some(output) = &args.overlay {
         let outputs = sparing(path, &[], None);
-        Renderer::new(&overlay::draw(&opened.sheet)?, Dpi::new(72)?, Background::White)?
-            .save(0, &outputs, output)?;
+        Export::new(&overlay::draw(&opened.sheet)?).add_png(0, Dpi::new(72)?, &outputs, output)?;
         outputs.commit()?;
         console.say(format!("Wrote {}.", shown(output).display()));
     }

@@ -14,7 +14,6 @@ use crate::cli::{Outcome, viewer};
 use crate::files::output::shown;
 use crate::frame::{Pt, Size};
 use crate::paper::{Imposition, Paper, SAFE_MARGIN, SheetSetup, parse_length, parse_size};
-use crate::pdf;
 use crate::sprite::Card;
 use crate::sprite::artwork::picture_area;
 use crate::sprite::print::{Flip, Printing};
@@ -191,10 +190,9 @@ pub(super) fn print(args: PrintArgs, console: Console) -> Result<Outcome> {
         Edge::Short => (Flip::ShortEdge, "short"),
     };
     let printing = Printing { imposition, fronts, back, flip, stretch: args.stretch };
-    let mut document = printing.document();
-    document.title = args.input.file_stem().unwrap_or_default().to_string_lossy().into();
-    document.cmyk = args.cmyk;
-    let bytes = pdf::save(&document, &outputs, &path, &|_| {})?;
+    let title = args.input.file_stem().unwrap_or_default().to_string_lossy();
+    let document = printing.document()?.title(title).cmyk(args.cmyk);
+    let bytes = document.export().add_pdf(&outputs, &path)?;
     outputs.commit()?;
 
     let cards = counted(printing.fronts.len() as u64, "card");
@@ -210,7 +208,7 @@ pub(super) fn print(args: PrintArgs, console: Console) -> Result<Outcome> {
         file_size(bytes)
     );
     let json = json!({
-        "cards": printing.fronts.len(), "sheets": printing.sheets(), "pages": document.page_count,
+        "cards": printing.fronts.len(), "sheets": printing.sheets(), "pages": document.page_count(),
         "per_sheet": printing.per_sheet(), "dpi": dpi, "back_dpi": back_dpi, "file": path.to_string_lossy(), "bytes": bytes,
     });
     console.summary(text, &json)?;

@@ -6,7 +6,7 @@ use unicode_bidi::{BidiInfo, Level};
 use unicode_normalization::UnicodeNormalization;
 use unicode_script::{Script, UnicodeScript};
 
-pub(super) const SOFT_HYPHEN: char = '\u{ad}';
+pub(crate) const SOFT_HYPHEN: char = '\u{ad}';
 /// The one space that the shaper cannot make from the plain one.
 const OGHAM_SPACE: char = '\u{1680}';
 
@@ -26,7 +26,7 @@ pub(crate) fn tidied(text: &str, line_end: char) -> Cow<'_, str> {
 }
 
 /// Joiners, variation selectors and tags: never drawn, but they change the glyphs beside them.
-pub(super) fn steers_shaping(character: char) -> bool {
+pub(crate) fn steers_shaping(character: char) -> bool {
     matches!(
         u32::from(character),
         0x34F | 0x180B..=0x180F | 0x200C | 0x200D | 0xFE00..=0xFE0F | 0xE0020..=0xE007F | 0xE0100..=0xE01EF
@@ -34,7 +34,7 @@ pub(super) fn steers_shaping(character: char) -> bool {
 }
 
 /// Line ends and the other default-ignorable characters, which no font is asked about.
-pub(super) fn is_formatting(character: char) -> bool {
+pub(crate) fn is_formatting(character: char) -> bool {
     matches!(
         u32::from(character),
         0xA | 0xAD | 0x61C | 0x115F | 0x1160 | 0x17B4 | 0x17B5 | 0x200B | 0x200E | 0x200F
@@ -45,12 +45,12 @@ pub(super) fn is_formatting(character: char) -> bool {
 }
 
 /// An outline has no skin to tint, and a font without the pair would draw a swatch beside it.
-pub(super) fn is_skin_tone(character: char) -> bool {
+pub(crate) fn is_skin_tone(character: char) -> bool {
     matches!(character, '\u{1F3FB}'..='\u{1F3FF}')
 }
 
 /// The characters of `text` that need a glyph. Every kind of space is made from the plain one.
-pub(super) fn drawn(text: &str) -> impl Iterator<Item = char> + Clone {
+pub(crate) fn drawn(text: &str) -> impl Iterator<Item = char> + Clone {
     let needed =
         |&(at, c): &(usize, char)| !(is_formatting(c) || steers_shaping(c) || at > 0 && is_skin_tone(c));
     text.char_indices().filter(needed).map(|(_, c)| if c.is_whitespace() { ' ' } else { c })
@@ -62,7 +62,7 @@ pub(crate) fn is_blank(text: &str) -> bool {
 }
 
 /// Whether a font that `has` some characters can spell `grapheme`, composed or in parts.
-pub(super) fn can_spell(grapheme: &str, has: impl Fn(char) -> bool) -> bool {
+pub(crate) fn can_spell(grapheme: &str, has: impl Fn(char) -> bool) -> bool {
     let characters = drawn(grapheme);
     characters.clone().all(&has) || characters.clone().nfc().all(&has) || characters.nfd().all(&has)
 }

@@ -2,16 +2,13 @@
 
 use std::ops::RangeInclusive;
 
-use unicode_bidi::Level;
-
 use super::chance::{Chance, Recent};
 use super::fonts::{self, STROKES, Traits};
-use super::paper::{INKS, STOCKS, Scrap};
 use super::pieces::{Piece, pieces};
+use super::scrap::{INKS, STOCKS, Scrap};
 use crate::base::error::Result;
 use crate::base::random::Key;
-use crate::frame::{Color, Content, Frame, Path, Point, Rect, Transform};
-use crate::text::{Align, Line, Typeface, Typesetter, Weight};
+use crate::draw::{self, Color, Font, Frame, Path, Point, Rect, Text, TextBlock, Transform, Typesetter};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Style {
@@ -42,8 +39,8 @@ impl Look {
 /// A piece as drawn, from x = 0 to `width` with its baseline at y = 0.
 pub(super) struct Clipping<'t> {
     pub(super) piece: Piece<'t>,
-    /// The piece as it was shaped.
-    pub(super) line: Line,
+    /// The piece as unseen text, upright and in the usual size.
+    pub(super) text: TextBlock,
     pub(super) frame: Frame,
     pub(super) width: f32,
     /// How far it reaches above and below the baseline.
@@ -63,9 +60,10 @@ impl Clipping<'_> {
 }
 
 /// Cuts out one piece after another, keeping neighbours unlike each other.
-pub(super) struct Scissors<'a> {
+pub(super) struct Cutter<'a> {
     typesetter: &'a Typesetter,
-    pub(super) look: Look,
+    user_fonts: Vec<Font>,
+    look: Look,
     /// What the clippings lie on.
     ground: Color,
     /// Underlines and strikeouts have keys of their own, so that asking for them changes nothing else.
@@ -75,11 +73,20 @@ pub(super) struct Scissors<'a> {
     colors: Recent,
 }
 
-impl<'a> Scissors<'a> {
+impl<'a> Cutter<'a> {
     pub(super) fn new(typesetter: &'a Typesetter, look: Look, ground: Color, seed: u64) -> Self {
         let keys =
             ["ransom look", "ransom underline", "ransom strikeout"].map(|purpose| Key::new(seed, purpose));
-        Self { typesetter, look, ground, keys, count: 0, fonts: Recent::default(), colors: Recent::default() }
+        Self {
+            typesetter,
+            user_fonts: typesetter.fonts().collect(),
+            look,
+            ground,
+            keys,
+            count: 0,
+            fonts: Recent::default(),
+            colors: Recent::default(),
+        }
     }
 
     /// Cuts out one line of text, in reading order.
@@ -90,29 +97,46 @@ impl<'a> Scissors<'a> {
             .into_iter()
             .map(|piece| if piece.is_blank { self.space(piece) } else { self.cut(piece, last) });
         // Setting the whole line fails too, in words that quote more than the one letter.
-        cut.collect::<Result<_>>()
-            .map_err(|error| self.typesetter.line(text, Weight::Regular).err().unwrap_or(error))
+        cut.collect::<Result<_>>().map_err(|error| {
+            let line = Text::new().span(text, &draw::Style::new(1.0));
+            self.typesetter.set(&line).err().unwrap_or(error)
+        })
     }
 
     /// A space has its own width in the card font, opened up because the letters stand apart too.
     fn space<'t>(&self, piece: Piece<'t>) -> Result<Clipping<'t>> {
-        let face = Weight::Bold.card_face();
-        let line = self.typesetter.piece(piece.text, Some(face), Weight::Bold, Level::ltr())?;
+        let style = draw::Style::new(self.look.usual_size()).family("Roboto").bold();
+        let text =
+            self.typesetter.set(&Text::new().span(piece.text, &style).right_to_left(false))?.invisible();
         let opening = if self.look.style == Style::Cutout { 2.4 } else { 1.7 };
-        let width = line.width(self.look.usual_size()) * opening;
-        Ok(Clipping { piece, line, frame: Frame::new(), width, ascent: 0.0, descent: 0.0 })
+        let width = text.size().width * opening;
+        Ok(Clipping { piece, text, frame: Frame::new(), width, ascent: 0.0, descent: 0.0 })
+    }
+
+    fn set(&self, piece: &Piece, style: &draw::Style) -> Result<TextBlock> {
+        self.typesetter.set(&Text::new().span(piece.text, style).right_to_left(piece.level.is_rtl()))
     }
 
     /// Cuts the next piece of a line that ends before piece number `last`.
     fn cut<'t>(&mut self, piece: Piece<'t>, last: u64) -> Result<Clipping<'t>> {
         let chance = &mut Chance(self.keys[0].stream(self.count));
         let size = chance.between(self.look.sizes.clone());
-        let (face, traits) = self.pick_font(piece.text, chance).unzip();
-        let weight = if chance.one_in(3) { Weight::Regular } else { Weight::Bold };
-        let line = self.typesetter.piece(piece.text, face, weight, piece.level)?;
+        let mut style = draw::Style::new(self.look.usual_size()).tabular();
+        let mut traits = fonts::UNKNOWN;
+        if let Some((font, own)) = self.pick_font(piece.text, chance) {
+            style = style.font(&font);
+            traits = own;
+        }
+        if !chance.one_in(3) && !traits.heavy {
+            style = style.bold();
+        }
+        let text = self.set(&piece, &style)?.invisible();
         let (paper, ink) = self.pick_colors(chance);
+        if chance.one_in(4) && !traits.leans && !piece.text.starts_with(STROKES) {
+            style = style.italic();
+        }
 
-        let mut frame = letters(&line, size, ink, weight, traits, chance);
+        let mut frame = on_baseline(self.set(&piece, &style.size(size).paint(ink))?.outlines());
         let letter = frame.bounds().unwrap_or_default();
         for (wanted, key, y) in [(self.look.underline, 1, 0.09), (self.look.strikeout, 2, -0.31)] {
             let first = self.count / 3 * 3;
@@ -131,7 +155,7 @@ impl<'a> Scissors<'a> {
         let bounds = frame.bounds().unwrap_or_default();
         Ok(Clipping {
             piece,
-            line,
+            text,
             frame: frame.transformed(Transform::translate(bearing - bounds.x, 0.0)),
             width: bounds.width + 2.0 * bearing,
             ascent: (-bounds.y).max(0.0),
@@ -140,16 +164,15 @@ impl<'a> Scissors<'a> {
     }
 
     /// One of the user's or the embedded fonts that has all of `text`.
-    fn pick_font(&mut self, text: &str, chance: &mut Chance) -> Option<(&'a Typeface, Traits)> {
-        let typesetter = self.typesetter;
+    fn pick_font(&mut self, text: &str, chance: &mut Chance) -> Option<(Font, Traits)> {
         let font = |index: usize| match index.checked_sub(fonts::COUNT) {
-            None => Some(fonts::embedded(index)),
-            Some(index) => typesetter.user_faces().nth(index).map(|face| (face, Traits::of(face.font()))),
+            None => fonts::bundled(index),
+            Some(index) => Some((self.user_fonts.get(index)?.clone(), fonts::UNKNOWN)),
         };
         let suits = |index| {
-            font(index).is_some_and(|(face, traits)| text.starts_with(traits.reads_well) && face.inks(text))
+            font(index).is_some_and(|(font, traits)| text.starts_with(traits.reads_well) && font.covers(text))
         };
-        font(self.fonts.pick(fonts::COUNT + typesetter.user_faces().count(), chance, suits)?)
+        font(self.fonts.pick(fonts::COUNT + self.user_fonts.len(), chance, suits)?)
     }
 
     /// The paper, if the style has one, and the ink.
@@ -182,28 +205,10 @@ impl<'a> Scissors<'a> {
     }
 }
 
-/// Draws `line`, thickened if it should be bold and its font is not, and now and then slanted.
-fn letters(
-    line: &Line,
-    size: f32,
-    ink: Color,
-    weight: Weight,
-    traits: Option<Traits>,
-    chance: &mut Chance,
-) -> Frame {
+/// `text` with its baseline starting at the origin.
+pub(super) fn on_baseline(text: TextBlock) -> Frame {
+    let top = Point::new(0.0, -text.baseline());
     let mut frame = Frame::new();
-    line.shapes().draw(&mut frame, Point::ZERO, Align::Left, size, ink);
-    let slanted = chance.one_in(4);
-    for item in &mut frame.items {
-        let Content::Text(run) = &mut item.content else { continue };
-        let traits = traits.unwrap_or_else(|| Traits::of(&run.font));
-        // A variable font has been set at its own bold, whatever its default is like.
-        if weight == Weight::Bold && !traits.heavy && run.font.variation().is_none_or(|weight| weight < 600) {
-            run.embolden = 0.02 * size;
-        }
-        if slanted && !traits.leans && !run.text.starts_with(STROKES) {
-            item.transform = item.transform.then(Transform([1.0, 0.0, -0.2, 1.0, 0.0, 0.0]));
-        }
-    }
+    frame.text(text, top);
     frame
 }

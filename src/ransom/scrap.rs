@@ -1,7 +1,7 @@
 //! Scraps of paper: their colours, their cut or torn edges, and what was printed on them.
 
 use super::chance::Chance;
-use crate::frame::{Color, Frame, Path, Point, Rect, Transform};
+use crate::draw::{Color, Frame, Path, Point, Rect, Transform};
 
 /// The least contrast between a letter and anything behind it: WCAG's level for body text.
 pub(super) const READABLE: f32 = 4.5;
@@ -141,11 +141,7 @@ impl Scrap {
             0 => self.bands(0.14, 0.15, false),
             1 => self.bands(0.15, 0.5, true),
             2 => self.dots(),
-            3 => {
-                let mut squares = self.bands(0.16, 0.12, false);
-                squares.extend(self.bands(0.16, 0.12, true));
-                squares
-            }
+            3 => self.bands(0.16, 0.12, false).and(self.bands(0.16, 0.12, true)),
             _ => return,
         };
         if let Some(tint) = tint.into_iter().find(shows) {
@@ -168,7 +164,7 @@ impl Scrap {
     /// Rules or stripes, each `share` of the pitch wide.
     fn bands(&self, pitch: f32, share: f32, upright: bool) -> Path {
         let count = self.counts(pitch)[usize::from(!upright)];
-        let mut path = Path::default();
+        let mut path = Path::new();
         for band in 0..count {
             let [from, to] =
                 [-share, share].map(|side| (f32::from(band) + 0.5 + side / 2.0) / f32::from(count));
@@ -177,7 +173,7 @@ impl Scrap {
             } else {
                 Rect::new(0.0, from, 1.0, to - from)
             };
-            path.extend(Path::polygon(area.corners().map(|corner| self.at(corner.x, corner.y))));
+            path = path.and(Path::polygon(area.corners().map(|corner| self.at(corner.x, corner.y))));
         }
         path
     }
@@ -185,14 +181,14 @@ impl Scrap {
     /// A coarse halftone screen that fades upwards.
     fn dots(&self) -> Path {
         let [columns, rows] = self.counts(0.1);
-        let mut path = Path::default();
+        let mut path = Path::new();
         for (row, column) in
             (0..rows).flat_map(|row| (row % 2..columns).step_by(2).map(move |column| (row, column)))
         {
             let down = (f32::from(row) + 0.5) / f32::from(rows);
             let center = self.at((f32::from(column) + 0.5) / f32::from(columns), down);
             let radius = (0.016 + 0.028 * down) * self.em;
-            path.extend(Path::polygon((0..4).map(|side| center + outward(side) * radius)));
+            path = path.and(Path::polygon((0..4).map(|side| center + outward(side) * radius)));
         }
         path
     }

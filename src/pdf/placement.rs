@@ -1,4 +1,4 @@
-//! A page's content stream, as a list of phrases that pdf-writer formats once.
+//! The stamps of a page, as a list of phrases that pdf-writer formats once.
 //!
 //! Every move is relative, so the same few phrases recur on every card and compress to almost
 //! nothing. Positions are whole hundredths of a point, so relative moves gather no error.
@@ -6,11 +6,12 @@
 use pdf_writer::Content as Stream;
 use rustc_hash::FxHashMap;
 
-use super::file::COMPACT;
-use super::fonts::Fonts;
-use super::text;
+use super::ops::{COMPACT, Target, rounded, set_color};
+use super::registry::{Registry, Unregistered};
+use super::resources::{self, Resource, Resources};
+use super::text::{self, PlainString};
 use crate::deflate::{Code, Phrase, PhrasePacker, Phrases};
-use crate::frame::{Content, Frame, Page, Point, Size, Transform};
+use crate::frame::{Color, Content, Document, Frame, Page, Paint, Point, StampId, TextRun, Transform};
 
 /// A position in hundredths of a point, with y up.
 type Spot = (i32, i32);
@@ -47,21 +48,22 @@ impl Kind {
 }
 
 /// How a page draws a stamp.
+#[derive(Clone, Copy)]
 struct Stamp {
     kind: Kind,
     /// The form's name, or the inside of the label's string.
     body: Phrase,
     /// A label's font and colour, and then its opening.
     style: Phrase,
+    /// The form, or the label's font.
+    resource: Resource,
     offset: Point,
     advance: i32,
 }
 
-/// The stamps of a document, and the phrases that every page may use.
-pub(super) struct Vocabulary {
-    phrases: Phrases,
-    stamps: Vec<Stamp>,
-    styles: FxHashMap<Vec<u8>, Phrase>,
+/// The phrases that every page may use.
+#[derive(Clone, Copy)]
+struct Vocabulary {
     start: Phrase,
     end: Phrase,
     begin_text: Phrase,
@@ -74,42 +76,119 @@ pub(super) struct Vocabulary {
 }
 
 impl Vocabulary {
-    pub(super) fn new() -> Self {
-        let (mut phrases, kinds) = (Phrases::default(), [Kind::Form, Kind::Label]);
+    fn new(phrases: &mut Phrases) -> Self {
+        let kinds = [Kind::Form, Kind::Label];
         let [start, end, begin_text, end_text] =
             ["q ", "Q", "BT ", "ET "].map(|text| phrases.add(&[text.as_bytes()]));
         let stem = phrases.add(&[Kind::Form.close(), b"1 0 0 1 "]);
         let openings = kinds.map(|kind| phrases.add(&[kind.opening()]));
         let closes = kinds.map(|kind| phrases.add(&[kind.close()]));
+        Self { start, end, begin_text, end_text, stem, openings, closes }
+    }
+}
+
+/// The run of a stamp that is one upright piece of text in an opaque colour, and its transform.
+fn lone_run(frame: &Frame) -> Option<(&TextRun, Color, Transform)> {
+    let [item] = &frame.items[..] else { return None };
+    let Content::Text(run @ TextRun { paint: Paint::Solid(color), .. }) = &item.content else { return None };
+    let Transform([across, 0.0, 0.0, down, ..]) = item.transform else { return None };
+    (across == down && across > 0.0 && color.alpha == 255).then_some((run, *color, item.transform))
+}
+
+/// Places stamps on pages, and keeps the stamps and moves that it has formatted.
+pub(super) struct PlacementWriter {
+    vocabulary: Vocabulary,
+    phrases: Phrases,
+    /// By index. One that has been surveyed but not yet learnt is a form with no name.
+    stamps: Vec<Option<Stamp>>,
+    surveyed: Vec<StampId>,
+    styles: FxHashMap<Vec<u8>, Phrase>,
+    /// By step, kind, and whether the close before and the opening after are part of the phrase.
+    moves: FxHashMap<u64, Phrase>,
+    stream: Vec<Phrase>,
+    packer: PhrasePacker,
+    packed: Vec<u8>,
+}
+
+impl PlacementWriter {
+    pub(super) fn new(stamps: usize) -> Self {
+        let mut phrases = Phrases::default();
         Self {
+            vocabulary: Vocabulary::new(&mut phrases),
             phrases,
-            stamps: Vec::new(),
+            stamps: vec![None; stamps],
+            surveyed: Vec::new(),
             styles: FxHashMap::default(),
-            start,
-            end,
-            begin_text,
-            end_text,
-            stem,
-            openings,
-            closes,
+            moves: FxHashMap::default(),
+            stream: Vec::new(),
+            packer: PhrasePacker::default(),
+            packed: Vec::new(),
         }
     }
 
-    /// Adds the next stamp as the form `name`.
-    pub(super) fn add_form(&mut self, name: &str) {
-        let (body, style) = (self.phrases.add(&[name.as_bytes()]), self.openings[Kind::Form as usize]);
-        self.stamps.push(Stamp { kind: Kind::Form, body, style, offset: Point::ZERO, advance: 0 });
+    /// Keeps memory flat where stamps lie in ever new places.
+    pub(super) fn forget_if_large(&mut self) {
+        const MOST_MOVES: usize = 1 << 14;
+        if self.moves.len() > MOST_MOVES {
+            *self = Self::new(self.stamps.len());
+        }
     }
 
-    /// Adds the next stamp as a label, if it can be one.
-    pub(super) fn add_label(&mut self, frame: &Frame, fonts: &Fonts, cmyk: bool) -> Option<()> {
-        let [item] = &frame.items[..] else { return None };
-        let (Content::Text(run), Transform([scale, 0.0, 0.0, down, ..])) = (&item.content, item.transform)
-        else {
-            return None;
-        };
-        let (codes, advance) = text::plain_codes(run, fonts).filter(|_| scale == down && scale > 0.0)?;
-        let style = operators(|stream| text::set_style(stream, run, run.size * scale, fonts, cmyk));
+    /// Notes the stamps of `page` that are new to this writer, and adds to `found` the text of those
+    /// that may be labels. Register that, and [`Self::learn`] them, before placing the page.
+    pub(super) fn survey<'a>(
+        &mut self,
+        page: &Page,
+        document: &'a Document,
+        registry: &Registry,
+        found: &mut Unregistered<'a>,
+    ) {
+        for layer in [&page.backdrop, &page.underlay, &page.details] {
+            for placed in layer {
+                let index = placed.stamp.index();
+                if self.stamps[index].is_some() {
+                    continue;
+                }
+                self.stamps[index] = Some(self.form(index, self.vocabulary.start));
+                self.surveyed.push(placed.stamp);
+                let frame = &document.stamps.frames()[index];
+                if lone_run(frame).is_some() {
+                    registry.survey(frame, found);
+                }
+            }
+        }
+    }
+
+    pub(super) fn learn(&mut self, document: &Document, registry: &Registry) {
+        for index in std::mem::take(&mut self.surveyed).into_iter().map(StampId::index) {
+            let label = self.label(&document.stamps.frames()[index], registry, document.cmyk);
+            self.stamps[index] = label.or_else(|| {
+                let resource = Resource::new(resources::Kind::Stamp, index);
+                let name = resource.with_name(|name| self.phrases.add(&[name.0]));
+                Some(self.form(index, name))
+            });
+        }
+    }
+
+    fn form(&self, index: usize, name: Phrase) -> Stamp {
+        Stamp {
+            kind: Kind::Form,
+            body: name,
+            style: self.vocabulary.openings[Kind::Form as usize],
+            resource: Resource::new(resources::Kind::Stamp, index),
+            offset: Point::ZERO,
+            advance: 0,
+        }
+    }
+
+    fn label(&mut self, frame: &Frame, registry: &Registry, cmyk: bool) -> Option<Stamp> {
+        let (run, color, transform) = lone_run(frame)?;
+        let scale = transform.0[0];
+        let PlainString { font, codes, advance } = text::plain_string(run, &registry.glyphs)?;
+        let style = operators(|stream| {
+            text::set_font(stream, font, rounded(run.size * scale));
+            set_color(stream, color, Target::Fill, cmyk);
+        });
         let style = *self
             .styles
             .entry(style)
@@ -120,69 +199,49 @@ impl Vocabulary {
             b'\r' => [Some(b'\\'), Some(b'r')],
             _ => [None, Some(byte)],
         });
-        self.stamps.push(Stamp {
+        Some(Stamp {
             kind: Kind::Label,
             body: self.phrases.add(&[&escaped.flatten().collect::<Vec<u8>>()]),
             style,
-            offset: item.transform.apply(run.glyphs[0].at),
+            resource: font,
+            offset: transform.apply(run.glyphs[0].at),
             advance: hundredths(advance * scale),
-        });
-        Some(())
-    }
-}
-
-/// Makes content streams, and keeps the moves that it has formatted.
-pub(super) struct PageWriter<'a> {
-    vocabulary: &'a Vocabulary,
-    phrases: Phrases,
-    /// By step, kind, and whether the close before and the opening after are part of the phrase.
-    moves: FxHashMap<u64, Phrase>,
-    stream: Vec<Phrase>,
-    packer: PhrasePacker,
-    packed: Vec<u8>,
-}
-
-impl<'a> PageWriter<'a> {
-    pub(super) fn new(vocabulary: &'a Vocabulary) -> Self {
-        let (phrases, moves) = (vocabulary.phrases.clone(), FxHashMap::default());
-        Self {
-            vocabulary,
-            phrases,
-            moves,
-            stream: Vec::new(),
-            packer: PhrasePacker::default(),
-            packed: Vec::new(),
-        }
+        })
     }
 
     /// A code that suits pages like `page`.
-    pub(super) fn code_for(mut self, page: &Page, size: Size) -> Code {
-        self.phrase(page, size);
+    pub(super) fn code_for(mut self, page: &Page) -> Code {
+        self.place(page);
         self.phrases.code_for(&self.stream)
     }
 
-    /// The compressed content of `page`. Give the same `code` each time.
-    pub(super) fn pack(&mut self, page: &Page, size: Size, code: &Code) -> &[u8] {
-        const MOST_MOVES: usize = 1 << 14;
-        if self.moves.len() > MOST_MOVES {
-            *self = Self::new(self.vocabulary);
-        }
-        self.phrase(page, size);
+    /// The operators of the page last placed, compressed. Give the same `code` each time.
+    pub(super) fn packed(&mut self, code: &Code) -> Vec<u8> {
         self.packer.pack(code, &self.phrases, &self.stream, &mut self.packed);
-        &self.packed
+        self.packed.clone()
     }
 
-    fn phrase(&mut self, page: &Page, size: Size) {
+    /// Adds the operators of the page last placed to `bytes`.
+    pub(super) fn spell(&self, bytes: &mut Vec<u8>) {
+        for &phrase in &self.stream {
+            bytes.extend_from_slice(self.phrases.get(phrase));
+        }
+    }
+
+    /// Places all but the overlay of `page`, and returns what that names.
+    pub(super) fn place(&mut self, page: &Page) -> Resources {
         let words = self.vocabulary;
+        let stamps = std::mem::take(&mut self.stamps);
+        let mut resources = Resources::default();
         // The origin is where the last form was, and `line` where the open string began.
         let (mut origin, mut line, mut pen): (Spot, Spot, i32) = ((0, 0), (0, 0), 0);
         let (mut last, mut style) = (None::<&Stamp>, None);
         self.stream.clear();
         self.stream.push(words.start);
         for placed in [&page.backdrop, &page.underlay, &page.details].into_iter().flatten() {
-            let stamp = &words.stamps[placed.stamp.index()];
+            let stamp = stamps[placed.stamp.index()].as_ref().expect("the page was surveyed");
             let (at, kind) = (placed.at + stamp.offset, stamp.kind);
-            let to = (hundredths(at.x), hundredths(size.height - at.y));
+            let to = (hundredths(at.x), hundredths(page.size.height - at.y));
             let alike = last.is_some_and(|last| last.style == stamp.style);
             if alike && kind == Kind::Label && to.1 == line.1 && (pen - to.0).abs() <= 5 {
                 pen += stamp.advance;
@@ -195,6 +254,7 @@ impl<'a> PageWriter<'a> {
             if alike {
                 self.stream.extend([step, stamp.body]);
             } else {
+                resources.mention(stamp.resource);
                 self.close(last, in_text);
                 self.stream.extend((kind == Kind::Label && !in_text).then_some(words.begin_text));
                 let restyled = kind == Kind::Label && style.replace(stamp.style) != Some(stamp.style);
@@ -205,12 +265,15 @@ impl<'a> PageWriter<'a> {
                 ]);
             }
             if kind == Kind::Form {
+                resources.mention(stamp.resource);
                 origin = to;
             }
             (last, line, pen) = (Some(stamp), to, to.0 + stamp.advance);
         }
         self.close(last, false);
         self.stream.push(words.end);
+        self.stamps = stamps;
+        resources
     }
 
     fn close(&mut self, last: Option<&Stamp>, stay_in_text: bool) {

@@ -1,0 +1,276 @@
+//! Frames as drawing operators: the content of a form, or of a page's overlay.
+
+use pdf_writer::Content as Stream;
+use pdf_writer::types::{ColorSpaceOperand, LineCapStyle, LineJoinStyle};
+
+use super::gradient::Shading;
+use super::ops::{COMPACT, Precision, Target, set_color, share, trace};
+use super::registry::Registry;
+use super::resources::{Contents, Form, Kind, Resource, Resources, State};
+use super::text;
+use crate::deflate;
+use crate::frame::{
+    BlendMode, Color, Content, FillRule, Frame, Gradient, Group, Item, LineCap, LineJoin, MaskKind, Paint,
+    Path, Point, Rect, Size, StampId, Stroke, Transform,
+};
+
+/// Shorter streams gain too little from compression to pay for choosing a code.
+const WORTH_PACKING: usize = 1024;
+/// Frames have y down, and PDF has y up.
+const FLIP: Transform = Transform::scale_xy(1.0, -1.0);
+
+/// One content stream in the making.
+pub(super) struct Canvas<'a> {
+    stream: Stream,
+    resources: Resources,
+    registry: &'a Registry,
+    cmyk: bool,
+    /// Whether colours count only for their luminance, as this is part of such a mask.
+    is_luminance: bool,
+    /// How many points of the page one unit covered when the stream began.
+    magnification: f32,
+    /// From the current coordinates to those in which the stream began.
+    to_stream: Transform,
+}
+
+impl<'a> Canvas<'a> {
+    pub(super) fn new(registry: &'a Registry, cmyk: bool, resources: Resources) -> Self {
+        Self {
+            stream: Stream::with_settings(COMPACT),
+            resources,
+            registry,
+            cmyk,
+            is_luminance: false,
+            magnification: 1.0,
+            to_stream: Transform::IDENTITY,
+        }
+    }
+
+    /// A stamp as a form, with its origin where the stamp's is.
+    pub(super) fn into_stamp(mut self, frame: &Frame) -> Form {
+        self.draw(frame, FLIP);
+        self.into_form(FLIP.apply_to_rect(frame.bounds().unwrap_or_default()), false)
+    }
+
+    /// Draws a frame in the coordinates of a page.
+    pub(super) fn draw_local(&mut self, frame: &Frame, page: Size) {
+        self.draw(frame, FLIP.then(Transform::translate(0.0, page.height)));
+    }
+
+    pub(super) fn draw_stamp(&mut self, stamp: StampId, at: Point, page: Size) {
+        let place = Transform::translate(at.x, page.height - at.y);
+        self.stream.save_state().transform(Precision::PAGE.matrix(place));
+        let stamp = self.resources.mention(Resource::new(Kind::Stamp, stamp.index()));
+        self.invoke(stamp);
+        self.stream.restore_state();
+    }
+
+    /// The operators, not compressed, and what they name.
+    pub(super) fn finish(self) -> (Vec<u8>, Resources) {
+        (self.stream.finish().into_vec(), self.resources)
+    }
+
+    fn into_form(self, ink: Rect, is_group: bool) -> Form {
+        // The box clips, so it leaves room for a viewer's anti-aliasing and hinting.
+        let area = ink.inset(-(2.0 / self.magnification).min(1e6));
+        let (bytes, resources) = self.finish();
+        let is_packed = bytes.len() >= WORTH_PACKING;
+        let bytes = if is_packed { deflate::pack(&bytes) } else { bytes };
+        Form { contents: Contents::new(bytes, is_packed, resources), area, is_group }
+    }
+
+    /// A canvas for a form that is drawn in the current coordinates.
+    fn nested(&self) -> Self {
+        Self {
+            is_luminance: self.is_luminance,
+            magnification: self.magnification * self.to_stream.magnification(),
+            ..Self::new(self.registry, self.cmyk, Resources::default())
+        }
+    }
+
+    fn precision(&self) -> Precision {
+        Precision::at(self.magnification * self.to_stream.magnification())
+    }
+
+    fn draw(&mut self, frame: &Frame, then: Transform) {
+        for item in &frame.items {
+            self.draw_item(item, then);
+        }
+    }
+
+    fn draw_item(&mut self, item: &Item, then: Transform) {
+        let transform = match item.content {
+            // An image's first row is at the top of its unit square.
+            Content::Image(_) => Transform([1.0, 0.0, 0.0, -1.0, 0.0, 1.0]).then(item.transform),
+            _ => item.transform,
+        };
+        let transform = transform.then(then);
+        // Viewers complain of a transform that flattens the plane.
+        if transform.inverse().is_none() {
+            return;
+        }
+        let matrix = self.precision().matrix(transform);
+        let outer = self.to_stream;
+        self.to_stream = transform.then(outer);
+        self.stream.save_state();
+        if transform != Transform::IDENTITY {
+            self.stream.transform(matrix);
+        }
+        self.draw_content(&item.content);
+        self.stream.restore_state();
+        self.to_stream = outer;
+    }
+
+    fn draw_content(&mut self, content: &Content) {
+        match content {
+            Content::Fill { path, .. } | Content::Stroke { path, .. } if path.segments.is_empty() => {}
+            Content::Fill { path, paint, rule } => {
+                self.set_paint(paint, &[Target::Fill], content);
+                self.trace(path);
+                match rule {
+                    FillRule::NonZero => self.stream.fill_nonzero(),
+                    FillRule::EvenOdd => self.stream.fill_even_odd(),
+                };
+            }
+            Content::Stroke { path, paint, stroke } => {
+                self.set_paint(paint, &[Target::Stroke], content);
+                self.set_pen(stroke);
+                self.trace(path);
+                self.stream.stroke();
+            }
+            Content::Text(run) => {
+                if run.embolden > 0.0 {
+                    self.set_paint(&run.paint, &[Target::Fill, Target::Stroke], content);
+                    self.set_pen(&Stroke::new(run.embolden));
+                } else if !run.font.is_hidden() {
+                    self.set_paint(&run.paint, &[Target::Fill], content);
+                }
+                let precision = self.precision();
+                text::show(&mut self.stream, run, &self.registry.glyphs, &mut self.resources, precision);
+            }
+            Content::Image(image) => {
+                let image = self.resources.mention(Resource::new(Kind::Image, self.registry.image(image)));
+                self.invoke(image);
+            }
+            Content::Group(group) => self.draw_group(group),
+        }
+    }
+
+    fn draw_group(&mut self, group: &Group) {
+        if let Some(clip) = &group.clip {
+            if clip.path.segments.is_empty() {
+                return;
+            }
+            self.trace(&clip.path);
+            match clip.rule {
+                FillRule::NonZero => self.stream.clip_nonzero(),
+                FillRule::EvenOdd => self.stream.clip_even_odd(),
+            };
+            self.stream.end_path();
+        }
+        let mixes = group.mask.is_some() || group.opacity < 1.0 || group.blend != BlendMode::Normal;
+        // A clip alone needs no transparency, which makes some printers rasterise the page.
+        if !mixes && !group.frame.blends() {
+            return self.draw(&group.frame, Transform::IDENTITY);
+        }
+        let area = group.bounds().unwrap_or_default();
+        let form_of = |frame: &Frame, mut canvas: Self| {
+            canvas.draw(frame, Transform::IDENTITY);
+            canvas.into_form(area, true)
+        };
+        if mixes {
+            let mask = group.mask.as_ref().map(|mask| {
+                let canvas = Self { is_luminance: mask.kind == MaskKind::Luminance, ..self.nested() };
+                (Box::new(form_of(&mask.frame, canvas)), mask.kind)
+            });
+            self.set_state(State { alpha: Precision::PAGE.round(group.opacity), blend: group.blend, mask });
+        }
+        let form = self.resources.add_form(form_of(&group.frame, self.nested()));
+        self.invoke(form);
+    }
+
+    fn invoke(&mut self, object: Resource) {
+        object.with_name(|name| _ = self.stream.x_object(name));
+    }
+
+    fn trace(&mut self, path: &Path) {
+        let precision = self.precision();
+        trace(&mut self.stream, path, 1.0, precision);
+    }
+
+    fn set_state(&mut self, state: State) {
+        self.resources.add_state(state).with_name(|name| _ = self.stream.set_parameters(name));
+    }
+
+    fn set_alpha(&mut self, alpha: u8) {
+        if alpha < 255 {
+            self.set_state(State { alpha: share(alpha), blend: BlendMode::Normal, mask: None });
+        }
+    }
+
+    fn set_paint(&mut self, paint: &Paint, targets: &[Target], painted: &Content) {
+        // PDF weighs red, green and blue differently from SVG, but both agree on a grey.
+        let recolor = if self.is_luminance { Color::to_luminance } else { |color| color };
+        let gradient = match paint {
+            Paint::Solid(color) => {
+                self.set_alpha(color.alpha);
+                for &target in targets {
+                    set_color(&mut self.stream, recolor(*color), target, self.cmyk);
+                }
+                return;
+            }
+            Paint::Gradient(gradient) => gradient,
+        };
+        let area = painted.bounds().unwrap_or_default();
+        let alpha = gradient.stops[0].color.alpha;
+        if gradient.stops.iter().all(|stop| stop.color.alpha == alpha) {
+            self.set_alpha(alpha);
+        } else {
+            self.mask_by_alpha(gradient, area);
+        }
+        let shading = Shading::new(gradient, area, self.to_stream, self.cmyk, recolor);
+        self.resources.add_pattern(shading).with_name(|name| {
+            for target in targets {
+                match target {
+                    Target::Fill => self
+                        .stream
+                        .set_fill_color_space(ColorSpaceOperand::Pattern)
+                        .set_fill_pattern([], name),
+                    Target::Stroke => self
+                        .stream
+                        .set_stroke_color_space(ColorSpaceOperand::Pattern)
+                        .set_stroke_pattern([], name),
+                };
+            }
+        });
+    }
+
+    /// Fades what is drawn next, within `area`, as the gradient's stops do.
+    fn mask_by_alpha(&mut self, gradient: &Gradient, area: Rect) {
+        let greys = Paint::from(gradient.clone()).map_colors(|color| Color::grey(color.alpha));
+        let mut canvas = self.nested();
+        let mut frame = Frame::new();
+        frame.fill(Path::rect(area.inset(-(2.0 / canvas.magnification).min(1e6))), greys);
+        canvas.draw(&frame, Transform::IDENTITY);
+        let mask = (Box::new(canvas.into_form(area, true)), MaskKind::Luminance);
+        self.set_state(State { alpha: 1.0, blend: BlendMode::Normal, mask: Some(mask) });
+    }
+
+    fn set_pen(&mut self, stroke: &Stroke) {
+        let precision = self.precision();
+        self.stream.set_line_width(precision.round(stroke.width));
+        match stroke.cap {
+            LineCap::Butt => {}
+            LineCap::Round => _ = self.stream.set_line_cap(LineCapStyle::RoundCap),
+            LineCap::Square => _ = self.stream.set_line_cap(LineCapStyle::ProjectingSquareCap),
+        }
+        match stroke.join {
+            LineJoin::Miter => self.stream.set_miter_limit(stroke.miter_limit),
+            LineJoin::Round => self.stream.set_line_join(LineJoinStyle::RoundJoin),
+            LineJoin::Bevel => self.stream.set_line_join(LineJoinStyle::BevelJoin),
+        };
+        if !stroke.dashes.is_empty() {
+            self.stream.set_dash_pattern(stroke.dashes.iter().copied(), stroke.dash_offset);
+        }
+    }
+}

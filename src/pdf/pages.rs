@@ -1,0 +1,164 @@
+//! One thread's work on a few pages: loading them, registering what they use, and their streams.
+
+use std::ops::Range;
+use std::sync::{PoisonError, RwLock, RwLockReadGuard};
+
+use super::canvas::Canvas;
+use super::image::PackedImage;
+use super::ops::rounded;
+use super::placement::PlacementWriter;
+use super::registry::{Registry, Unregistered};
+use super::resources::{Contents, Form};
+use crate::base::error::Result;
+use crate::base::workers::Turn;
+use crate::deflate::{self, Code};
+use crate::frame::{Content, Document, Image, Overlay, Page, Size};
+
+/// What the threads that write one document share.
+pub(super) struct Shared<'a> {
+    pub(super) document: &'a Document<'a>,
+    registry: RwLock<Registry>,
+}
+
+/// Finished pages, and the images that they were the first to use.
+pub(super) struct Batch {
+    pub(super) pages: Vec<(Size, Contents)>,
+    pub(super) images: Vec<(usize, PackedImage)>,
+}
+
+/// One thread's buffers.
+pub(super) struct Scratch {
+    pages: Vec<Page>,
+    placements: PlacementWriter,
+}
+
+/// What is chosen from the first page, and suits those like it.
+pub(super) struct Sample {
+    /// Compresses every page that has only stamps.
+    pub(super) code: Code,
+    pub(super) pages_per_batch: u64,
+}
+
+impl Batch {
+    pub(super) fn weight(&self) -> usize {
+        let pages: usize = self.pages.iter().map(|(_, contents)| contents.weight()).sum();
+        pages + self.images.iter().map(|(_, image)| image.weight()).sum::<usize>()
+    }
+}
+
+impl<'a> Shared<'a> {
+    pub(super) fn new(document: &'a Document) -> Self {
+        Self { document, registry: RwLock::default() }
+    }
+
+    pub(super) fn registry(&self) -> RwLockReadGuard<'_, Registry> {
+        self.registry.read().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub(super) fn scratch(&self) -> Scratch {
+        Scratch { pages: Vec::new(), placements: PlacementWriter::new(self.document.stamps.frames().len()) }
+    }
+
+    fn register<'b>(&self, found: Unregistered<'b>, are_kept: bool) -> Vec<(usize, &'b Image)> {
+        if found.is_empty() {
+            return Vec::new();
+        }
+        self.registry.write().unwrap_or_else(PoisonError::into_inner).add(found, are_kept)
+    }
+
+    pub(super) fn sample(&self) -> Result<Sample> {
+        let mut page = Page::default();
+        self.document.load(0, &mut page)?;
+        let mut placements = self.scratch().placements;
+        let mut found = Unregistered::default();
+        placements.survey(&page, self.document, &self.registry(), &mut found);
+        self.register(found, true);
+        placements.learn(self.document, &self.registry());
+
+        // A batch is in memory all at once, so pages with much of their own go one at a time.
+        let mut weight = 0;
+        for frame in page.local_frames() {
+            frame.visit(&mut |content| match content {
+                Content::Image(image) if !image.source().is_in_a_file() => weight += 1_000,
+                _ => weight += 1,
+            });
+        }
+        Ok(Sample { code: placements.code_for(&page), pages_per_batch: (1_000 / weight.max(1)).clamp(1, 16) })
+    }
+
+    pub(super) fn batch(
+        &self,
+        range: Range<u64>,
+        code: &Code,
+        turn: Turn,
+        scratch: &mut Scratch,
+    ) -> Result<Batch> {
+        let Scratch { pages, placements } = scratch;
+        pages.resize_with((range.end - range.start) as usize, Page::default);
+        for (index, page) in range.zip(pages.iter_mut()) {
+            self.document.load(index, page)?;
+        }
+        placements.forget_if_large();
+        let mut found = Unregistered::default();
+        let registry = self.registry();
+        for page in pages.iter() {
+            placements.survey(page, self.document, &registry, &mut found);
+            for frame in page.local_frames() {
+                registry.survey(frame, &mut found);
+            }
+        }
+        drop(registry);
+        let claimed = turn.take(|| self.register(found, false));
+
+        let pack = |(index, image)| Ok((index, PackedImage::new(image, self.document.cmyk)?));
+        let images = claimed.into_iter().map(pack).collect::<Result<_>>()?;
+        let registry = self.registry();
+        placements.learn(self.document, &registry);
+        let pages = pages.iter().map(|page| (page.size, self.contents(page, code, &registry, placements)));
+        Ok(Batch { pages: pages.collect(), images })
+    }
+
+    fn contents(
+        &self,
+        page: &Page,
+        code: &Code,
+        registry: &Registry,
+        placements: &mut PlacementWriter,
+    ) -> Contents {
+        let resources = placements.place(page);
+        if page.overlay.is_empty() {
+            return Contents::new(placements.packed(code), true, resources);
+        }
+        let mut bytes = Vec::new();
+        // Viewers disagree on whether a blend mode sees the paper, unless the paper is painted.
+        if page.local_frames().any(|frame| frame.blends()) {
+            let [width, height] = [page.size.width, page.size.height].map(rounded);
+            bytes.extend(format!("q 1 g 0 0 {width} {height} re f Q ").bytes());
+        }
+        placements.spell(&mut bytes);
+        let mut canvas = Canvas::new(registry, self.document.cmyk, resources);
+        for overlay in &page.overlay {
+            match overlay {
+                Overlay::Stamp(placed) => canvas.draw_stamp(placed.stamp, placed.at, page.size),
+                Overlay::Local(frame) => canvas.draw_local(frame, page.size),
+            }
+        }
+        let (operators, resources) = canvas.finish();
+        bytes.push(b' ');
+        bytes.extend(operators);
+        Contents::new(deflate::pack(&bytes), true, resources)
+    }
+
+    /// The stamps with these indices, as forms.
+    pub(super) fn forms(&self, indices: &[usize], turn: Turn) -> Vec<(usize, Form)> {
+        let frames = self.document.stamps.frames();
+        let mut found = Unregistered::default();
+        for &index in indices {
+            self.registry().survey(&frames[index], &mut found);
+        }
+        turn.take(|| self.register(found, true));
+        let registry = self.registry();
+        let canvas = || Canvas::new(&registry, self.document.cmyk, Default::default());
+        indices.iter().map(|&index| (index, canvas().into_stamp(&frames[index]))).collect()
+    }
+}

@@ -1,0 +1,48 @@
+//! The structure of a file: its limits, and what each page names.
+
+use hayro::hayro_syntax::Pdf;
+use hayro::hayro_syntax::object::Dict;
+
+use super::*;
+use crate::base::error::ErrorKind;
+use crate::frame::{self, Color, Frame, Point, Size};
+
+fn discs(count: u16) -> Document<'static> {
+    let disc = |index: u16| {
+        let mut frame = Frame::new();
+        frame.fill(frame::Path::circle(Point::ZERO, f32::from(index)), Color::BLACK);
+        frame
+    };
+    Document::of_frames(Size::new(99.0, 99.0), (0..count).map(disc))
+}
+
+#[test]
+fn a_file_over_the_limit_of_objects_or_bytes_is_an_error() {
+    let write = |limits: Limits| {
+        write_to(&discs(50), FileWriter::new(&mut Vec::new(), Path::new("a.pdf"), limits), &|_| ())
+    };
+    let bytes = write(Limits::PDF).unwrap();
+    for (limits, words) in [
+        (Limits { objects: 99, ..Limits::PDF }, "99 objects"),
+        (Limits { objects: 150, ..Limits::PDF }, "150 objects"),
+        (Limits { bytes: 2_000, ..Limits::PDF }, "2 kB"),
+    ] {
+        let error = write(limits).unwrap_err();
+        assert_eq!(error.kind(), ErrorKind::TooLarge);
+        assert_eq!(error.message(), format!("a.pdf would be over a PDF's limit of {words}"));
+    }
+    assert!(write(Limits { bytes, ..Limits::PDF }).is_ok());
+}
+
+#[test]
+fn a_page_names_only_its_own_stamps() {
+    let mut bytes = Vec::new();
+    write(&discs(1_100), &mut bytes, Path::new("a.pdf"), &|_| ()).unwrap();
+    let pdf = Pdf::new(bytes).unwrap();
+    assert_eq!(pdf.pages().len(), 1_100);
+    for (index, page) in pdf.pages().iter().enumerate() {
+        let named: Dict = page.raw().get::<Dict>(b"Resources").unwrap().get(b"XObject").unwrap();
+        let names: Vec<String> = named.keys().map(|name| name.as_str().to_owned()).collect();
+        assert_eq!(names, [format!("S{index}")]);
+    }
+}
