@@ -6,7 +6,7 @@ use std::panic::AssertUnwindSafe;
 use std::path::Path;
 use std::sync::Arc;
 
-use super::message::{Message, message};
+use super::message::{Message, message, printable};
 
 /// The result of anything in dauber that can fail.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -77,7 +77,7 @@ impl Eq for Source {}
 impl Error {
     /// An error of the kind [`ErrorKind::Invalid`]. One that mentions an option is made with [`message!`].
     pub(crate) fn new(message: impl Into<Message>) -> Self {
-        let message = message.into().map_text(printable);
+        let message = tamed(&message.into());
         Self(Box::new(Details { kind: ErrorKind::Invalid, message, hint: None, source: Source::default() }))
     }
 
@@ -89,13 +89,21 @@ impl Error {
         error
     }
 
+    pub(crate) fn too_large(message: impl Into<Message>) -> Self {
+        Self::new(message).of_kind(ErrorKind::TooLarge)
+    }
+
+    pub(crate) fn does_not_fit(message: impl Into<Message>) -> Self {
+        Self::new(message).of_kind(ErrorKind::DoesNotFit)
+    }
+
     pub(crate) fn of_kind(mut self, kind: ErrorKind) -> Self {
         self.0.kind = kind;
         self
     }
 
     pub(crate) fn with_hint(mut self, hint: impl Into<Message>) -> Self {
-        self.0.hint = Some(hint.into().map_text(printable));
+        self.0.hint = Some(tamed(&hint.into()));
         self
     }
 
@@ -106,7 +114,7 @@ impl Error {
 
     /// Puts the file or option that the error concerns before its message.
     pub(crate) fn within(mut self, place: impl fmt::Display) -> Self {
-        self.0.message = message!("{place}: {rest}", rest = &self.0.message).map_text(printable);
+        self.0.message = tamed(&message!("{place}: {rest}", rest = &self.0.message));
         self
     }
 
@@ -192,9 +200,8 @@ impl Error {
     }
 }
 
-/// Messages hold file names and other libraries' words, which must not be able to steer a terminal.
-pub(crate) fn printable(text: &str) -> String {
-    text.replace(|character: char| character.is_control() && character != '\n', "\u{fffd}")
+fn tamed(message: &Message) -> Message {
+    message.map_text(|text| printable(text, char::REPLACEMENT_CHARACTER))
 }
 
 impl fmt::Display for Error {

@@ -15,6 +15,8 @@ pub(crate) enum Mention {
     Option(&'static str),
     /// The file or folder that is written.
     Output,
+    /// Where things are said that are no part of a job, such as which sheets to write.
+    OutsideJob,
     /// The tool that converts other programs' card files.
     DeckImport,
     /// The tool that lists a job's faces.
@@ -30,6 +32,7 @@ impl fmt::Display for Mention {
         match self {
             Self::Option(name) => write!(f, "`{name}`"),
             Self::Output => f.write_str("the output"),
+            Self::OutsideJob => f.write_str("when you write the sheets"),
             Self::DeckImport => f.write_str("dauber's importer"),
             Self::FaceListing => f.write_str("dauber's listing of faces"),
             Self::StripListing => f.write_str("dauber's listing of a strip"),
@@ -149,6 +152,12 @@ impl PartialEq<&str> for Message {
     fn eq(&self, text: &&str) -> bool {
         self.text == *text
     }
+}
+
+/// `text` with `stand_in` for each control character but a line end. Users' text, file names and
+/// other libraries' words must not be able to steer a terminal.
+pub(crate) fn printable(text: &str, stand_in: char) -> String {
+    text.chars().map(|c| if c.is_control() && c != '\n' { stand_in } else { c }).collect()
 }
 
 /// The message that [`message!`] is writing.

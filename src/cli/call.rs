@@ -65,7 +65,7 @@ fn serve(args: &Args, console: Console) -> Result<()> {
     if args.open {
         super::viewer::show(address.as_ref(), console);
     }
-    screen.serve(caller, args.choice.pace)
+    screen.serve(caller, args.choice.pace, super::flags::with_flags)
 }
 
 #[cfg(not(feature = "caller"))]

@@ -7,7 +7,8 @@ use clap::builder::styling::AnsiColor;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use super::flags::with_flags;
-use crate::base::error::{Error, Result, printable};
+use crate::base::error::{Error, Result};
+use crate::base::message::printable;
 use crate::files::output::took_standard_output;
 
 /// Where a command's words go, given `--quiet` and `--json`.
@@ -89,7 +90,7 @@ fn to_stderr(label: Option<(&str, AnsiColor)>, text: &str) {
         let style = color.on_default().bold();
         format!("{style}{name}:{style:#} ")
     });
-    let text = printable(text);
+    let text = printable(text, char::REPLACEMENT_CHARACTER);
     // With standard error closed there is nobody left to tell.
     let _ = anstream::stderr().write_all(format!("{label}{text}\n").as_bytes());
 }

@@ -15,8 +15,8 @@ use crate::bingo::deck::audit::Audit;
 use crate::bingo::deck::import::{Imported, MAX_IMPORT_BYTES, Repairs};
 use crate::bingo::deck::write::NewDeck;
 use crate::bingo::deck::{Game, Origin};
+use crate::files::DISK;
 use crate::files::encoding::Decoding;
-use crate::files::input::read_file;
 use crate::files::output::{Outputs, is_stream, shown};
 
 #[derive(clap::Args)]
@@ -151,7 +151,7 @@ fn import(args: Import, console: Console) -> Result<()> {
     let repairs = Repairs { skip_invalid: args.skip_invalid, renumber: args.renumber };
     let decoding = Decoding::new(args.encoding.as_deref(), text_region())?;
     let imported =
-        Imported::parse(&read_file(&args.source, MAX_IMPORT_BYTES, "an import")?, &decoding, repairs)
+        Imported::parse(&DISK.read(&args.source, MAX_IMPORT_BYTES, "an import")?, &decoding, repairs)
             .map_err(|error| error.within(args.source.display()))?;
     let outputs = Outputs::sparing([&args.source]);
     spare_existing(&outputs, &path, args.force)?;
@@ -185,7 +185,7 @@ fn import(args: Import, console: Console) -> Result<()> {
 }
 
 fn info(path: &Path, console: Console) -> Result<Outcome> {
-    let audit = Audit::of(path)?;
+    let audit = Audit::of(DISK, path)?;
     let mut json = json!(audit);
     json["valid"] = audit.damage.is_none().into();
     console.answer(describe(path, &audit), &json)?;

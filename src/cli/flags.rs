@@ -7,6 +7,7 @@ pub(super) fn with_flags(message: &Message) -> String {
     message.worded(|mention| match mention {
         Mention::Option(name) => format!("--{}", name.replace('_', "-")),
         Mention::Output => "-o".into(),
+        Mention::OutsideJob => "on the command line".into(),
         Mention::DeckImport => "`dauber deck import`".into(),
         Mention::FaceListing => "`dauber faces`".into(),
         Mention::StripListing => "`dauber faces --game 90 --cards 6`".into(),

@@ -6,10 +6,13 @@ use std::path::{Path, PathBuf};
 use chrono::Datelike;
 
 use super::console::Console;
+use super::flags::with_flags;
 use super::locale::{home_paper, text_region};
+use super::standard_input::{WithStandardInput, is_standard_input};
 use crate::base::error::{Error, Result};
 use crate::base::wording::grouped;
 use crate::bingo::job::{Earlier, Job, JobOptions, Options, parse_sheet_range};
+use crate::files::SharedFiles;
 use crate::files::encoding::Decoding;
 use crate::files::output::Stored;
 
@@ -50,11 +53,14 @@ impl JobArgs {
     pub(super) fn given(&self) -> Result<Given> {
         let mut given = Given { options: self.flags.clone(), record: None };
         if let Some(path) = &self.file {
-            let file = Options::from_file(path, &self.decoding()?)?;
+            let file = Options::from_file(SharedFiles::default(), path, &self.decoding()?)?;
             if file.version.is_some() && self.flags != Options::default() {
                 given.record = Some((file.clone(), path.clone()));
             }
             given.options = file.overridden_by(given.options)?;
+        }
+        if given.options.words.as_deref().is_some_and(is_standard_input) {
+            given.options.reading.files = SharedFiles::new(WithStandardInput);
         }
         given.options.reading.region = text_region();
         Ok(given)
@@ -92,7 +98,7 @@ impl JobArgs {
             warnings.extend(foreign_paper(&job));
         }
         job.add_warnings(warnings);
-        job.list_source().notes.iter().for_each(|note| console.say(note));
+        job.list_source().notes.iter().for_each(|note| console.say(with_flags(note)));
         job.warnings().iter().for_each(|warning| console.warn(warning));
         Ok(job)
     }
@@ -124,7 +130,7 @@ impl JobArgs {
     /// A warning if a job file, with these flags, is not the job that was printed from it.
     fn unlike_its_record(&self, job: &Job) -> Option<Error> {
         let path = self.own_record()?;
-        let record = Options::from_file(&path, &Decoding::default()).ok()?;
+        let record = Options::from_file(SharedFiles::default(), &path, &Decoding::default()).ok()?;
         (!Earlier::of(&record, &path)?.is_same_run(job)).then(|| {
             Error::new(format!("these are not the sheets of {}, which records another job", path.display()))
                 .with_hint(format!("for cards that were printed, give their record: {}", shell_word(&path)))

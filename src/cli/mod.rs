@@ -18,6 +18,7 @@ mod ransom;
 mod repeats;
 mod signals;
 mod sprite;
+mod standard_input;
 mod table_output;
 mod verify;
 mod viewer;
@@ -27,7 +28,7 @@ use std::process::ExitCode;
 
 use clap::{Args, CommandFactory, FromArgMatches, Parser, Subcommand};
 
-use crate::base::error::{Error, Result};
+use crate::base::error::{Error, ErrorKind, Result};
 use console::Console;
 
 /// Print-ready bingo and game cards, in milliseconds.
@@ -142,6 +143,8 @@ fn run(cli: Cli, console: Console) -> Result<Outcome> {
 fn start_threads(count: Option<u16>) -> Result<()> {
     let pool = rayon::ThreadPoolBuilder::new().num_threads(count.map_or(0, usize::from)).use_current_thread();
     pool.build_global().map_err(|cause| {
-        Error::new(format!("cannot start threads: {cause}")).with_hint("ask for fewer with --threads")
+        Error::new(format!("cannot start threads: {cause}"))
+            .of_kind(ErrorKind::System)
+            .with_hint("ask for fewer with --threads")
     })
 }

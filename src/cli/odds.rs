@@ -3,10 +3,11 @@
 use serde_json::{Value, json};
 
 use super::Outcome;
-use super::call::hall_args::{GameArgs, PatternArgs, game_night_help, open_hall, printable};
+use super::call::hall_args::{GameArgs, PatternArgs, game_night_help, open_hall};
 use super::console::Console;
 use super::job_args::JobArgs;
 use crate::base::error::{Error, Result};
+use crate::base::message::printable;
 use crate::base::wording::{counted, grouped};
 use crate::bingo::play::{Hall, Odds, Pattern, Played, Rule, Sitting};
 
@@ -57,7 +58,7 @@ pub(super) fn run(mut args: Args, console: Console) -> Result<Outcome> {
         histogram(&odds),
         alone(&odds, &pattern),
     ];
-    console.answer(printable(&text.join("\n")), &as_json(&odds, &pattern, cards, pace))?;
+    console.answer(printable(&text.join("\n"), ' '), &as_json(&odds, &pattern, cards, pace))?;
     Ok(Outcome::Done)
 }
 

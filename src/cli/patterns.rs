@@ -5,11 +5,12 @@ use std::path::PathBuf;
 use serde_json::{Value, json};
 
 use super::Outcome;
-use super::call::hall_args::{PatternArgs, game_night_help, open_hall, printable};
+use super::call::hall_args::{PatternArgs, game_night_help, open_hall};
 use super::console::Console;
 use super::job_args::JobArgs;
 use super::locale::home_paper;
 use crate::base::error::Result;
+use crate::base::message::printable;
 use crate::base::wording::counted;
 use crate::bingo::play::{Board, Pattern, Rule, poster};
 use crate::draw::export::Export;
@@ -65,7 +66,7 @@ pub(super) fn run(args: Args, console: Console) -> Result<Outcome> {
         let across = TERMINAL_WIDTH / (2 * board.columns + 3);
         let shown = if chosen.is_empty() { across } else { 24 };
         let text: String = patterns.iter().map(|pattern| draw(pattern, board, shown, across)).collect();
-        console.answer(printable(&text), &json)?;
+        console.answer(printable(&text, ' '), &json)?;
     }
     Ok(Outcome::Done)
 }

@@ -4,6 +4,7 @@ use serde_json::{Value, json};
 
 use super::Outcome;
 use super::console::Console;
+use super::flags::with_flags;
 use super::job_args::{JobArgs, Purpose};
 use crate::base::error::Result;
 use crate::base::wording::{counted, grouped};
@@ -32,9 +33,9 @@ pub(super) fn to_json(job: &Job) -> Value {
     value["colors"] = json!(options.colors);
     if let Some(entries) = job.deck().entries() {
         value["entries"] = json!(entries.call_count());
-        value["notes"] = json!(job.list_source().notes);
+        value["notes"] = job.list_source().notes.iter().map(with_flags).collect();
     }
-    value["warnings"] = job.warnings().iter().map(|warning| warning.message()).collect();
+    value["warnings"] = job.warnings().iter().map(|warning| with_flags(warning.statement())).collect();
     value
 }
 

@@ -16,7 +16,8 @@ use crate::base::error::{Error, Result};
 use crate::base::wording::{counted, duration, file_size, grouped};
 use crate::bingo::job::{Job, Options, Sheets, parse_sheet_range};
 use crate::files::encoding::decode_text;
-use crate::files::output::{Outputs, Stored, earlier_parts, is_stream, real_path, shown};
+use crate::files::output::{Outputs, Stored, earlier_parts, is_stream, shown};
+use crate::files::real_path;
 
 const MAX_FILES: usize = 10_000;
 

@@ -10,12 +10,13 @@ use super::Outcome;
 use super::console::Console;
 use super::job_args::random_seed;
 use super::locale::{home_paper, text_region};
+use super::standard_input::read_file_or_input;
 use crate::base::error::{Error, Result};
 use crate::base::wording::{counted, file_size, quoted};
 use crate::draw::export::Format;
 use crate::draw::{Document, Size};
+use crate::files::DISK;
 use crate::files::encoding::{Decoding, Text};
-use crate::files::input::read_file_or_input;
 use crate::files::output::{Outputs, earlier_parts, is_stream, shown};
 use crate::paper::{Paper, parse_length};
 use crate::ransom::{Look, Note, Sheet, Style};
@@ -118,12 +119,12 @@ pub(super) fn run(args: Args, console: Console) -> Result<Outcome> {
         AlignName::Right => Align::Right,
     });
     let seed = args.letters.seed.map_or_else(random_seed, Ok)?;
-    let fonts: Vec<FontFile> = args.letters.font.iter().map(FontFile::new).collect();
+    let fonts: Vec<FontFile> = args.letters.font.iter().map(|path| FontFile::new(DISK, path)).collect();
     let text = match &args.file {
         Some(file) => read_text(file, &Decoding::new(args.encoding.as_deref(), text_region())?, console)?,
         None => args.text.clone().unwrap_or_default(),
     };
-    let typesetter = Typesetter::with_fonts(&fonts, &[])?.for_texts(text.lines());
+    let typesetter = Typesetter::with_fonts(DISK, &fonts, &[])?.for_texts(text.lines());
     let note = Note { look, sheet, align, seed };
     let document = note.set(&text, &typesetter).map_err(|error| match &args.file {
         Some(file) => error.within(file.display()),

@@ -6,17 +6,18 @@ use serde_json::{Value, json};
 use unicode_segmentation::UnicodeSegmentation;
 
 use super::Outcome;
-use super::call::hall_args::{PatternArgs, game_night_help, open_hall, printable, unknown_cards};
+use super::call::hall_args::{PatternArgs, game_night_help, open_hall, unknown_cards};
 use super::console::Console;
 use super::job_args::JobArgs;
+use super::standard_input::read_file_or_input;
 use crate::base::error::{Error, Result};
+use crate::base::message::printable;
 use crate::bingo::card::Mark;
 use crate::bingo::job::CardNumber;
 use crate::bingo::list::sheet_as_text;
 use crate::bingo::play::{Cage, Calls, Known, MarkedCard, Report, Verdict, cells};
 use crate::draw::export::Export;
 use crate::files::encoding::Text;
-use crate::files::input::read_file_or_input;
 use crate::files::output::Outputs;
 use crate::raster::Dpi;
 
@@ -77,7 +78,7 @@ pub(super) fn run(mut args: Args, console: Console) -> Result<Outcome> {
         json["book_page"] = page.into();
     }
     add_verdict(&mut json, &report, &hall.cage);
-    console.answer(printable(&describe(&report, &hall.cage)), &json)?;
+    console.answer(printable(&describe(&report, &hall.cage), ' '), &json)?;
     report.flags.iter().for_each(|flag| console.warn(flag));
     Ok(if report.is_win() { Outcome::Done } else { Outcome::No })
 }

@@ -4,12 +4,14 @@ use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
 
-use super::output::real_path;
 use super::source::{FileKind, Files, ReadSeek};
 
 /// This computer's files, and its installed fonts. Relative paths start at the working folder.
 #[derive(Debug, Clone, Copy, Default)]
 pub struct DiskFiles;
+
+/// The disk, with the crate's own ways of reading.
+pub(crate) const DISK: &dyn Files = &DiskFiles;
 
 impl Files for DiskFiles {
     fn open(&self, path: &Path) -> io::Result<Box<dyn ReadSeek>> {
@@ -35,4 +37,10 @@ impl Files for DiskFiles {
     fn allows_system_fonts(&self) -> bool {
         true
     }
+}
+
+/// `path` from the root, with links resolved if it exists. An empty path is the working folder.
+pub(crate) fn real_path(path: &Path) -> PathBuf {
+    let path = Path::new(".").join(path);
+    fs::canonicalize(&path).or_else(|_| std::path::absolute(&path)).unwrap_or(path)
 }

@@ -3,6 +3,7 @@
 use encoding_rs::Encoding;
 
 use crate::base::error::{Error, Result};
+use crate::base::message::message;
 use crate::base::wording::quoted;
 
 /// What is known about a text file before it is read.
@@ -53,7 +54,10 @@ impl Decoding {
         } else {
             None
         };
-        let hint = "if that is wrong, name the encoding with --encoding, or save the file as UTF-8";
+        let hint = message!(
+            "if that is wrong, name the encoding with {encoding}, or save the file as UTF-8",
+            encoding
+        );
         Text { doubt: message.map(|message| Error::new(message).with_hint(hint)), text }
     }
 

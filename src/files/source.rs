@@ -3,8 +3,9 @@
 use std::fmt;
 use std::io::{self, Read, Seek};
 use std::path::{Component, Path, PathBuf};
+use std::sync::Arc;
 
-use crate::base::error::{Error, ErrorKind, Result};
+use crate::base::error::{Error, Result};
 use crate::base::wording::file_size;
 
 /// Where inputs come from: job files, lists, pictures, fonts, card files and sprite sheets.
@@ -37,6 +38,32 @@ pub trait Files: Send + Sync {
     /// font has. Unless overridden, they may not.
     fn allows_system_fonts(&self) -> bool {
         false
+    }
+}
+
+impl<T: Files + ?Sized> Files for Arc<T> {
+    fn open(&self, path: &Path) -> io::Result<Box<dyn ReadSeek>> {
+        T::open(self, path)
+    }
+
+    fn kind(&self, path: &Path) -> io::Result<FileKind> {
+        T::kind(self, path)
+    }
+
+    fn list(&self, folder: &Path) -> io::Result<Vec<PathBuf>> {
+        T::list(self, folder)
+    }
+
+    fn real_path(&self, path: &Path) -> PathBuf {
+        T::real_path(self, path)
+    }
+
+    fn label<'a>(&self, path: &'a Path) -> &'a Path {
+        T::label(self, path)
+    }
+
+    fn allows_system_fonts(&self) -> bool {
+        T::allows_system_fonts(self)
     }
 }
 
@@ -79,6 +106,11 @@ impl dyn Files + '_ {
     pub(crate) fn is_folder(&self, path: &Path) -> bool {
         matches!(self.kind(path), Ok(FileKind::Folder))
     }
+
+    /// Whether both paths lead to one file or folder that exists.
+    pub(crate) fn is_same(&self, one: &Path, other: &Path) -> bool {
+        self.exists(one) && self.exists(other) && self.real_path(one) == self.real_path(other)
+    }
 }
 
 impl fmt::Debug for dyn Files + '_ {
@@ -98,8 +130,7 @@ pub(crate) fn read_stream(stream: impl Read, name: &Path, limit: u64, what: &str
 }
 
 fn too_large(path: &Path, limit: u64, what: &str) -> Error {
-    Error::new(format!("{} is over the limit of {} for {what}", path.display(), file_size(limit)))
-        .of_kind(ErrorKind::TooLarge)
+    Error::too_large(format!("{} is over the limit of {} for {what}", path.display(), file_size(limit)))
         .with_hint("check that it is the right file, or make it smaller")
 }
 
@@ -124,6 +155,6 @@ mod tests {
     fn an_endless_stream_is_refused() {
         let error = read_stream(io::repeat(1), Path::new("in"), 1_000, "a list").unwrap_err();
         assert_eq!(error.message(), "in is over the limit of 1 kB for a list");
-        assert_eq!(error.kind(), ErrorKind::TooLarge);
+        assert_eq!(error.kind(), crate::ErrorKind::TooLarge);
     }
 }

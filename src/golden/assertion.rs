@@ -9,7 +9,7 @@ use super::rows::{Source, validate};
 use super::tolerance::{Allowance, Region, Threshold, Tolerance};
 use super::tree::{Tree, shown};
 use super::{read_image, write_with_folders};
-use crate::base::error::{Error, Result};
+use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::wording::quoted;
 
 /// A folder of reference images that tests compare their output with.
@@ -119,6 +119,7 @@ impl Golden {
         self.record_failure(name, [expected.as_deref(), Some(image), picture.as_deref()])?;
         let look = self.failure_path(name, "*");
         Err(Error::new(problem)
+            .of_kind(ErrorKind::Mismatch)
             .with_hint(format!("look at {}; if it is right, run again with DAUBER_ACCEPT=1", look.display())))
     }
 
@@ -138,6 +139,7 @@ impl Golden {
         }
         let names = orphans.map(|name| shown(name)).collect::<Vec<_>>().join(", ");
         Err(Error::new(format!("{} holds images that no test uses: {names}", self.folder.display()))
+            .of_kind(ErrorKind::Mismatch)
             .with_hint("delete them, or run again with DAUBER_ACCEPT=1"))
     }
 

@@ -30,7 +30,7 @@ use crate::files::output::Outputs;
 use crate::picture::decode::MAX_IMAGE_BYTES;
 
 fn read_image(path: &Path) -> Result<Vec<u8>> {
-    crate::files::input::read_file(path, MAX_IMAGE_BYTES, "an image")
+    crate::files::DISK.read(path, MAX_IMAGE_BYTES, "an image")
 }
 
 fn make_folders_for(path: &Path) -> Result<()> {

@@ -13,6 +13,7 @@ use super::tolerance::Tolerance;
 use super::tree::{Tree, is_image_name, shown};
 use super::{make_folders_for, read_image};
 use crate::base::error::{Error, Result};
+use crate::base::message::{Mention, message};
 use crate::files::output::{Outputs, is_stream};
 
 /// Two files, or two folders, and the images that they hold.
@@ -133,7 +134,8 @@ impl Inputs {
             }
             Err(_) if first_run => false,
             Err(cause) => {
-                let hint = "check the name, or make it from the actual images with --accept";
+                let hint =
+                    message!("check the name, or make it from the actual images with {accept}", accept);
                 return Err(Error::reading(expected, cause).with_hint(hint));
             }
         };
@@ -204,7 +206,7 @@ impl Inputs {
         let to_stream = pictures.is_some_and(is_stream);
         if to_stream && self.folders {
             return Err(Error::new("the diff images of two folders need a folder of their own")
-                .with_hint("give -o its name"));
+                .with_hint(message!("give {output} its name", output = Mention::Output)));
         }
         let one_file = |path: &Path| {
             to_stream || !self.folders && path.extension().is_some_and(|end| end.eq_ignore_ascii_case("png"))

@@ -226,7 +226,7 @@ fn check_size(name: &Path, (width, height): (u32, u32)) -> Result<()> {
     } else {
         return Ok(());
     };
-    Err(Error::new(format!("{} is {width} x {height}, over the limit of {limit}", name.display()))
+    Err(Error::too_large(format!("{} is {width} x {height}, over the limit of {limit}", name.display()))
         .with_hint("render it smaller, or in parts"))
 }
 

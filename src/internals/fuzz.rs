@@ -20,6 +20,7 @@ use crate::bingo::deck::{CardFile, Face, FaceNumber, Game};
 use crate::bingo::job::{CardNumber, Job, JobOptions, parse_sheet_range};
 use crate::bingo::list::{Selection, is_too_long, parse_words};
 use crate::bingo::play::{Action, Board, Cage, Caller, Calls, Hall, Known, Rule, read_patterns};
+use crate::files::DISK;
 use crate::files::encoding::{Decoding, decode_text};
 use crate::paper::{Paper, parse_length};
 use crate::sprite::counts::Counts;
@@ -57,11 +58,11 @@ pub fn cards(bytes: &[u8]) {
     if let Some(imported) = &imported {
         imported.write(crate::files::output::Outputs::default(), &path, |_| {}).unwrap();
     }
-    let sound = accepted(CardFile::open(&path)).is_some_and(|file| {
+    let sound = accepted(CardFile::open(DISK, &path)).is_some_and(|file| {
         let faces = (1..=file.count()).filter_map(|number| accepted(file.face(FaceNumber(number))));
         faces.inspect(|face| check_face(file.game(), face)).count() as u64 == file.count()
     });
-    let audit = accepted(Audit::of(&path)).filter(|audit| audit.damage.is_none());
+    let audit = accepted(Audit::of(DISK, &path)).filter(|audit| audit.damage.is_none());
     assert_eq!(audit.is_some(), sound);
     if let Some(imported) = imported {
         let audit = audit.expect("an import makes a sound file");

@@ -1,6 +1,7 @@
 //! Laying cards of one size out on a sheet, with crop marks and bleed.
 
 use crate::base::error::{Error, Result};
+use crate::base::message::message;
 use crate::base::wording::{counted, grouped};
 use crate::draw::{Color, Frame, Path, Point, Rect, Size};
 use crate::frame::Pt;
@@ -38,7 +39,7 @@ impl SheetSetup {
     pub(crate) fn thin_margin(&self) -> Option<Error> {
         (self.margin.0 < SAFE_MARGIN.0 - 0.01).then(|| {
             Error::new("the margin is under the quarter inch that a home printer cannot reach")
-                .with_hint("unless this goes to a press, use --margin 0.25in or more")
+                .with_hint(message!("unless this goes to a press, use {margin} 0.25in or more", margin))
         })
     }
 
@@ -89,8 +90,8 @@ impl Imposition {
         const FULL_GRID_WORTH: f32 = 1.45;
         if count > MOST_PER_SHEET {
             let (cards, limit) = (counted(count, "card"), grouped(MOST_PER_SHEET));
-            return Err(Error::new(format!("{cards} on a sheet are over the limit of {limit}"))
-                .with_hint("give a lower --per-sheet"));
+            return Err(Error::too_large(format!("{cards} on a sheet are over the limit of {limit}"))
+                .with_hint(message!("give a lower {per_sheet}", per_sheet)));
         }
         let strip = if count.is_multiple_of(strip) { strip } else { 1 };
         let grids =
@@ -104,16 +105,20 @@ impl Imposition {
             None => {
                 let (columns, rows) =
                     setup.capacity(Size::new(card.width * SMALLEST_SCALE, card.height * SMALLEST_SCALE));
-                let error = Error::new(format!(
+                let error = Error::does_not_fit(format!(
                     "{} on this paper would be too small to read",
                     counted(count, "card")
                 ));
                 Err(error.with_hint(match (columns * rows).min(MOST_PER_SHEET) {
-                    0 => "use larger paper, or less margin, gap and bleed".to_owned(),
+                    0 => "use larger paper, or less margin, gap and bleed".into(),
                     most if rows < strip => {
-                        format!("use taller paper, or --per-sheet {} or less", most.min(strip - 1))
+                        let most = most.min(strip - 1);
+                        message!("use taller paper, or {per_sheet} {most} or less", per_sheet)
                     }
-                    most => format!("use --per-sheet {} or less, or larger paper", most.min(count - 1)),
+                    most => {
+                        let most = most.min(count - 1);
+                        message!("use {per_sheet} {most} or less, or larger paper", per_sheet)
+                    }
                 }))
             }
         }
@@ -122,7 +127,7 @@ impl Imposition {
     /// As many cards as fit at their true size.
     pub(crate) fn at_true_size(setup: SheetSetup, card: Size) -> Result<Self> {
         match setup.capacity(card) {
-            (0, _) | (_, 0) => Err(Error::new("not even one card fits on this paper")
+            (0, _) | (_, 0) => Err(Error::does_not_fit("not even one card fits on this paper")
                 .with_hint("use larger paper, smaller cards, or less margin and bleed")),
             grid => Ok(Self::of_grid(setup, card, grid, 1.0)),
         }

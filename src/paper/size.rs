@@ -129,7 +129,7 @@ fn scaled(number: f32, unit: Option<f32>, text: &str) -> Result<Pt> {
     let is_whole = (points - points.round()).abs() <= points * 4.0 * f32::EPSILON;
     let points = if is_whole { points.round() } else { points };
     if points > LONGEST {
-        return Err(Error::new(format!("{} is over the limit of 200 inches", quoted(text)))
+        return Err(Error::too_large(format!("{} is over the limit of 200 inches", quoted(text)))
             .with_hint("check the unit"));
     }
     Ok(Pt(points))

@@ -7,6 +7,7 @@ use subsetter::{GlyphRemapper, Tag};
 use super::file::FileWriter;
 use super::glyph_codes::{Subset, width};
 use crate::base::error::{Error, Result};
+use crate::base::message::message;
 use crate::deflate;
 use crate::frame::Font;
 
@@ -35,7 +36,7 @@ impl<'a> PackedFont<'a> {
         let program = subsetter::subset_with_variations(data, face, variation.as_slice(), &glyphs).map_err(
             |cause| {
                 Error::new(format!("cannot embed the font {}: {cause}", font.metrics().postscript_name))
-                    .with_hint("give another font with --font")
+                    .with_hint(message!("give another font with {font}", font))
             },
         )?;
         let map = |reading: usize| {

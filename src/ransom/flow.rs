@@ -6,6 +6,7 @@ use unicode_normalization::UnicodeNormalization;
 use super::clipping::{Clipping, Cutter, Look, on_baseline};
 use crate::base::characters::{is_blank, tidied};
 use crate::base::error::{Error, Result};
+use crate::base::message::message;
 use crate::base::wording::grouped;
 use crate::draw::{Align, Color, Document, Frame, Point, Size, Stamp, Stamps, Transform, Typesetter};
 
@@ -131,10 +132,11 @@ impl Note {
 fn check_length(text: &str) -> Result<()> {
     if text.chars().nth(LENGTH_LIMIT).is_some() {
         let message = format!("the text is over the limit of {} characters", grouped(LENGTH_LIMIT as u64));
-        return Err(Error::new(message).with_hint("split it into several notes"));
+        return Err(Error::too_large(message).with_hint("split it into several notes"));
     }
     if is_blank(text) {
-        return Err(Error::new("there is no text to set").with_hint("give some words, or a file with --file"));
+        return Err(Error::new("there is no text to set")
+            .with_hint(message!("give some words, or a file with {file}", file)));
     }
     Ok(())
 }

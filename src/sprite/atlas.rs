@@ -1,7 +1,6 @@
 //! Packing cards onto an exact grid, with the JSON that game engines read.
 
 use std::collections::HashSet;
-use std::fs;
 use std::path::{Path, PathBuf};
 
 use serde_json::{Map, Value, json};
@@ -11,6 +10,7 @@ use super::names::{Names, joined};
 use super::{Card, MAX_LINES, MAX_PIXELS, check_size, read};
 use crate::base::error::{Error, Result};
 use crate::base::wording::grouped;
+use crate::files::Files;
 
 /// What the JSON says wrote it.
 pub(super) const APP: &str = "dauber";
@@ -111,8 +111,8 @@ pub(crate) struct Folder {
 
 /// The pictures in a folder. Those that `names` describe come first, a suit to a row; the rest
 /// follow in the order of their file names.
-pub(crate) fn read_folder(folder: &Path, names: &Names) -> Result<Folder> {
-    let (mut files, others) = pictures_in(folder)?;
+pub(crate) fn read_folder(source: &dyn Files, folder: &Path, names: &Names) -> Result<Folder> {
+    let (mut files, others) = pictures_in(source, folder)?;
     let order: Vec<String> = names
         .suits
         .iter()
@@ -135,7 +135,7 @@ pub(crate) fn read_folder(folder: &Path, names: &Names) -> Result<Folder> {
 
     let (mut entries, mut pixels) = (Vec::new(), 0);
     for path in &files {
-        let card = Card::from_image(read(path)?);
+        let card = Card::from_image(read(source, path)?);
         pixels += u64::from(card.width) * u64::from(card.height);
         if pixels > MAX_PIXELS {
             let message = format!(
@@ -143,7 +143,7 @@ pub(crate) fn read_folder(folder: &Path, names: &Names) -> Result<Folder> {
                 folder.display(),
                 grouped(MAX_PIXELS)
             );
-            return Err(Error::new(message).with_hint("use smaller cards, or fewer at a time"));
+            return Err(Error::too_large(message).with_hint("use smaller cards, or fewer at a time"));
         }
         entries.push(Entry {
             name: path.file_name().unwrap_or_default().to_string_lossy().into(),
@@ -161,15 +161,14 @@ pub(crate) fn read_folder(folder: &Path, names: &Names) -> Result<Folder> {
 }
 
 /// The pictures directly in a folder, and the names of its other files.
-fn pictures_in(folder: &Path) -> Result<(Vec<PathBuf>, Vec<String>)> {
+fn pictures_in(source: &dyn Files, folder: &Path) -> Result<(Vec<PathBuf>, Vec<String>)> {
     let failed = |cause| Error::reading(folder, cause);
     let mut files = Vec::new();
     let mut others = Vec::new();
-    for entry in fs::read_dir(folder).map_err(failed)? {
-        let path = entry.map_err(failed)?.path();
+    for path in source.list(folder).map_err(failed)? {
         let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
         let hidden = path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."));
-        if hidden || path.is_dir() {
+        if hidden || source.is_folder(&path) {
             continue;
         }
         if ["png", "gif", "jpg", "jpeg", "bmp", "webp"].contains(&extension.as_str()) {
@@ -183,7 +182,7 @@ fn pictures_in(folder: &Path) -> Result<(Vec<PathBuf>, Vec<String>)> {
                 folder.display(),
                 grouped(files.len() as u64 - 1)
             );
-            return Err(Error::new(message).with_hint("take fewer at a time"));
+            return Err(Error::too_large(message).with_hint("take fewer at a time"));
         }
     }
     if files.is_empty() {

@@ -7,6 +7,7 @@ use image::RgbaImage;
 use super::fit::{self, Fitter, MAX_LINES};
 use super::grid::{Axis, Grid, Rim, Slot};
 use crate::base::error::{Error, Result};
+use crate::base::message::{Mention, message};
 use crate::base::wording::counted;
 
 /// What one line of each axis is called.
@@ -64,31 +65,39 @@ impl Counts {
                 grids.find(|(grid, _)| free.as_ref().is_none_or(|free| is_finer(grid, free)))?;
             Some(Found::new(grid, Some(axis)))
         };
-        let mut found = match (adapted.or_else(told), &free) {
-            (Some(found), _) => found,
-            (None, Some(free)) => return Err(self.mismatch(free)),
-            (None, None) => {
-                let mut found = self.divide(image)?;
-                let message = "the pixels show no grid, so the picture is divided evenly by the counts";
-                found.warnings.push(
-                    Error::new(message).with_hint("see the result with: dauber sprite check --overlay"),
-                );
-                found
-            }
-        };
+        let mut found =
+            match (adapted.or_else(told), &free) {
+                (Some(found), _) => found,
+                (None, Some(free)) => return Err(self.mismatch(free)),
+                (None, None) => {
+                    let mut found = self.divide(image)?;
+                    let message = "the pixels show no grid, so the picture is divided evenly by the counts";
+                    found.warnings.push(Error::new(message).with_hint(message!(
+                        "see the result with: {overlay}",
+                        overlay = Mention::SpriteOverlay
+                    )));
+                    found
+                }
+            };
         if fit::left_out(image, &found.whole) > 0.5 {
             let message = "part of the picture lies outside the grid, and is left out";
-            found
-                .warnings
-                .push(Error::new(message).with_hint("see which with: dauber sprite check --overlay"));
+            found.warnings.push(
+                Error::new(message)
+                    .with_hint(message!("see which with: {overlay}", overlay = Mention::SpriteOverlay)),
+            );
         }
         let doubt = match found.grid.rim {
             Rim::Seen => return Ok(found),
             Rim::Inferred => "the cards have a rim in the background's colour, so their sides are estimated",
             Rim::Possible => "if the cards have a rim in the background's colour, it is cut off",
         };
-        let hint =
-            "see the cuts with: dauber sprite check --overlay; --ranks, --suits and --even take whole cells";
+        let hint = message!(
+            "see the cuts with: {overlay}; {ranks}, {suits} and {even} take whole cells",
+            overlay = Mention::SpriteOverlay,
+            ranks,
+            suits,
+            even
+        );
         found.warnings.push(Error::new(doubt).with_hint(hint));
         Ok(found)
     }
@@ -109,8 +118,11 @@ impl Counts {
         };
         let axis = self.rank_axes().min_by_key(oddness).unwrap_or(0);
         let [Some(columns), Some(rows)] = self.along(axis) else {
-            return Err(Error::new("found no grid of cards")
-                .with_hint("give both counts, such as --ranks 13 --suits 4"));
+            return Err(Error::new("found no grid of cards").with_hint(message!(
+                "give both counts, such as {ranks} 13 {suits} 4",
+                ranks,
+                suits
+            )));
         };
         if columns > width as usize || rows > height as usize {
             let message = format!("{width} x {height} pixels cannot hold {columns} x {rows} cards");
@@ -159,7 +171,10 @@ impl Counts {
             "the cards lie in {columns} and {rows}, which does not fit {}",
             given.join(" and ")
         ))
-        .with_hint("leave the counts out, or add --even to divide the picture by them regardless")
+        .with_hint(message!(
+            "leave the counts out, or add {even} to divide the picture by them regardless",
+            even
+        ))
     }
 }
 

@@ -12,7 +12,7 @@ use super::fit::{Fitter, MAX_LINES, surround};
 use super::grid::{Axis, Cell, Grid, Rim, Slot};
 use crate::base::error::{Error, Result};
 use crate::base::wording::quoted;
-use crate::files::input::read_file;
+use crate::files::Files;
 
 /// Twice what the most cards with the longest names take.
 const MAX_BYTES: u64 = 20_000_000;
@@ -51,7 +51,7 @@ struct Frame {
     h: u32,
 }
 
-/// Where `sprite pack` put an atlas's cards.
+/// Where packing put an atlas's cards.
 pub(crate) struct Frames {
     pub(crate) grid: Grid,
     /// Whether the cards have been painted over since, in the same places.
@@ -61,11 +61,16 @@ pub(crate) struct Frames {
 }
 
 impl Frames {
-    /// Reads the JSON at `path` for `image`, whose file is `name`. `None` if `sprite pack` did not
+    /// Reads the JSON at `path` for `image`, whose file is `name`. `None` if dauber did not
     /// write it; an error if it is damaged, stale or for another picture.
-    pub(crate) fn read(path: &Path, image: &RgbaImage, name: &str) -> Result<Option<Self>> {
-        let bytes = read_file(path, MAX_BYTES, "an atlas's JSON")?;
-        Self::parse(&bytes, image, name).map_err(|error| error.within(path.display()))
+    pub(crate) fn read(
+        files: &dyn Files,
+        path: &Path,
+        image: &RgbaImage,
+        name: &str,
+    ) -> Result<Option<Self>> {
+        let bytes = files.read(path, MAX_BYTES, "an atlas's JSON")?;
+        Self::parse(&bytes, image, name).map_err(|error| error.in_file(path))
     }
 
     pub(crate) fn name(&self, cell: &Cell) -> Option<&str> {
@@ -73,12 +78,12 @@ impl Frames {
     }
 
     fn parse(bytes: &[u8], image: &RgbaImage, name: &str) -> Result<Option<Self>> {
-        let text = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes);
-        let json: Value = serde_json::from_slice(text).map_err(|cause| damaged("the text", &cause))?;
+        let (text, ..) = encoding_rs::UTF_8.decode(bytes);
+        let json: Value = serde_json::from_str(&text).map_err(|cause| damaged("the text", cause))?;
         if json["meta"]["app"] != APP {
             return Ok(None);
         }
-        let meta = Meta::deserialize(&json["meta"]).map_err(|cause| damaged("\"meta\"", &cause))?;
+        let meta = Meta::deserialize(&json["meta"]).map_err(|cause| damaged("\"meta\"", cause))?;
         let unchanged = meta.checksum.as_ref().map(|sum| *sum == checksum(image.as_raw()));
         // The same pixels under another name were only renamed.
         if meta.image != name && unchanged != Some(true) {
@@ -110,8 +115,8 @@ impl Frames {
     }
 }
 
-fn damaged(part: &str, cause: &serde_json::Error) -> Error {
-    Error::new(format!("{part} is damaged: {cause}"))
+fn damaged(part: &str, cause: serde_json::Error) -> Error {
+    Error::new(format!("{part} is damaged: {cause}")).caused_by(cause)
 }
 
 /// The frames in order, if each is an upright, whole card within the picture.
@@ -120,7 +125,7 @@ fn frames_within(listed: &Map<String, Value>, image: &RgbaImage) -> Result<Vec<F
     for (name, value) in listed {
         let what = format!("frame {}", quoted(name));
         let Placed { frame, rotated, trimmed } =
-            Placed::deserialize(value).map_err(|cause| damaged(&what, &cause))?;
+            Placed::deserialize(value).map_err(|cause| damaged(&what, cause))?;
         if frame.w == 0 || frame.h == 0 {
             return Err(Error::new(format!("{what} has no pixels")));
         }

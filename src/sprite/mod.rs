@@ -38,6 +38,7 @@ use image::RgbaImage;
 
 use crate::base::error::{Error, Result};
 use crate::base::wording::grouped;
+use crate::files::{DiskFiles, Files};
 use crate::picture::decode::open_image;
 pub use card::Card;
 use counts::Counts;
@@ -64,8 +65,13 @@ impl Sheet {
     /// # Errors
     /// If the file cannot be read, has over 150 million pixels or 32,768 on a side, or shows no grid.
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
+        Self::open_in(&DiskFiles, path)
+    }
+
+    /// As [`Sheet::open`], for one of `files`.
+    pub fn open_in(files: &dyn Files, path: impl AsRef<Path>) -> Result<Self> {
         let path = path.as_ref();
-        Self::find(read(path)?, Counts::default()).map_err(|error| error.within(path.display()))
+        Self::find(read(files, path)?, Counts::default()).map_err(|error| error.in_file(path))
     }
 
     /// As [`Sheet::open`], for a sheet whose counts are known. If its pixels show no grid at all,
@@ -74,10 +80,20 @@ impl Sheet {
     /// # Errors
     /// If the file cannot be read, or shows a grid that does not fit these counts.
     pub fn open_with_counts(path: impl AsRef<Path>, columns: u32, rows: u32) -> Result<Self> {
+        Self::open_with_counts_in(&DiskFiles, path, columns, rows)
+    }
+
+    /// As [`Sheet::open_with_counts`], for one of `files`.
+    pub fn open_with_counts_in(
+        files: &dyn Files,
+        path: impl AsRef<Path>,
+        columns: u32,
+        rows: u32,
+    ) -> Result<Self> {
         let path = path.as_ref();
         let [ranks, suits] = [columns, rows].map(|count| Some(count as usize));
         let counts = Counts { ranks, suits, rank_axis: Some(0), even: false };
-        Self::find(read(path)?, counts).map_err(|error| error.within(path.display()))
+        Self::find(read(files, path)?, counts).map_err(|error| error.in_file(path))
     }
 
     /// Finds the grid in rows of red, green, blue and alpha, not premultiplied.
@@ -173,8 +189,8 @@ impl std::fmt::Debug for Sheet {
 }
 
 /// Decodes a sheet or a card.
-pub(crate) fn read(path: &Path) -> Result<RgbaImage> {
-    let image = open_image(path, MAX_PIXELS)?;
+pub(crate) fn read(files: &dyn Files, path: &Path) -> Result<RgbaImage> {
+    let image = open_image(files, path, MAX_PIXELS)?;
     check_size(image.width().into(), image.height().into()).map_err(|error| error.within(path.display()))?;
     Ok(image.into_rgba8())
 }
@@ -187,7 +203,7 @@ fn check_size(width: u64, height: u64) -> Result<()> {
         let (side, all) = (grouped(MAX_SIDE.into()), grouped(MAX_PIXELS));
         let message =
             format!("{width} x {height} is over the limit of {side} pixels a side and {all} in all");
-        return Err(Error::new(message).with_hint("use smaller cards, or fewer at a time"));
+        return Err(Error::too_large(message).with_hint("use smaller cards, or fewer at a time"));
     }
     Ok(())
 }

@@ -14,6 +14,7 @@ use super::*;
 use crate::base::error::Result;
 use crate::base::random::Key;
 use crate::draw;
+use crate::files::DISK;
 use crate::frame::{Color, Document, Frame, Point, Size};
 use crate::raster::{Background, Dpi, Renderer};
 
@@ -101,8 +102,8 @@ fn one_glyph_copies_as_each_of_the_characters_that_share_it() {
     let glyph = |text| typesetter().line(text, Weight::Regular).unwrap().runs[0].glyphs[0].id;
     assert_eq!(glyph(texts[0]), glyph(texts[1]));
     assert_eq!(copy_of(&typesetter(), &texts), texts);
-    let lobster = [FontFile::new(folder().join("../../fonts/lobster/lobster.otf"))];
-    assert_eq!(copy_of(&Typesetter::with_fonts(&lobster, &[]).unwrap(), &texts), texts);
+    let lobster = [FontFile::new(DISK, folder().join("../../fonts/lobster/lobster.otf"))];
+    assert_eq!(copy_of(&Typesetter::with_fonts(DISK, &lobster, &[]).unwrap(), &texts), texts);
 }
 
 /// Joins font files into a collection.
@@ -127,7 +128,7 @@ fn any_face_of_a_collection_can_be_chosen_and_embedded() {
     let fonts = ["hebrew.ttf", "cjk.ttf"].map(|name| std::fs::read(folder().join(name)).unwrap());
     std::fs::write(scratch.path().join("both.ttc"), collection(&fonts)).unwrap();
     let typesetter =
-        Typesetter::with_fonts(&[FontFile::new(scratch.path().join("both.ttc#1"))], &[]).unwrap();
+        Typesetter::with_fonts(DISK, &[FontFile::new(DISK, scratch.path().join("both.ttc#1"))], &[]).unwrap();
     assert_eq!(copy_of(&typesetter, &["東京"]), ["東京"]);
     let file = &typesetter.user_fonts()[0];
     assert_eq!((file.index, &*file.name), (1, "DroidSansFallback"));

@@ -1,4 +1,4 @@
-//! Font files on disk: reading them, and naming them in a job record.
+//! Font files: reading them, and naming them in a job record.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -8,8 +8,9 @@ use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
 use super::typeface::Typeface;
-use crate::base::error::{Error, Result};
-use crate::files::input::read_file;
+use crate::base::error::{Error, ErrorKind, Result};
+use crate::base::message::message;
+use crate::files::Files;
 use crate::frame::{Font, Restriction};
 
 /// The largest collections that operating systems ship are under half of this.
@@ -32,25 +33,25 @@ pub(crate) struct FontFile {
 }
 
 impl FontFile {
-    /// The file that `--font` names. `FILE#2` is face 2 of a collection.
-    pub(crate) fn new(path: impl Into<PathBuf>) -> Self {
+    /// The file that a user names. `FILE#2` is face 2 of a collection.
+    pub(crate) fn new(files: &dyn Files, path: impl Into<PathBuf>) -> Self {
         let path: PathBuf = path.into();
         let face = path.to_str().and_then(|typed| typed.rsplit_once('#'));
         let face = face.and_then(|(file, index)| Some((PathBuf::from(file), index.parse().ok()?)));
-        let (path, index) = face.filter(|_| !path.exists()).unwrap_or((path, 0));
+        let (path, index) = face.filter(|_| !files.exists(&path)).unwrap_or((path, 0));
         Self { path, index, name: String::new(), sha256: None }
     }
 
     /// Reads the font, and checks it against the hash if there is one.
-    pub(super) fn open(&self) -> Result<OpenFont> {
-        let data = read_file(&self.path, SIZE_LIMIT, "a font")?;
+    pub(super) fn open(&self, files: &dyn Files) -> Result<OpenFont> {
+        let data = files.read(&self.path, SIZE_LIMIT, "a font")?;
         if self.sha256.as_ref().is_some_and(|expected| !expected.eq_ignore_ascii_case(&sha256(&data))) {
             let message = format!("the font {} has changed since the job was recorded", self.path.display());
-            return Err(Error::new(message).with_hint(
+            return Err(Error::new(message).of_kind(ErrorKind::Changed).with_hint(
                 "put the earlier file back, or delete its sha256 from the job file to use the new one",
             ));
         }
-        let font = parse_font(data, self.index).map_err(|error| error.within(self.path.display()))?;
+        let font = parse_font(data, self.index).map_err(|error| error.in_file(&self.path))?;
         Ok(OpenFont { path: self.path.clone(), face: Typeface::new(font) })
     }
 }
@@ -84,9 +85,10 @@ impl OpenFont {
         };
         let (name, path) = (&metrics.postscript_name, self.path.display());
         let message = format!("the licence of the font {name} ({path}) restricts {forbidden}, as a PDF does");
-        Some(Error::new(message).with_hint(
-            "give another font with --font FILE, or get its maker's permission before you share the PDF",
-        ))
+        Some(Error::new(message).with_hint(message!(
+            "give another font with {font} FILE, or get its maker's permission before you share the PDF",
+            font
+        )))
     }
 
     pub(super) fn record(&self) -> FontFile {

@@ -7,6 +7,7 @@ use tempfile::TempDir;
 use super::embedding_tests::{page_each, pdf};
 use super::tests::{folder, system_of};
 use super::*;
+use crate::files::DISK;
 use crate::frame::Font;
 use crate::raster::{Background, Dpi, Renderer};
 
@@ -59,8 +60,8 @@ fn installed(fonts: &[Disguise]) -> TempDir {
 
 fn given(fonts: &[Disguise]) -> Typesetter {
     let scratch = tempfile::tempdir().unwrap();
-    let files: Vec<FontFile> = fonts.iter().map(|font| FontFile::new(font.save(&scratch))).collect();
-    system_of(&[]).adding(&files, &[]).unwrap()
+    let files: Vec<FontFile> = fonts.iter().map(|font| FontFile::new(DISK, font.save(&scratch))).collect();
+    system_of(&[]).adding(DISK, &files, &[]).unwrap()
 }
 
 fn font(typesetter: &Typesetter, text: &str, weight: Weight) -> Font {
@@ -89,10 +90,11 @@ fn a_family_is_known_by_its_name_table() {
 
 #[test]
 fn a_variable_font_is_shaped_and_drawn_at_the_weight_asked_for() {
-    let user = system_of(&[]).adding(&[FontFile::new(folder().join("variable.ttf"))], &[]).unwrap();
+    let user =
+        system_of(&[]).adding(DISK, &[FontFile::new(DISK, folder().join("variable.ttf"))], &[]).unwrap();
     let system = system_of(&[&folder()]);
     system.line("ա", Weight::Bold).unwrap();
-    let pinned = system_of(&[]).adding(&[], &system.system_fonts_used()).unwrap();
+    let pinned = system_of(&[]).adding(DISK, &[], &system.system_fonts_used()).unwrap();
     for (typesetter, text) in [(&user, "I"), (&system, "ա"), (&pinned, "ա")] {
         for (weight, stem) in [(Weight::Regular, 140.0), (Weight::Bold, 260.0)] {
             let line = typesetter.line(text, weight).unwrap();
@@ -159,7 +161,7 @@ fn a_font_that_may_not_be_embedded_is_named_once_it_sets_text() {
             names(&typesetter, "א");
             let [warning] = &typesetter.licence_warnings()[..] else { panic!("not one warning") };
             assert!(warning.message().contains("Locked-Regular") && warning.message().contains(words));
-            assert!(warning.hint().unwrap().contains("--font"));
+            assert!(warning.hint().unwrap().contains("`font`"));
         }
     }
     for fs_type in [0, 0x4, 0x8] {
@@ -199,7 +201,7 @@ fn all_the_cjk_text_of_a_job_is_in_one_regional_font() {
         for text in texts {
             assert_eq!(names(&first, text), [expected, expected], "{text}");
         }
-        let again = Typesetter::with_fonts(&[], &first.system_fonts_used()).unwrap().for_texts(texts);
+        let again = Typesetter::with_fonts(DISK, &[], &first.system_fonts_used()).unwrap().for_texts(texts);
         assert!(texts.iter().all(|text| names(&again, text) == [expected, expected]));
     }
 }
@@ -215,9 +217,9 @@ fn a_font_that_has_all_the_text_goes_before_a_regional_one_that_has_little() {
 #[test]
 fn a_record_that_pins_two_regions_keeps_both_and_prints_in_one() {
     let scratch = regional_fonts();
-    let files = ["JP.ttf", "SC.ttf"].map(|name| FontFile::new(scratch.path().join(name)));
+    let files = ["JP.ttf", "SC.ttf"].map(|name| FontFile::new(DISK, scratch.path().join(name)));
     let texts = ["東京", "さくら"];
-    let typesetter = system_of(&[]).adding(&[], &files).unwrap().for_texts(texts);
+    let typesetter = system_of(&[]).adding(DISK, &[], &files).unwrap().for_texts(texts);
     assert!(texts.iter().all(|text| names(&typesetter, text) == ["JP", "JP"]));
     assert_eq!(typesetter.system_fonts_used().len(), 2);
 }
@@ -226,7 +228,7 @@ fn a_record_that_pins_two_regions_keeps_both_and_prints_in_one() {
 fn a_record_that_pins_a_different_region_for_each_weight_keeps_its_weights() {
     let scratch = regional_fonts();
     let bold = Disguise { weight: 700, ..Disguise::new("cjk.ttf", "Noto Sans CJK JP", "NotoSansCJKjp-Bold") };
-    let files = [bold.save(&scratch), scratch.path().join("SC.ttf")].map(FontFile::new);
-    let typesetter = system_of(&[]).adding(&[], &files).unwrap().for_texts(["東京", "さくら"]);
+    let files = [bold.save(&scratch), scratch.path().join("SC.ttf")].map(|path| FontFile::new(DISK, path));
+    let typesetter = system_of(&[]).adding(DISK, &[], &files).unwrap().for_texts(["東京", "さくら"]);
     assert_eq!(names(&typesetter, "東京"), ["SC", "NotoSansCJKjp-Bold"]);
 }

@@ -6,6 +6,7 @@
 
 #[cfg(test)]
 pub(crate) mod embedding_tests;
+mod fallback;
 mod family;
 mod file;
 #[cfg(test)]
@@ -14,7 +15,6 @@ mod line;
 mod paragraph;
 mod region;
 mod shaped;
-mod shelf;
 mod spans;
 mod styled;
 #[cfg(test)]

@@ -9,6 +9,7 @@ use super::line::{Line, Run, moved};
 use super::typeface::{Figures, Typeface};
 use crate::base::characters::{is_formatting, script_of};
 use crate::base::error::{Error, Result};
+use crate::base::message::message;
 use crate::base::wording::quoted;
 use crate::frame::{Font, Glyph, Point, Rect};
 
@@ -78,7 +79,7 @@ impl Shaped {
             shaped.add(&stretch).ok_or_else(|| {
                 let (font, piece) = (stretch.face.font(), quoted(&text[stretch.text]));
                 Error::new(format!("the font {font:?} cannot draw {piece} in {}", quoted(text)))
-                    .with_hint("the font may be damaged: give another with --font FILE")
+                    .with_hint(message!("the font may be damaged: give another with {font} FILE", font))
             })?;
         }
         Ok(shaped)

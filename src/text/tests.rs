@@ -5,9 +5,10 @@ use std::path::{Path, PathBuf};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
+use super::fallback::FallbackFonts;
 use super::file::parse_font;
-use super::shelf::Shelf;
 use super::*;
+use crate::files::DISK;
 use crate::frame::{Color, Content, Document, Frame, Rect, Size};
 use crate::golden::Golden;
 use crate::raster::{Background, Dpi, Renderer};
@@ -19,7 +20,7 @@ pub(super) fn folder() -> PathBuf {
 /// A typesetter on a system whose only fonts are in `folders`.
 pub(super) fn system_of(folders: &[&Path]) -> Typesetter {
     let typesetter = Typesetter::new();
-    typesetter.system.set(Shelf::in_folders(folders.iter().map(PathBuf::from))).unwrap();
+    typesetter.system.set(FallbackFonts::in_folders(folders.iter().map(PathBuf::from))).unwrap();
     typesetter
 }
 
@@ -77,8 +78,8 @@ fn plain_numbers_and_letters_agree_with_the_shaper() {
 
 #[test]
 fn digits_are_tabular_and_unkerned_while_letters_kern() {
-    let lobster = FontFile::new(folder().join("../../fonts/lobster/lobster.otf"));
-    let typesetter = Typesetter::with_fonts(&[lobster], &[]).unwrap();
+    let lobster = FontFile::new(DISK, folder().join("../../fonts/lobster/lobster.otf"));
+    let typesetter = Typesetter::with_fonts(DISK, &[lobster], &[]).unwrap();
     let width = |text: &str| typesetter.line(text, Weight::Bold).unwrap().advance;
     assert_eq!(width("74"), width("7") + width("4"));
     let width = |text: &str| Typesetter::new().line(text, Weight::Bold).unwrap().advance;
@@ -106,8 +107,8 @@ fn arabic_joins_and_devanagari_reorders() {
 fn the_users_fonts_come_first_and_a_family_gives_its_nearest_weight() {
     let files =
         ["old-standard/OldStandard-Bold.ttf", "old-standard/OldStandard-Italic.ttf", "lobster/lobster.otf"];
-    let files = files.map(|name| FontFile::new(folder().join("../../fonts").join(name)));
-    let typesetter = Typesetter::with_fonts(&files, &[]).unwrap();
+    let files = files.map(|name| FontFile::new(DISK, folder().join("../../fonts").join(name)));
+    let typesetter = Typesetter::with_fonts(DISK, &files, &[]).unwrap();
     assert_eq!(runs(&typesetter, "7"), ["OldStandardTT-Italic:7"]);
     assert_eq!(
         format!("{:?}", typesetter.line("7", Weight::Bold).unwrap().runs[0].font),
@@ -126,7 +127,7 @@ fn system_fonts_are_listed_only_when_a_character_needs_one() {
 fn a_missing_character_is_named_with_its_entry_and_a_way_out() {
     let error = typesetter().line("Happy 🎂 day", Weight::Regular).unwrap_err();
     assert_eq!(error.message(), "no font has \"🎂\" (U+1F382) in \"Happy 🎂 day\"");
-    assert!(error.hint().unwrap().contains("--font"));
+    assert!(error.hint().unwrap().contains("`font`"));
 }
 
 #[test]
@@ -139,7 +140,8 @@ fn unseen_characters_change_nothing() {
 
 #[test]
 fn every_kind_of_space_can_be_set_in_any_font() {
-    let hebrew = system_of(&[]).adding(&[FontFile::new(folder().join("hebrew.ttf"))], &[]).unwrap();
+    let hebrew =
+        system_of(&[]).adding(DISK, &[FontFile::new(DISK, folder().join("hebrew.ttf"))], &[]).unwrap();
     for space in ('\0'..='\u{3000}').filter(|character| character.is_whitespace()) {
         for typesetter in [&system_of(&[]), &hebrew] {
             let width = |text: &str| typesetter.line(text, Weight::Regular).unwrap().advance;
@@ -155,7 +157,7 @@ fn pinned_fonts_repeat_a_choice_with_no_search() {
     let pinned = first.system_fonts_used();
     let names: Vec<&str> = pinned.iter().map(|file| file.name.as_str()).collect();
     assert_eq!(names, ["DroidSansFallback", "NotoSansHebrew-Regular", "NotoSansSymbols2-Regular"]);
-    let again = Typesetter::with_fonts(&[], &pinned).unwrap();
+    let again = Typesetter::with_fonts(DISK, &[], &pinned).unwrap();
     assert_eq!((runs(&again, text), again.system_fonts_used()), (expected, pinned));
     assert!(again.system.get().is_none());
 }
@@ -166,11 +168,11 @@ fn a_moved_font_is_found_by_its_hash_and_a_changed_one_is_refused() {
     first.line("א", Weight::Regular).unwrap();
     let file = first.system_fonts_used().remove(0);
     let moved = [FontFile { path: "gone.ttf".into(), ..file.clone() }];
-    assert_eq!(runs(&typesetter().adding(&[], &moved).unwrap(), "א"), ["NotoSansHebrew:א"]);
-    assert!(system_of(&[]).adding(&[], &moved).unwrap_err().hint().unwrap().contains("NotoSansHebrew"));
+    assert_eq!(runs(&typesetter().adding(DISK, &[], &moved).unwrap(), "א"), ["NotoSansHebrew:א"]);
+    assert!(system_of(&[]).adding(DISK, &[], &moved).unwrap_err().hint().unwrap().contains("NotoSansHebrew"));
     let changed = [FontFile { sha256: Some("0".repeat(64)), ..file }];
-    assert!(typesetter().adding(&changed, &[]).unwrap_err().message().contains("has changed"));
-    assert!(typesetter().adding(&[], &changed).unwrap_err().message().contains("has changed"));
+    assert!(typesetter().adding(DISK, &changed, &[]).unwrap_err().message().contains("has changed"));
+    assert!(typesetter().adding(DISK, &[], &changed).unwrap_err().message().contains("has changed"));
 }
 
 #[test]

@@ -6,17 +6,19 @@ use std::sync::OnceLock;
 use fontdb::Database;
 use unicode_segmentation::UnicodeSegmentation;
 
+use super::fallback::FallbackFonts;
 use super::family::Font;
 use super::file::{FontFile, OpenFont};
 use super::line::{Line, Run};
 use super::paragraph::Paragraph;
 use super::region::CjkText;
 use super::shaped::{Grapheme, Role, Shaped};
-use super::shelf::Shelf;
 use super::typeface::{Typeface, Weight};
 use crate::base::characters::{SOFT_HYPHEN, drawn, levels, tidied};
-use crate::base::error::{Error, Result};
+use crate::base::error::{Error, ErrorKind, Result};
+use crate::base::message::message;
 use crate::base::wording::{quoted, suggestion};
+use crate::files::Files;
 use crate::frame::{Glyph, Point};
 
 /// Each is held in memory, and tried in turn for every character.
@@ -39,9 +41,9 @@ pub struct Typesetter {
     /// Whether the user's variable fonts stay at their default weights.
     keeps_defaults: bool,
     cjk: CjkText,
-    pinned: Shelf,
+    pinned: FallbackFonts,
     /// Listing the system's fonts takes longer than a whole run of numbers, so it waits for a need.
-    pub(super) system: OnceLock<Shelf>,
+    pub(super) system: OnceLock<FallbackFonts>,
 }
 
 impl Typesetter {
@@ -53,8 +55,8 @@ impl Typesetter {
             user_order: Default::default(),
             keeps_defaults: false,
             cjk: CjkText::default(),
-            pinned: Shelf::default(),
-            system: Shelf::default().into(),
+            pinned: FallbackFonts::default(),
+            system: FallbackFonts::default().into(),
         }
     }
 
@@ -78,8 +80,9 @@ impl Typesetter {
 
     /// The font of the family `name` that is nearest to a weight and slant.
     pub(super) fn family(&self, name: &str, weight: u16, italic: bool) -> Result<Font> {
-        let installed =
-            || self.system.get_or_init(Shelf::system).family(name).map(|face| Font::new(face.clone()));
+        let installed = || {
+            self.system.get_or_init(FallbackFonts::system).family(name).map(|face| Font::new(face.clone()))
+        };
         let found = Font::nearest(
             self.fonts().filter(|font| font.family().eq_ignore_ascii_case(name)),
             weight,
@@ -97,20 +100,28 @@ impl Typesetter {
     }
 
     /// A typesetter that tries `user` fonts first, and `pinned` ones before it searches the system.
-    pub(crate) fn with_fonts(user: &[FontFile], pinned: &[FontFile]) -> Result<Self> {
-        Self::new().with_system_fonts().adding(user, pinned)
+    pub(crate) fn with_fonts(files: &dyn Files, user: &[FontFile], pinned: &[FontFile]) -> Result<Self> {
+        let embedded = Self::new();
+        let fallback = if files.allows_system_fonts() { embedded.with_system_fonts() } else { embedded };
+        fallback.adding(files, user, pinned)
     }
 
-    pub(super) fn adding(mut self, user: &[FontFile], pinned: &[FontFile]) -> Result<Self> {
+    pub(super) fn adding(
+        mut self,
+        files: &dyn Files,
+        user: &[FontFile],
+        pinned: &[FontFile],
+    ) -> Result<Self> {
         for (count, limit) in [(user.len(), MAX_FONTS), (pinned.len(), MAX_PINNED_FONTS)] {
             if count > limit {
-                return Err(Error::new(format!("{count} fonts are over the limit of {limit}"))
+                return Err(Error::too_large(format!("{count} fonts are over the limit of {limit}"))
                     .with_hint("name only the fonts that the text needs"));
             }
         }
-        self.user = user.iter().map(FontFile::open).collect::<Result<_>>()?;
+        self.user = user.iter().map(|font| font.open(files)).collect::<Result<_>>()?;
         self.user_order = user_order(&self.user);
-        self.pinned = Shelf::pinned(pinned, || self.system.get_or_init(Shelf::system))?;
+        self.pinned =
+            FallbackFonts::pinned(files, pinned, || self.system.get_or_init(FallbackFonts::system))?;
         Ok(self)
     }
 
@@ -139,7 +150,7 @@ impl Typesetter {
     }
 
     fn fallbacks(&self) -> impl Iterator<Item = &OpenFont> {
-        self.pinned.used().chain(self.system.get().into_iter().flat_map(Shelf::used))
+        self.pinned.used().chain(self.system.get().into_iter().flat_map(FallbackFonts::used))
     }
 
     /// A warning for each font that text has been set in so far, and that a PDF may not embed.
@@ -227,9 +238,12 @@ impl Typesetter {
             self.pinned.fill(&mut picks, weight, &self.cjk, |_| Ok(()))?;
         }
         if is_short(&picks) {
-            self.system
-                .get_or_init(Shelf::system)
-                .fill(&mut picks, weight, &self.cjk, |grapheme| Err(missing(grapheme, text)))?;
+            self.system.get_or_init(FallbackFonts::system).fill(
+                &mut picks,
+                weight,
+                &self.cjk,
+                |grapheme| Err(missing(grapheme, text)),
+            )?;
         }
 
         let mut graphemes: Vec<Grapheme> = Vec::with_capacity(picks.len());
@@ -282,11 +296,15 @@ fn missing(grapheme: &str, entry: &str) -> Error {
     let codes: Vec<String> = drawn(grapheme).take(8).map(|c| format!("U+{:04X}", u32::from(c))).collect();
     let hint = match grapheme.chars().next() {
         Some('\u{2600}'..='\u{27BF}' | '\u{1F000}'..='\u{1FAFF}') => {
-            "give an outline emoji font, such as Noto Emoji, with --font FILE (colour fonts cannot be \
-             used), or take the emoji out"
+            message!(
+                "give an outline emoji font, such as Noto Emoji, with {font} FILE (colour fonts cannot be \
+             used), or take the emoji out",
+                font
+            )
         }
-        _ => "give a font that has it with --font FILE, install one, or change the text",
+        _ => message!("give a font that has it with {font} FILE, install one, or change the text", font),
     };
     Error::new(format!("no font has {} ({}) in {}", quoted(grapheme), codes.join(" "), quoted(entry)))
+        .of_kind(ErrorKind::MissingGlyph)
         .with_hint(hint)
 }

@@ -8,6 +8,7 @@ mod failures;
 mod goldens;
 mod jobs;
 mod layers;
+mod library;
 mod limits;
 mod list_formats;
 mod lists;

@@ -10,6 +10,7 @@ use super::ground::Ground;
 use super::palette::CardColor;
 use super::style::Style;
 use crate::base::error::Result;
+use crate::base::message::Message;
 use crate::bingo::deck::{Deck, Face, FaceNumber};
 use crate::frame::{Color, Document, Frame, Page, Path, Placed, Point, StampId, Stamps, Transform};
 use crate::paper::Imposition;
@@ -70,7 +71,7 @@ pub(crate) struct CardArt {
     kit: Kit<Frame>,
     geometry: Geometry,
     /// What had to give way for the entries to fit.
-    pub(crate) note: Option<String>,
+    pub(crate) note: Option<Message>,
 }
 
 impl CardArt {

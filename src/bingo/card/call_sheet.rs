@@ -3,6 +3,7 @@
 use super::design::Design;
 use super::entry_calls;
 use crate::base::error::{Error, Result};
+use crate::base::message::message;
 use crate::bingo::deck::{Deck, Game};
 use crate::frame::{Color, Frame, Path, Point, Rect, Size, Transform};
 use crate::paper::{SAFE_MARGIN, SheetSetup};
@@ -31,8 +32,8 @@ pub(crate) fn call_sheet(
     // Wide paper gets a wider design rather than larger type.
     let scale = room.width.min(room.height) / WIDTH;
     if scale < 0.3 {
-        return Err(Error::new("this paper is too small for a call sheet")
-            .with_hint("use A5 or larger, or leave out --call-sheet"));
+        return Err(Error::does_not_fit("this paper is too small for a call sheet")
+            .with_hint(message!("use A5 or larger, or leave out {call_sheet}", call_sheet)));
     }
     let body = Rect::new(0.0, HEADER, room.width / scale, room.height / scale - HEADER);
     let stationery = Stationery { typesetter, title: design.title.as_deref().unwrap_or("Bingo"), body };

@@ -6,6 +6,7 @@ use unicode_segmentation::UnicodeSegmentation;
 
 use super::style::Style;
 use crate::base::error::{Error, Result};
+use crate::base::message::message;
 use crate::base::wording::{choose, quoted};
 use crate::bingo::deck::Deck;
 use crate::frame::Image;
@@ -71,9 +72,7 @@ pub(crate) fn split_heading(text: &str, columns: usize) -> Result<Vec<String>> {
             "the heading {} has {count} parts for {columns} columns",
             quoted(text)
         ))
-        .with_hint(format!(
-            "give {columns} letters, or {columns} words with commas between; for one line of text use --title"
-        )));
+        .with_hint(message!("give {columns} letters, or {columns} words with commas between; for one line of text use {title}", title)));
     }
     Ok(parts.into_iter().map(str::to_owned).collect())
 }

@@ -142,7 +142,8 @@ impl Sheet {
             }
         }
         let text = entries[misfit].clue.clone().unwrap_or_else(|| entries[misfit].label());
-        Err(Error::new(format!("{} cannot fit on the call sheet", quoted(&text))).with_hint("shorten it"))
+        Err(Error::does_not_fit(format!("{} cannot fit on the call sheet", quoted(&text)))
+            .with_hint("shorten it"))
     }
 
     fn cell(&self, stationery: &Stationery, column: usize, row: usize) -> Rect {

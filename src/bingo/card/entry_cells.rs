@@ -7,6 +7,7 @@ use super::geometry::Geometry;
 use super::lettering::{Fitted, Lettering, even_out};
 use super::style::Style;
 use crate::base::error::{Error, Result};
+use crate::base::message::{Message, message};
 use crate::base::wording::some_of;
 use crate::bingo::deck::entries::EntryDeck;
 use crate::bingo::deck::entry::Entry;
@@ -30,7 +31,7 @@ pub(crate) fn picture_side(cell: f32) -> u32 {
 pub(super) struct EntryCells {
     pub(super) frames: Vec<Frame>,
     /// Names the songs that are shown with their first artist only.
-    pub(super) note: Option<String>,
+    pub(super) note: Option<Message>,
 }
 
 /// Draws each entry once, for a card that will be enlarged by `scale`.
@@ -79,12 +80,14 @@ pub(super) fn draw(
     }
     if !misfits.is_empty() {
         let shorten = if pictures { "shorten the file's name" } else { "shorten the text" };
-        return Err(Error::new(format!(
+        return Err(Error::does_not_fit(format!(
             "{} cannot fit in a cell, even in {FLOOR} pt type",
             some_of(&misfits)
         ))
-        .with_hint(format!(
-            "{shorten}, or make the cells larger with a lower --per-sheet or a smaller --grid"
+        .with_hint(message!(
+            "{shorten}, or make the cells larger with a lower {per_sheet} or a smaller {grid}",
+            per_sheet,
+            grid
         )));
     }
     if !is_long {
@@ -96,9 +99,10 @@ pub(super) fn draw(
         frame
     });
     let note = (!abridged.is_empty()).then(|| {
-        format!(
-            "cards have room for only the first artist of {}; a lower --per-sheet makes more",
-            some_of(&abridged)
+        message!(
+            "cards have room for only the first artist of {songs}; a lower {per_sheet} makes more",
+            songs = some_of(&abridged),
+            per_sheet
         )
     });
     Ok(EntryCells { frames: frames.collect(), note })

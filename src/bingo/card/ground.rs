@@ -243,5 +243,5 @@ fn draw_headline(
 }
 
 fn too_long(text: &str) -> Error {
-    Error::new(format!("{} is too long to be read on a card", quoted(text))).with_hint("shorten it")
+    Error::does_not_fit(format!("{} is too long to be read on a card", quoted(text))).with_hint("shorten it")
 }

@@ -1,6 +1,7 @@
 //! The colours of cards, and the number that each gives to a group_face.
 
 use crate::base::error::{Error, Result};
+use crate::base::message::message;
 use crate::base::wording::{quoted, suggestion};
 use crate::frame::Color;
 
@@ -78,15 +79,14 @@ pub(crate) fn parse_colors(items: &[String]) -> Result<Vec<CardColor>> {
                 .with_hint("each game of a session needs a colour of its own"));
         }
         if colors.len() == MOST_COLORS {
-            return Err(Error::new(format!("there are more colours than the limit of {MOST_COLORS}"))
+            return Err(Error::too_large(format!("there are more colours than the limit of {MOST_COLORS}"))
                 .with_hint("play more sessions of fewer games"));
         }
         colors.push(color);
     }
     if colors.is_empty() {
-        return Err(
-            Error::new("no colour is given").with_hint("name at least one, such as --colors red,blue")
-        );
+        return Err(Error::new("no colour is given")
+            .with_hint(message!("name at least one, such as {colors} red,blue", colors)));
     }
     Ok(colors)
 }

@@ -14,6 +14,7 @@ use super::strips::STRIP;
 use super::{CardFile, Face, FaceNumber, Game};
 use crate::base::error::{Error, Result};
 use crate::base::wording::{counted, grouped};
+use crate::files::Files;
 
 /// The statistics cover the valid faces.
 #[derive(Debug, Serialize)]
@@ -67,8 +68,8 @@ pub(super) fn ball_set(face: &Face) -> u128 {
 
 impl Audit {
     /// Fails only if the header cannot be read: other damage is part of the result.
-    pub(crate) fn of(path: &Path) -> Result<Self> {
-        let (file, bytes) = CardFile::open_any_length(path)?;
+    pub(crate) fn of(files: &dyn Files, path: &Path) -> Result<Self> {
+        let (file, bytes) = CardFile::open_any_length(files, path)?;
         let (header, present) = (&file.header, file.records_in(bytes));
         let lines = Lines::new(header.game);
         let mut line_uses = vec![0u32; lines.count()];
@@ -219,6 +220,7 @@ mod tests {
     use super::*;
     use crate::bingo::deck::Dealer;
     use crate::bingo::deck::write::NewDeck;
+    use crate::files::DISK;
 
     /// Each line of a face as a set of balls, and whether it is a row or diagonal.
     fn plain_lines(game: Game, face: &Face) -> Vec<(u128, bool)> {
@@ -257,7 +259,7 @@ mod tests {
                 most_on_one_line: *uses.values().max().unwrap() as u32,
             };
             assert!((1..count).contains(&expected.faces), "the case must tell faces apart");
-            assert_eq!(Audit::of(&path).unwrap().shared_lines, expected);
+            assert_eq!(Audit::of(DISK, &path).unwrap().shared_lines, expected);
         }
     }
 
@@ -273,14 +275,14 @@ mod tests {
             let mut changed = whole.clone();
             changed[place] ^= 1;
             std::fs::write(&path, changed).unwrap();
-            let read = CardFile::open(&path)
+            let read = CardFile::open(DISK, &path)
                 .and_then(|file| (1..=3).try_for_each(|n| file.face(FaceNumber(n)).map(drop)));
             let message = read.unwrap_err().to_string();
             assert!(
                 place < 128 || message.contains(&format!("face {} is", (place - 128) / 14 + 1)),
                 "{message}"
             );
-            assert!(Audit::of(&path).map_or(true, |audit| audit.damage.is_some()));
+            assert!(Audit::of(DISK, &path).map_or(true, |audit| audit.damage.is_some()));
         }
     }
 }

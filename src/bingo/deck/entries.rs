@@ -7,6 +7,7 @@ use super::combinations::{binomials, draw_sorted, last_within};
 use super::entry::{Entry, EntryList};
 use super::face::{Face, FaceNumber};
 use crate::base::error::{Error, Result};
+use crate::base::message::{Message, message};
 use crate::base::random::{Key, Permutation, Stream};
 use crate::base::wording::{grouped, quoted};
 use crate::frame::Image;
@@ -74,7 +75,7 @@ impl EntryDeck {
         let whole = lists.len() == 1;
         if !whole && lists.len() != grid.columns {
             return Err(Error::new(format!("there are {} lists for {} columns", lists.len(), grid.columns))
-                .with_hint("give one list for each column, or another --grid"));
+                .with_hint(message!("give one list for each column, or another {grid}", grid)));
         }
         let (mut entries, mut pools) = (Vec::new(), Vec::new());
         for (column, list) in lists.into_iter().enumerate() {
@@ -90,14 +91,14 @@ impl EntryDeck {
         }
         if entries.len() > Self::MAX_ENTRIES {
             let [count, limit] = [entries.len(), Self::MAX_ENTRIES].map(|count| grouped(count as u64));
-            return Err(Error::new(format!("{count} entries are over the limit of {limit}"))
+            return Err(Error::too_large(format!("{count} entries are over the limit of {limit}"))
                 .with_hint("shorten the list: every entry may have to be called"));
         }
         let texts =
             entries.iter().flat_map(|entry| entry.detail.iter().chain(&entry.clue).chain([&entry.text]));
         if texts.map(|text| text.chars().count() as u64).sum::<u64>() > MAX_CHARACTERS {
             let limit = grouped(MAX_CHARACTERS);
-            return Err(Error::new(format!(
+            return Err(Error::too_large(format!(
                 "the entries and clues are over the limit of {limit} characters"
             ))
             .with_hint("use fewer entries, or shorter ones"));
@@ -257,11 +258,14 @@ fn too_few(pool: &Pool, grid: Grid, column: Option<usize>) -> Error {
     let fitting = [(7, 48), (6, 36), (5, 24), (4, 16), (3, 8)].into_iter().find(|&(_, cells)| cells <= size);
     let other = match fitting.filter(|_| column.is_none()) {
         Some((side, _)) if (side, side) == (grid.columns, grid.rows) => ", or keep the free cell".into(),
-        Some((side, _)) => format!(", or use --grid {side}x{side}"),
-        None => String::new(),
+        Some((side, _)) => message!(", or use {grid} {side}x{side}", grid),
+        None => Message::default(),
     };
-    Error::new(format!("{place} needs {needed} different entries, but has only {size}"))
-        .with_hint(format!("add {} more{other}", needed - size))
+    Error::new(format!("{place} needs {needed} different entries, but has only {size}")).with_hint(message!(
+        "add {more} more{other}",
+        more = (needed - size).to_string(),
+        other = other
+    ))
 }
 
 #[cfg(test)]
@@ -373,7 +377,7 @@ mod tests {
     fn too_few_entries_are_counted() {
         let error = try_deck(&[20], 5, 5, 1).unwrap_err();
         assert_eq!(error.message(), "a 5x5 card needs 24 different entries, but has only 20");
-        assert_eq!(error.hint(), Some("add 4 more, or use --grid 4x4"));
+        assert_eq!(error.hint(), Some("add 4 more, or use `grid` 4x4"));
         assert!(
             try_deck(&[3, 1, 3], 3, 3, 1)
                 .unwrap_err()

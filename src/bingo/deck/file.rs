@@ -1,6 +1,5 @@
 //! Reading faces from a card file, in any order and from any thread.
 
-use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
@@ -9,6 +8,7 @@ use super::format::{HEADER_SIZE, Header, damaged};
 use super::{Face, FaceNumber, Game};
 use crate::base::error::{Error, Result};
 use crate::base::wording::{counted, grouped};
+use crate::files::{Files, ReadSeek};
 
 /// Records read at once: about a page of memory.
 const BLOCK: u64 = 128;
@@ -16,15 +16,14 @@ const BLOCK: u64 = 128;
 const KEPT: u64 = 251;
 
 /// An open card file.
-#[derive(Debug)]
 pub(crate) struct CardFile {
     path: PathBuf,
     pub(super) header: Header,
-    file: Mutex<File>,
+    file: Mutex<Box<dyn ReadSeek>>,
     blocks: Vec<Mutex<Block>>,
 }
 
-#[derive(Debug, Default)]
+#[derive(Default)]
 struct Block {
     index: Option<u64>,
     records: Vec<u8>,
@@ -32,19 +31,19 @@ struct Block {
 
 impl CardFile {
     /// Checks the header and the file's length. Records are checked as they are read.
-    pub(crate) fn open(path: &Path) -> Result<Self> {
-        let (deck, length) = Self::open_any_length(path)?;
-        deck.check_length(length).map_err(|error| error.within(path.display()))?;
+    pub(crate) fn open(files: &dyn Files, path: &Path) -> Result<Self> {
+        let (deck, length) = Self::open_any_length(files, path)?;
+        deck.check_length(length).map_err(|error| error.in_file(path))?;
         Ok(deck)
     }
 
     /// Opens a file that may be cut short, and gives its length.
-    pub(super) fn open_any_length(path: &Path) -> Result<(Self, u64)> {
+    pub(super) fn open_any_length(files: &dyn Files, path: &Path) -> Result<(Self, u64)> {
         let failed = |cause: io::Error| Error::reading(path, cause);
-        let mut file = File::open(path).map_err(failed)?;
+        let mut file = files.open(path).map_err(failed)?;
         let mut bytes = Vec::with_capacity(HEADER_SIZE);
-        (&file).take(HEADER_SIZE as u64).read_to_end(&mut bytes).map_err(failed)?;
-        let header = Header::parse(&bytes).map_err(|error| error.within(path.display()))?;
+        (&mut file).take(HEADER_SIZE as u64).read_to_end(&mut bytes).map_err(failed)?;
+        let header = Header::parse(&bytes).map_err(|error| error.in_file(path))?;
         let length = file.seek(SeekFrom::End(0)).map_err(failed)?;
         let blocks = (0..KEPT).map(|_| Mutex::default()).collect();
         Ok((Self { path: path.to_owned(), header, file: Mutex::new(file), blocks }, length))
@@ -108,6 +107,12 @@ impl CardFile {
     }
 }
 
+impl std::fmt::Debug for CardFile {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_tuple("CardFile").field(&self.path).field(&self.header).finish()
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use rayon::prelude::*;
@@ -123,7 +128,8 @@ mod tests {
         NewDeck { game: Game::Ball80, seed: 1, count, balanced: false }
             .write(crate::files::output::Outputs::default(), &path, drop)
             .unwrap();
-        let (file, dealer) = (CardFile::open(&path).unwrap(), Dealer::new(Game::Ball80, 1));
+        let (file, dealer) =
+            (CardFile::open(crate::files::DISK, &path).unwrap(), Dealer::new(Game::Ball80, 1));
         (0..5_000u64).into_par_iter().for_each(|index| {
             let number = FaceNumber(count - index * 7_919 % count);
             assert_eq!(file.face(number), Ok(dealer.face(number)));

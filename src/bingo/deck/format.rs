@@ -4,7 +4,7 @@
 
 use super::{Face, FaceNumber, Game};
 use crate::base::error::{Error, Result};
-use crate::base::message::Message;
+use crate::base::message::{Mention, Message, message};
 
 pub(super) const HEADER_SIZE: usize = 128;
 pub(super) const MAGIC: &[u8; 8] = crate::files::output::CARD_FILE_MAGIC;
@@ -34,7 +34,9 @@ pub(super) struct Header {
 }
 
 pub(super) fn damaged(what: impl Into<Message>) -> Error {
-    Error::new(what).with_hint("restore the file from a copy, or make it again from its seed or source")
+    Error::new(what)
+        .in_content()
+        .with_hint("restore the file from a copy, or make it again from its seed or source")
 }
 
 impl Header {
@@ -61,8 +63,10 @@ impl Header {
     /// Reads the header from the first bytes of a file.
     pub(super) fn parse(bytes: &[u8]) -> Result<Self> {
         if !bytes.starts_with(MAGIC) {
-            return Err(Error::new("this is not a dauber card file")
-                .with_hint("convert a classic card file or a CSV with `dauber deck import`"));
+            return Err(Error::new("this is not a dauber card file").with_hint(message!(
+                "convert a classic card file or a CSV with {tool}",
+                tool = Mention::DeckImport
+            )));
         }
         let Some(bytes) = bytes.first_chunk::<HEADER_SIZE>() else {
             return Err(damaged("the file is cut short inside its header"));

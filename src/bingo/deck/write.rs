@@ -11,6 +11,7 @@ use super::format::{HEADER_SIZE, Header, MAX_FACES, Origin};
 use super::import::Imported;
 use super::{Dealer, FACE_ALGORITHM, Face, FaceNumber, Game};
 use crate::base::error::{Error, Result};
+use crate::base::message::message;
 use crate::base::wording::grouped;
 use crate::files::output::{Outputs, Stored};
 
@@ -46,7 +47,11 @@ impl NewDeck {
             } else {
                 format!("{} faces were asked for, but {game}-ball has {}", grouped(count), grouped(most))
             };
-            return Err(Error::new(message).with_hint(format!("give --cards from 1 to {}", grouped(most))));
+            return Err(Error::new(message).with_hint(message!(
+                "give {cards} from 1 to {most}",
+                cards,
+                most = grouped(most)
+            )));
         }
         let origin = if balanced { Origin::Balanced } else { Origin::Dealt };
         let header = Header { game, origin, count, seed, algorithm: FACE_ALGORITHM, digest: [0; 32] };

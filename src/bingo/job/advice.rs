@@ -3,6 +3,7 @@
 use super::order::Order;
 use super::{Job, strip_length};
 use crate::base::error::Error;
+use crate::base::message::message;
 use crate::base::wording::{counted, grouped};
 
 impl Job {
@@ -41,7 +42,7 @@ impl Job {
             "at {per_sheet} to a sheet, some players' {} for a game straddle two sheets",
             counted(pad, "card")
         );
-        Some(Error::new(message).with_hint(format!("--per-sheet {choices} keeps them together")))
+        Some(Error::new(message).with_hint(message!("{per_sheet} {choices} keeps them together", per_sheet)))
     }
 
     fn broken_strips(&self) -> Option<Error> {
@@ -58,15 +59,18 @@ impl Job {
         let whole = schedule.per_sheet.is_multiple_of(strip)
             && (schedule.game_size(0, 0) * schedule.sessions).is_multiple_of(strip);
         (schedule.colors > 1 && !whole).then(|| {
-            Error::new("some strips of six are split between colours")
-                .with_hint("make --per-sheet and --cards-per-game multiples of 6")
+            Error::new("some strips of six are split between colours").with_hint(message!(
+                "make {per_sheet} and {cards_per_game} multiples of 6",
+                per_sheet,
+                cards_per_game
+            ))
         })
     }
 
     fn idle_blackout(&self) -> Option<Error> {
         (self.options.blackout == Some(true) && self.schedule.blackouts == 0).then(|| {
             Error::new("a blackout is played between sessions, so one session has none")
-                .with_hint("give --sessions 2 or more")
+                .with_hint(message!("give {sessions} 2 or more", sessions))
         })
     }
 }

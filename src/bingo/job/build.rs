@@ -11,13 +11,14 @@ use super::order::{Arrangement, Order};
 use super::schedule::{Count, Schedule};
 use super::waste::Unstated;
 use super::{Job, strip_length};
-use crate::base::error::{Error, Result};
+use crate::base::error::{Error, ErrorKind, Result};
+use crate::base::message::{Mention, message};
 use crate::base::wording::{counted, grouped};
 use crate::bingo::card::{self, CLASSIC_COLORS, CardArt, CardColor, Design, Geometry};
 use crate::bingo::deck::{CardFile, Dealer, Deck, FACE_ALGORITHM, Game};
 use crate::bingo::list::load_pictures;
+use crate::files::Files;
 use crate::files::encoding::Decoding;
-use crate::files::input::read_file;
 use crate::frame::{Bitmap, Image, Pt, Size};
 use crate::paper::{Imposition, Paper, SAFE_MARGIN, SheetSetup};
 use crate::picture::decode::{MAX_IMAGE_BYTES, decode_for_print};
@@ -51,7 +52,7 @@ pub(super) fn job(mut options: Options) -> Result<Job> {
     let (paper, setup) = sheet(&mut options, home)?;
     let card = Geometry::new(&deck, &design).size;
     let per_sheet = *options.per_sheet.get_or_insert_with(|| usual_per_sheet(&deck, paper.size));
-    at_least_one(per_sheet, "per-sheet")?;
+    at_least_one(per_sheet, "per_sheet")?;
     let imposition = Imposition::scaled_to_fit(setup, card, per_sheet, strip_length(&deck))?;
 
     let start = at_least_one(*options.start.get_or_insert(1), "start")?;
@@ -71,7 +72,13 @@ pub(super) fn job(mut options: Options) -> Result<Job> {
             let blank = Image::from(Bitmap { width: 1, height: 1, rgba: vec![0; 4] });
             vec![blank; list_source.pictures.len()]
         } else {
-            load_pictures(&list_source.pictures, side, design.style == card::Style::Mono, &mut file_warnings)?
+            load_pictures(
+                &*options.reading.files,
+                &list_source.pictures,
+                side,
+                design.style == card::Style::Mono,
+                &mut file_warnings,
+            )?
         });
     }
     let mut typesetter = typesetter(&mut options)?.for_texts(design.texts(&deck));
@@ -112,23 +119,25 @@ pub(super) fn recorded_schedule(record: &Options) -> Option<Schedule> {
     let Options { players, sessions, cards, cards_per_game, blackout, .. } = *record;
     let mut counts = Options { players, sessions, cards, cards_per_game, blackout, ..Options::default() };
     let (count, cards_per_game) = count(&mut counts, colors).ok()?;
-    let per_sheet = at_most(record.per_sheet?, MAX_CARDS, "per-sheet").ok()?;
+    let per_sheet = at_most(record.per_sheet?, MAX_CARDS, "per_sheet").ok()?;
     let start = at_most(record.start?, u64::MAX / 2, "start").ok()?;
     Some(Schedule::new(count, colors, cards_per_game, per_sheet, start))
 }
 
-fn at_least_one(value: u64, name: &str) -> Result<u64> {
+fn at_least_one(value: u64, option: &'static str) -> Result<u64> {
     if value == 0 {
-        return Err(Error::new(format!("{name} cannot be 0")).with_hint(format!("give --{name} 1 or more")));
+        let hint = message!("give {mention} 1 or more", mention = Mention::Option(option));
+        return Err(Error::new(format!("{} cannot be 0", option.replace('_', "-"))).with_hint(hint));
     }
     Ok(value)
 }
 
-fn at_most(value: u64, limit: u64, name: &str) -> Result<u64> {
+fn at_most(value: u64, limit: u64, name: &'static str) -> Result<u64> {
     if at_least_one(value, name)? > limit {
+        let name = name.replace('_', "-");
         let (value, limit) = (grouped(value), grouped(limit));
-        return Err(Error::new(format!("{name} is {value}, over the limit of {limit}"))
-            .with_hint("print the event in several runs, each with the next --start"));
+        return Err(Error::too_large(format!("{name} is {value}, over the limit of {limit}"))
+            .with_hint(message!("print the event in several runs, each with the next {start}", start)));
     }
     Ok(value)
 }
@@ -142,17 +151,25 @@ fn count(options: &mut Options, colors: u64) -> Result<(Count, u64)> {
     }
     if let Some(cards) = options.cards.filter(|_| !named_event) {
         if blackout {
-            return Err(Error::new("a blackout is played between sessions, and --cards has none")
-                .with_hint("give --players and --sessions in place of --cards"));
+            return Err(Error::new(message!(
+                "a blackout is played between sessions, and {cards} has none",
+                cards
+            ))
+            .with_hint(message!(
+                "give {players} and {sessions} in place of {cards}",
+                players,
+                sessions,
+                cards
+            )));
         }
         let cards_per_game =
-            at_most(options.cards_per_game.unwrap_or(1), MAX_CARDS_PER_GAME, "cards-per-game")?;
+            at_most(options.cards_per_game.unwrap_or(1), MAX_CARDS_PER_GAME, "cards_per_game")?;
         return Ok((Count::Cards(at_most(cards, MAX_CARDS, "cards")?), cards_per_game));
     }
     let players = at_most(*options.players.get_or_insert(30), MAX_CARDS, "players")?;
     let sessions = at_most(*options.sessions.get_or_insert(7), MAX_SESSIONS, "sessions")?;
     let cards_per_game =
-        at_most(*options.cards_per_game.get_or_insert(3), MAX_CARDS_PER_GAME, "cards-per-game")?;
+        at_most(*options.cards_per_game.get_or_insert(3), MAX_CARDS_PER_GAME, "cards_per_game")?;
     let regular = players * sessions * colors * cards_per_game;
     at_most(regular + if blackout { players * (sessions - 1) } else { 0 }, MAX_CARDS, "the number of cards")?;
     if let Some(cards) = options.cards.take().filter(|&cards| cards != regular) {
@@ -162,8 +179,13 @@ fn count(options: &mut Options, colors: u64) -> Result<(Count, u64)> {
             counted(sessions, "session"),
             counted(regular, "card")
         );
-        return Err(Error::new(format!("--cards is {}, but {event}", grouped(cards)))
-            .with_hint("give either --cards, or --players and --sessions"));
+        return Err(Error::new(message!("{cards} is {count}, but {event}", cards, count = grouped(cards)))
+            .with_hint(message!(
+                "give either {cards}, or {players} and {sessions}",
+                cards,
+                players,
+                sessions
+            )));
     }
     Ok((Count::Event { players, sessions, blackout }, cards_per_game))
 }
@@ -183,14 +205,14 @@ fn deck(options: &mut Options, list_source: &mut ListSource) -> Result<Deck> {
     let game = options.game.as_deref().map(str::parse::<Game>).transpose()?;
     let deck = match &options.deck {
         Some(path) => {
-            let file = CardFile::open(path)?;
+            let file = CardFile::open(&*options.reading.files, path)?;
             if let Some(game) = game.filter(|&game| game != file.game()) {
                 return Err(Error::new(format!(
                     "{} holds {}-ball cards, not {game}-ball",
                     path.display(),
                     file.game()
                 ))
-                .with_hint("leave out --game"));
+                .with_hint(message!("leave out {game}", game)));
             }
             pin(&mut options.deck_hash, file.fingerprint(), path, "deck")?;
             Deck::File(file)
@@ -203,10 +225,14 @@ fn deck(options: &mut Options, list_source: &mut ListSource) -> Result<Deck> {
 }
 
 /// Records the hash of the file that `option` names, which must match one already recorded.
-fn pin(recorded: &mut Option<String>, hash: String, path: &Path, option: &str) -> Result<()> {
+fn pin(recorded: &mut Option<String>, hash: String, path: &Path, option: &'static str) -> Result<()> {
     if *recorded.get_or_insert_with(|| hash.clone()) != hash {
         return Err(Error::new(format!("{} has changed since the job was recorded", path.display()))
-            .with_hint(format!("put the earlier file back, or name the new one with --{option}")));
+            .of_kind(ErrorKind::Changed)
+            .with_hint(message!(
+                "put the earlier file back, or name the new one with {option}",
+                option = Mention::Option(option)
+            )));
     }
     Ok(())
 }
@@ -240,7 +266,7 @@ fn check_capacity(deck: &Deck, file: Option<&Path>, start: u64, cards: u64) -> R
 fn design(options: &mut Options, deck: &Deck, warnings: &mut Vec<Error>) -> Result<Design> {
     let text = |text: &Option<String>, name: &str| match text {
         Some(text) if text.chars().count() > MAX_TEXT_CHARACTERS => {
-            Err(Error::new(format!("the {name} is over the limit of {MAX_TEXT_CHARACTERS} characters"))
+            Err(Error::too_large(format!("the {name} is over the limit of {MAX_TEXT_CHARACTERS} characters"))
                 .with_hint("shorten it"))
         }
         _ => Ok(text.as_deref().map(str::trim).map(str::to_owned)),
@@ -257,17 +283,26 @@ fn design(options: &mut Options, deck: &Deck, warnings: &mut Vec<Error>) -> Resu
         captions: options.captions == Some(true),
         heading_style: options.heading_style.as_deref().map(str::parse).transpose()?.unwrap_or_default(),
         free: text(&entries::free_cell(options).1, "free cell's text")?.unwrap_or_else(|| "FREE".into()),
-        logo: options.logo.as_deref().map(|path| logo(path, &mut options.logo_hash, warnings)).transpose()?,
+        logo: options
+            .logo
+            .as_deref()
+            .map(|path| logo(&*options.reading.files, path, &mut options.logo_hash, warnings))
+            .transpose()?,
         series: options.series,
         seed: options.seed.unwrap_or(0),
         ..Design::default()
     })
 }
 
-fn logo(path: &Path, hash: &mut Option<String>, warnings: &mut Vec<Error>) -> Result<Image> {
+fn logo(
+    files: &dyn Files,
+    path: &Path,
+    hash: &mut Option<String>,
+    warnings: &mut Vec<Error>,
+) -> Result<Image> {
     /// Over 300 dpi on the largest card of a Tabloid sheet.
     const MOST_PIXELS: (u32, u32) = (1_600, 320);
-    let bytes = read_file(path, MAX_IMAGE_BYTES, "an image")?;
+    let bytes = files.read(path, MAX_IMAGE_BYTES, "an image")?;
     pin(hash, format!("{:x}", Sha256::digest(&bytes)), path, "logo")?;
     let mut decoded = decode_for_print(&bytes, path, 64_000_000)?;
     warnings.extend(decoded.warning.take());
@@ -324,7 +359,12 @@ fn arrangement(options: &Options, schedule: &Schedule, imposition: &Imposition) 
     let order = options.order.as_deref().map(str::parse).transpose()?.unwrap_or_default();
     if order == Order::Books && !schedule.is_event {
         return Err(Error::new("books are made for players, and this job has only a number of cards")
-            .with_hint("give --players and --sessions in place of --cards"));
+            .with_hint(message!(
+                "give {players} and {sessions} in place of {cards}",
+                players,
+                sessions,
+                cards
+            )));
     }
     let arrangement = Arrangement::new(order, schedule, imposition.rows);
     at_most(arrangement.sheets, MAX_SHEETS, "the number of sheets")?;
@@ -332,9 +372,10 @@ fn arrangement(options: &Options, schedule: &Schedule, imposition: &Imposition) 
 }
 
 fn typesetter(options: &mut Options) -> Result<Typesetter> {
-    let named = options.font.take().into_iter().flatten().map(FontFile::new);
+    let files = &*options.reading.files;
+    let named = options.font.take().into_iter().flatten().map(|path| FontFile::new(files, path));
     let user: Vec<FontFile> = named.chain(options.font_files.take().into_iter().flatten()).collect();
-    Typesetter::with_fonts(&user, options.system_fonts.as_deref().unwrap_or_default())
+    Typesetter::with_fonts(files, &user, options.system_fonts.as_deref().unwrap_or_default())
 }
 
 /// Bold is wider, and a job that was recorded when its fonts had no bold must still print.
@@ -349,8 +390,13 @@ fn draw_to_fit(
     };
     typesetter.ignore_weights();
     let art = draw(typesetter).map_err(|_| error.clone())?;
-    let message =
-        format!("all text is in the first --font's default weight, as otherwise {}", error.message());
-    warnings.push(Error::new(message).with_hint(error.hint().unwrap_or("shorten the text")));
+    let message = message!(
+        "all text is in the first {font}'s default weight, as otherwise {cause}",
+        font,
+        cause = error.statement()
+    );
+    warnings.push(
+        Error::new(message).with_hint(error.advice().cloned().unwrap_or_else(|| "shorten the text".into())),
+    );
     Ok(art)
 }

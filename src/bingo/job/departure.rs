@@ -6,6 +6,7 @@ use super::options::Options;
 use super::schedule::{Schedule, Seat};
 use super::{Job, Sheets, build, entries, strip_length};
 use crate::base::error::Error;
+use crate::base::message::{Message, message};
 use crate::base::wording::{counted, grouped};
 use crate::bingo::deck::{Dealer, FaceNumber};
 
@@ -54,15 +55,15 @@ impl<'a> Earlier<'a> {
         let (before, now) = (&self.schedule, &sheets.job.schedule);
         let count = match now.first_face() == before.first_face() {
             true if now.is_event && now.players > before.players => {
-                format!(" --players {}", now.players - before.players)
+                message!(" {players} {more}", players, more = (now.players - before.players).to_string())
             }
             true if !now.is_event && now.cards() > before.cards() => {
-                format!(" --cards {}", now.cards() - before.cards())
+                message!(" {cards} {more}", cards, more = (now.cards() - before.cards()).to_string())
             }
-            _ => String::new(),
+            _ => Message::default(),
         };
         Some(Error::new(format!("this prints {faces} of {record} again, so two players could hold one card")).with_hint(
-            format!("--start {next}{count} gives only new cards; for a reprint, give the record with only --sheets"),
+            message!("{start} {next}{count} gives only new cards; for a reprint, give the record with only {sheets}", start, sheets, count = count),
         ))
     }
 
@@ -76,9 +77,11 @@ impl<'a> Earlier<'a> {
             let faces = Span::of(self.shared(sheets).map(|(face, _)| face)).words()?;
             let message =
                 format!("these options change what is on {faces}, which {record} has as other cards");
-            return Some(Error::new(message).with_hint(format!(
-                "leave them out for the cards of that record; for new cards with numbers of their own, give --start {}",
-                self.next_face(job)
+            let next = self.next_face(job);
+            return Some(Error::new(message).with_hint(message!(
+                "leave them out for the cards of that record; for new cards with numbers of their own, \
+                 give {start} {next}",
+                start
             )));
         }
         let colors = job.options.colors.as_deref().unwrap_or_default();

@@ -7,12 +7,14 @@ use serde::{Deserialize, Serialize};
 
 use super::Job;
 use super::options::Options;
-use crate::base::error::{Error, Result};
+use crate::base::error::{Error, ErrorKind, Result};
+use crate::base::message::{Mention, Message, message};
 use crate::base::wording::{counted, grouped, quoted};
 use crate::bingo::deck::Deck;
 use crate::bingo::deck::entries::{EntryDeck, Grid};
 use crate::bingo::deck::entry::{Entry, EntryList};
 use crate::bingo::list::{self, PictureFile, Selection};
+use crate::files::Files;
 use crate::files::encoding::Decoding;
 
 /// An entry in a job file: its text alone, or a table.
@@ -64,13 +66,13 @@ impl Recorded {
 #[derive(Debug, Default)]
 pub(crate) struct ListSource {
     /// What was guessed, merged or left out.
-    pub(crate) notes: Vec<String>,
+    pub(crate) notes: Vec<Message>,
     pub(crate) file: Option<PathBuf>,
     /// One for each entry, or none.
     pub(crate) pictures: Vec<PictureFile>,
 }
 
-/// What `--free` asks for: whether there is a free cell, and what it says.
+/// What `free` asks for: whether there is a free cell, and what it says.
 pub(super) fn free_cell(options: &Options) -> (Option<bool>, Option<String>) {
     match options.free.as_deref().map(|free| free.trim().to_lowercase()).as_deref() {
         None => (None, None),
@@ -96,39 +98,49 @@ pub(super) fn deal_alike(one: &Options, other: &Options) -> bool {
 
 /// Refuses options that would have no effect, or that contradict each other.
 pub(super) fn check_options(options: &Options) -> Result<()> {
-    let first =
-        |given: &[(&'static str, bool)]| given.iter().filter(|option| option.1).map(|option| option.0).next();
+    let first = |given: &[(&'static str, bool)]| {
+        given.iter().filter(|option| option.1).map(|option| Mention::Option(option.0)).next()
+    };
     let lists = [
-        ("--words", options.words.is_some()),
-        ("--images", options.images.is_some()),
+        ("words", options.words.is_some()),
+        ("images", options.images.is_some()),
         ("entries", options.entries.is_some()),
     ];
-    let numbers = [("--deck", options.deck.is_some()), ("--game", options.game.is_some())];
+    let numbers = [("deck", options.deck.is_some()), ("game", options.game.is_some())];
     let mut sources = lists.iter().chain(&numbers).filter(|source| source.1);
     if let (true, Some(one), Some(other)) = (options.has_list(), sources.next(), sources.next()) {
-        return Err(Error::new(format!("{} and {} both say what is on the cards", one.0, other.0))
-            .with_hint("leave out one of them"));
+        // Only a job file can give entries, so no front end has another name for them.
+        let [one, other] = [one.0, other.0]
+            .map(|name| if name == "entries" { Message::from(name) } else { Mention::Option(name).into() });
+        return Err(Error::new(message!(
+            "{one} and {other} both say what is on the cards",
+            one = one,
+            other = other
+        ))
+        .with_hint("leave out one of them"));
     }
     let reading = first(&[
-        ("--column", options.column.is_some()),
-        ("--clues", options.clues.is_some()),
-        ("--per-column", options.per_column == Some(true)),
-        ("--whole-lines", options.whole_lines == Some(true)),
-        ("--header", options.header.is_some()),
+        ("column", options.column.is_some()),
+        ("clues", options.clues.is_some()),
+        ("per_column", options.per_column == Some(true)),
+        ("whole_lines", options.whole_lines == Some(true)),
+        ("header", options.header.is_some()),
     ]);
     if let Some(option) = reading.filter(|_| options.words.is_none()) {
-        return Err(Error::new(format!("{option} says how to read a list, and none is named"))
-            .with_hint("give --words FILE as well"));
+        return Err(Error::new(message!(
+            "{option} says how to read a list, and none is named",
+            option = option
+        ))
+        .with_hint(message!("give {words} FILE as well", words)));
     }
-    let picking = first(&[("--column", options.column.is_some()), ("--clues", options.clues.is_some())]);
+    let picking = first(&[("column", options.column.is_some()), ("clues", options.clues.is_some())]);
     let taking = first(&[
-        ("--per-column", options.per_column == Some(true)),
-        ("--whole-lines", options.whole_lines == Some(true)),
+        ("per_column", options.per_column == Some(true)),
+        ("whole_lines", options.whole_lines == Some(true)),
     ]);
     if let (Some(one), Some(other)) = (picking, taking) {
-        return Err(
-            Error::new(format!("{one} cannot be used with {other}")).with_hint("leave out one of them")
-        );
+        return Err(Error::new(message!("{one} cannot be used with {other}", one = one, other = other))
+            .with_hint("leave out one of them"));
     }
     Ok(())
 }
@@ -137,8 +149,9 @@ pub(super) fn check_options(options: &Options) -> Result<()> {
 pub(super) fn check_number_game(options: &Options, deck: &Deck) -> Result<()> {
     let fixed = asked_grid(options)?.is_some_and(|grid| grid != (deck.columns(), deck.rows()));
     if fixed || free_cell(options).0 == Some(false) && deck.free_cell().is_some() {
-        return Err(Error::new("the grid and free cell of a number game are fixed by its rules")
-            .with_hint("choose another --game, or make cards from --words or --images"));
+        return Err(Error::new("the grid and free cell of a number game are fixed by its rules").with_hint(
+            message!("choose another {game}, or make cards from {words} or {images}", game, words, images),
+        ));
     }
     Ok(())
 }
@@ -163,13 +176,15 @@ pub(super) fn deck(
 ) -> Result<EntryDeck> {
     let shape = asked_grid(options)?;
     let mut named_free = None;
-    let origin = options.words.as_ref().or(options.images.as_ref()).filter(|path| *path != "-").cloned();
+    let files = options.reading.files.clone();
+    let origin =
+        options.words.as_ref().or(options.images.as_ref()).filter(|path| files.label(path) == *path).cloned();
     if let Some(path) = options.words.take() {
         named_free = read_words(options, path, decoding, source)?;
     } else if let Some(folder) = options.images.take() {
-        source.pictures = list::list_pictures(&folder, &mut source.notes)?;
+        source.pictures = list::list_pictures(&*files, &folder, &mut source.notes)?;
     } else {
-        source.pictures = open_pictures(options.entries.as_deref().unwrap_or_default())?;
+        source.pictures = open_pictures(&*files, options.entries.as_deref().unwrap_or_default())?;
     }
     record_pictures(options, &source.pictures);
 
@@ -180,9 +195,8 @@ pub(super) fn deck(
     let grid = Grid::new(columns, rows, free_cell(options).0)?;
     let deck = EntryDeck::new(lists, grid, seed).map_err(|error| {
         // What was merged or left out may be why there are too few.
-        let lines = error.hint().into_iter().chain(source.notes.iter().map(String::as_str));
-        let hint = lines.collect::<Vec<_>>().join("\n");
-        let error = if hint.is_empty() { error } else { error.with_hint(hint) };
+        let hint = Message::join(error.advice().into_iter().chain(&source.notes).cloned(), "\n");
+        let error = if hint.as_str().is_empty() { error } else { error.with_hint(hint) };
         match origin {
             Some(path) => error.within(path.display()),
             None => error,
@@ -190,11 +204,14 @@ pub(super) fn deck(
     })?;
     if let Some(name) = named_free {
         let used = deck.free_cell().is_some() && free_cell(options).1.is_none();
-        source.notes.push(format!(
-            "{} {}",
-            quoted(&name),
-            if used { "names the free cell" } else { "is left out, as it is a name for the free cell" }
-        ));
+        source.notes.push(
+            format!(
+                "{} {}",
+                quoted(&name),
+                if used { "names the free cell" } else { "is left out, as it is a name for the free cell" }
+            )
+            .into(),
+        );
         options.free = used.then_some(name).or(options.free.take());
     }
     Ok(deck)
@@ -215,7 +232,7 @@ fn read_words(
         whole_lines: options.whole_lines.take() == Some(true),
         decoding,
     };
-    let words = list::read_words(&path, &selection)?;
+    let words = list::read_words(&*options.reading.files, &path, &selection)?;
     options.reading.doubts.extend(words.doubt);
     let by_column = words.lists.len() > 1;
     let headings: Vec<String> =
@@ -233,7 +250,7 @@ fn read_words(
 }
 
 /// The pictures that a job file names, each as it was when it was recorded.
-fn open_pictures(entries: &[Recorded]) -> Result<Vec<PictureFile>> {
+fn open_pictures(files: &dyn Files, entries: &[Recorded]) -> Result<Vec<PictureFile>> {
     let named = entries
         .iter()
         .map(Recorded::fields)
@@ -244,11 +261,12 @@ fn open_pictures(entries: &[Recorded]) -> Result<Vec<PictureFile>> {
             Error::new("only some of the entries have a picture").with_hint("give one to all, or to none")
         );
     }
-    let files = list::open_pictures(&named)?;
+    let files = list::open_pictures(files, &named)?;
     match files.iter().zip(hashes).find(|(file, hash)| hash.as_ref().is_some_and(|hash| *hash != file.sha256))
     {
         Some((file, _)) => {
             Err(Error::new(format!("{} has changed since the job was recorded", file.path.display()))
+                .of_kind(ErrorKind::Changed)
                 .with_hint(
                     "put the earlier picture back, or delete its sha256 from the job file to use the new one",
                 ))

@@ -8,19 +8,27 @@ use toml::{Table, Value};
 use super::options::{JobOptions, Options, REPLACES};
 use super::paths;
 use crate::base::error::{Error, Result};
+use crate::base::message::{Mention, message};
 use crate::base::wording::{quoted, suggestion};
 use crate::bingo::deck::FACE_ALGORITHM;
 use crate::files::encoding::{Decoding, Text};
-use crate::files::input::read_file;
-use crate::files::output::{RECORD_OPENING, real_path};
+use crate::files::output::RECORD_OPENING;
+use crate::files::{DiskFiles, Files, SharedFiles};
 
 pub(super) const RECORD_VERSION: u32 = 1;
+/// What people put in a job file, although it says how the job is written and not what it is.
+const OUTPUT_OPTIONS: [&str; 6] = ["sheets", "output", "threads", "dpi", "split", "manifest"];
 const MAX_BYTES: u64 = 16_000_000;
 
 impl JobOptions {
     /// Reads a job file or job record. Paths in it are relative to its folder.
     pub fn from_file(path: impl AsRef<Path>) -> Result<Self> {
-        Options::from_file(path.as_ref(), &Decoding::default()).map(Self)
+        Self::from_file_in(DiskFiles, path)
+    }
+
+    /// As [`JobOptions::from_file`], where the job file and all that it names are among `files`.
+    pub fn from_file_in(files: impl Files + 'static, path: impl AsRef<Path>) -> Result<Self> {
+        Options::from_file(SharedFiles::new(files), path.as_ref(), &Decoding::default()).map(Self)
     }
 
     /// Reads the text of a job file or job record.
@@ -30,24 +38,27 @@ impl JobOptions {
 }
 
 impl Options {
-    pub(crate) fn from_file(path: &Path, decoding: &Decoding) -> Result<Self> {
-        let bytes = read_file(path, MAX_BYTES, "a job file")?;
+    pub(crate) fn from_file(files: SharedFiles, path: &Path, decoding: &Decoding) -> Result<Self> {
+        let bytes = files.read(path, MAX_BYTES, "a job file")?;
         if bytes.starts_with(b"%PDF") {
-            return Err(Error::new(format!("{} is a PDF, not a job file", path.display())).with_hint(
-                format!(
-                    "write to it with -o, or give its record {}",
-                    path.with_extension("job.toml").display()
-                ),
-            ));
+            let record = path.with_extension("job.toml");
+            let record = record.display();
+            return Err(Error::new(format!("{} is a PDF, not a job file", path.display()))
+                .in_content()
+                .with_hint(message!(
+                    "write to it with {output}, or give its record {record}",
+                    output = Mention::Output
+                )));
         }
         let Text { text, doubt } = decoding.decode_unless_utf8(&bytes);
-        let mut options = Self::from_toml(&text).map_err(|error| error.within(path.display()))?;
+        let mut options = Self::from_toml(&text).map_err(|error| error.in_file(path))?;
         if options == Self::default() {
             return Err(Error::new(format!("{} holds no options", path.display()))
                 .with_hint("check that it was saved, or leave it out to get the classic run"));
         }
         let folder = path.parent().unwrap_or(Path::new(""));
-        options.paths().for_each(|path| *path = paths::found(path, folder));
+        options.paths().for_each(|path| *path = paths::found(&*files, path, folder));
+        options.reading.files = files;
         options.reading.job_file = Some(path.to_owned());
         options.reading.doubts.extend(doubt.map(|doubt| doubt.within(path.display())));
         Ok(options)
@@ -105,8 +116,9 @@ impl Options {
     /// The text of a record that is kept in `folder`.
     pub(super) fn to_record(&self, folder: &Path) -> Result<String> {
         let mut options = self.clone();
-        let folder = real_path(folder);
-        options.paths().for_each(|path| *path = paths::recorded(path, &folder));
+        let files = &*self.reading.files;
+        let folder = files.real_path(folder);
+        options.paths().for_each(|path| *path = paths::recorded(files, path, &folder));
         Ok(RECORD_OPENING.to_owned() + &toml::to_string(&options).map_err(unrecordable)?)
     }
 }
@@ -124,7 +136,10 @@ fn syntax_error(text: &str, cause: &toml::de::Error) -> Error {
     } else {
         "write one option on each line, as in players = 30 or title = \"Spring Fair\""
     };
-    Error::new(format!("line {}: {} in {}", index + 1, cause.message().trim(), quoted(line))).with_hint(hint)
+    Error::new(format!("line {}: {} in {}", index + 1, cause.message().trim(), quoted(line)))
+        .in_content()
+        .caused_by(cause.clone())
+        .with_hint(hint)
 }
 
 fn unrecordable(cause: toml::ser::Error) -> Error {
@@ -162,11 +177,13 @@ fn accepted_value(key: &str, value: Value) -> Result<Value> {
         } else {
             format!("{key} has no field {}", quoted(field))
         };
-        let hint = match key {
-            "sheets" | "output" | "threads" | "dpi" | "split" | "manifest" => {
-                format!("give --{key} on the command line")
-            }
-            _ => suggestion(field, known.split('`').skip(1).step_by(2)),
+        let hint = match OUTPUT_OPTIONS.into_iter().find(|option| *option == key) {
+            Some(option) => message!(
+                "give {option} {apart}",
+                option = Mention::Option(option),
+                apart = Mention::OutsideJob
+            ),
+            None => suggestion(field, known.split('`').skip(1).step_by(2)).into(),
         };
         return Err(Error::new(message).with_hint(hint));
     }

@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::entries::Recorded;
 use crate::base::error::Error;
 use crate::bingo::deck::Game;
+use crate::files::{Files, SharedFiles};
 use crate::text::FontFile;
 
 /// What to print. With nothing set but a seed, it is the classic run of 3,780 cards.
@@ -179,6 +180,7 @@ pub(crate) struct Options {
 /// How the options and their files were read. It is no part of the job, and never recorded.
 #[derive(Debug, Clone, Default)]
 pub(crate) struct Reading {
+    pub(crate) files: SharedFiles,
     pub(crate) job_file: Option<PathBuf>,
     /// The user's country, for guessing an encoding.
     pub(crate) region: Option<String>,
@@ -275,6 +277,13 @@ impl JobOptions {
     /// The classic run. The library draws no random numbers, so the seed is yours to choose.
     pub fn new(seed: u64) -> Self {
         Self::default().seed(seed)
+    }
+
+    /// Reads every input through `files`, in place of the disk.
+    #[must_use]
+    pub fn files(mut self, files: impl Files + 'static) -> Self {
+        self.0.reading.files = SharedFiles::new(files);
+        self
     }
 
     setters! {

@@ -2,21 +2,25 @@
 
 use std::path::{MAIN_SEPARATOR, Path, PathBuf};
 
-use crate::files::output::real_path;
+use crate::files::Files;
 
 /// How the record in `folder`, which has no links in it, names `path`. Files beside the record are
 /// named from it, so that the folder can be moved as a whole.
-pub(super) fn recorded(path: &Path, folder: &Path) -> PathBuf {
-    let full = real_path(path);
+pub(super) fn recorded(files: &dyn Files, path: &Path, folder: &Path) -> PathBuf {
+    let full = files.real_path(path);
     let path = full.strip_prefix(folder).unwrap_or_else(|_| dunce::simplified(&full));
     with_slashes(path, MAIN_SEPARATOR)
 }
 
 /// Where a path of the job file in `folder` leads. One that Windows wrote may have backslashes.
-pub(super) fn found(path: &Path, folder: &Path) -> PathBuf {
+pub(super) fn found(files: &dyn Files, path: &Path, folder: &Path) -> PathBuf {
     let as_written = folder.join(path);
     let portable = folder.join(with_slashes(path, '\\'));
-    if portable != as_written && !as_written.exists() && portable.exists() { portable } else { as_written }
+    if portable != as_written && !files.exists(&as_written) && files.exists(&portable) {
+        portable
+    } else {
+        as_written
+    }
 }
 
 fn with_slashes(path: &Path, separator: char) -> PathBuf {
@@ -26,6 +30,7 @@ fn with_slashes(path: &Path, separator: char) -> PathBuf {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::files::{DISK, real_path};
 
     #[test]
     fn a_record_has_slashes_and_one_with_backslashes_still_opens() {
@@ -35,7 +40,7 @@ mod tests {
         let logo = folder.join("art").join("logo.png");
         std::fs::create_dir(folder.join("art")).unwrap();
         std::fs::write(&logo, "").unwrap();
-        assert_eq!(recorded(&logo, &folder).to_str(), Some("art/logo.png"));
-        assert_eq!(found(Path::new(r"art\logo.png"), &folder), logo);
+        assert_eq!(recorded(DISK, &logo, &folder).to_str(), Some("art/logo.png"));
+        assert_eq!(found(DISK, Path::new(r"art\logo.png"), &folder), logo);
     }
 }

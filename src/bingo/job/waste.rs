@@ -4,6 +4,7 @@ use super::options::Options;
 use super::order::{Arrangement, Order};
 use super::{Job, strip_length};
 use crate::base::error::Error;
+use crate::base::message::message;
 use crate::base::wording::{counted, grouped};
 use crate::paper::Imposition;
 
@@ -39,9 +40,15 @@ impl Job {
         let is_multiplied = unstated.players || unstated.sessions || unstated.colors;
         (self.deck.entries().is_some() && schedule.is_event && is_multiplied).then(|| {
             let message = format!("this makes {}: {}", counted(schedule.cards(), "card"), schedule.factors());
-            Error::new(message).with_hint(format!(
-                "for one card each, give --cards {} alone; for an event, state --players, --sessions, --colors and --cards-per-game",
-                schedule.players
+            let count = schedule.players;
+            Error::new(message).with_hint(message!(
+                "for one card each, give {cards} {count} alone; for an event, state {players}, {sessions}, \
+                 {colors} and {cards_per_game}",
+                cards,
+                players,
+                sessions,
+                colors,
+                cards_per_game
             ))
         })
     }
@@ -52,9 +59,10 @@ impl Job {
             Error::new(
                 "each player gets half a strip, 3 tickets, for a game, and so only half of the numbers",
             )
-            .with_hint(
-                "--cards-per-game 6 gives a whole strip each; --cards-per-game 3 says that half is meant",
-            )
+            .with_hint(message!(
+                "{cards_per_game} 6 gives a whole strip each; {cards_per_game} 3 says that half is meant",
+                cards_per_game
+            ))
         })
     }
 
@@ -81,13 +89,20 @@ impl Job {
             _ => message,
         };
         Some(Error::new(message).with_hint(match self.full_layout() {
-            Some((per_sheet, sheets, scale)) => format!(
-                "--per-sheet {per_sheet} wastes none: {} sheets, with cards at {:.0}% size",
-                grouped(sheets),
-                scale * 100.0
-            ),
+            Some((count, sheets, scale)) => {
+                let percent = scale * 100.0;
+                message!(
+                    "{per_sheet} {count} wastes none: {sheets} sheets, with cards at {percent:.0}% size",
+                    per_sheet,
+                    sheets = grouped(sheets)
+                )
+            }
             None => {
-                "choose a --per-sheet and a --cards-per-game of which one is a multiple of the other".into()
+                message!(
+                    "choose a {per_sheet} and a {cards_per_game} of which one is a multiple of the other",
+                    per_sheet,
+                    cards_per_game
+                )
             }
         }))
     }

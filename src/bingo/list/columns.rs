@@ -3,6 +3,7 @@
 use super::playlist;
 use super::table::{Row, Table, header_key, used_columns};
 use crate::base::error::{Error, Result};
+use crate::base::message::{Message, message};
 use crate::base::wording::{counted, quoted, suggestion};
 use crate::files::encoding::Decoding;
 
@@ -72,7 +73,7 @@ pub(super) struct Choice<'a> {
 pub(super) fn choose<'a>(
     table: &'a Table,
     selection: &Selection,
-    notes: &mut Vec<String>,
+    notes: &mut Vec<Message>,
 ) -> Result<Choice<'a>> {
     let is_named = |row: &Row| {
         let names = [&selection.column, &selection.clues].into_iter().flatten();
@@ -86,7 +87,7 @@ pub(super) fn choose<'a>(
     let start = named.or(bingo).unwrap_or_else(|| title_rows(table, selection));
     if start > 0 {
         let title = quoted(&table.rows[0].cells[0].1);
-        notes.push(format!("left out {} above the list, from {title}", counted(start as u64, "line")));
+        notes.push(format!("left out {} above the list, from {title}", counted(start as u64, "line")).into());
     }
     let rows = &table.rows[start..];
     let (first, used) = (&rows[0], used_columns(rows));
@@ -96,9 +97,10 @@ pub(super) fn choose<'a>(
     let is_card = said != Some(false) && is_card(rows);
     let by_letters = is_card && used.len() > 1 && selection.column.is_none() && selection.clues.is_none();
     if by_letters && !selection.per_column {
-        notes.push(format!(
-            "took each column under {} for a list of its own; --column all mixes them",
-            letters(first)
+        notes.push(message!(
+            "took each column under {letters} for a list of its own; {column} all mixes them",
+            letters = letters(first),
+            column
         ));
     }
 
@@ -113,7 +115,11 @@ pub(super) fn choose<'a>(
         let is_picked = shown.is_some() || songs.is_some() || pairs.is_some() || others.len() < 2;
         let keyed = if table.is_keyed && !is_picked { text_key(rows, &others) } else { None };
         if let Some(name) = keyed.and_then(|column| first.cell(column)) {
-            notes.push(format!("took the entries from {}; --column chooses another", quoted(name)));
+            notes.push(message!(
+                "took the entries from {name}; {column} chooses another",
+                name = quoted(name),
+                column
+            ));
         }
         match (shown.or(keyed), songs, pairs, &others[..]) {
             (Some(shown), ..) => Source::Column { shown, artist: None, clue },
@@ -139,7 +145,10 @@ pub(super) fn choose<'a>(
         && is_number(rows[rows.len() - 1].cell(shown).unwrap_or_default())
         && without_counters(rows, &used).len() == 1
     {
-        notes.push("left out the first column, which numbers the rows; --whole-lines keeps it".into());
+        notes.push(message!(
+            "left out the first column, which numbers the rows; {whole_lines} keeps it",
+            whole_lines
+        ));
     }
 
     let certain = is_card
@@ -154,11 +163,15 @@ pub(super) fn choose<'a>(
     let has_header = said.unwrap_or_else(|| certain || likely());
     if has_header && said.is_none() && (!certain && !selection.per_column || is_card && used.len() == 1) {
         let names = quoted(&first.texts().take(8).collect::<Vec<_>>().join(", "));
-        notes.push(format!("took {names} for a header; --header no puts it on the cards"));
+        notes.push(message!("took {names} for a header; {header} no puts it on the cards", header));
     }
     let doubtful = !table.plain || stands_apart(rows) || find(first, LIST_HEADINGS).is_some();
     if !has_header && said.is_none() && used.len() == 1 && doubtful {
-        notes.push(format!("took {} for an entry; --header yes leaves it out", quoted(&first.cells[0].1)));
+        notes.push(message!(
+            "took {text} for an entry; {header} yes leaves it out",
+            text = quoted(&first.cells[0].1),
+            header
+        ));
     }
     Ok(Choice {
         header: has_header.then_some(first),
@@ -311,6 +324,6 @@ fn described(first: &Row, columns: &[usize]) -> String {
 
 fn must_choose(first: &Row, columns: &[usize]) -> Error {
     Error::new(format!("it has {} columns: {}", columns.len(), described(first, columns))).with_hint(
-        "choose one with --column NAME or NUMBER, or take them with --column all, --per-column or --whole-lines",
+        message!("choose one with {column} NAME or NUMBER, or take them with {column} all, {per_column} or {whole_lines}", column, per_column, whole_lines),
     )
 }

@@ -3,6 +3,7 @@
 use super::records::{Record, Records, quoted_field};
 use super::table::{Table, left_out};
 use crate::base::error::Result;
+use crate::base::message::{Message, message};
 use crate::base::wording::{counted, quoted};
 
 const SEPARATORS: [char; 4] = ['\t', ';', ',', '|'];
@@ -22,7 +23,7 @@ pub(super) enum Expect {
     Columns,
 }
 
-pub(super) fn read(text: &str, expect: Expect, notes: &mut Vec<String>) -> Result<Table> {
+pub(super) fn read(text: &str, expect: Expect, notes: &mut Vec<Message>) -> Result<Table> {
     if expect == Expect::Lines {
         return lines(text, false, notes);
     }
@@ -40,9 +41,10 @@ pub(super) fn read(text: &str, expect: Expect, notes: &mut Vec<String>) -> Resul
     if separator == Some(',')
         && let Some(number) = commas_in_numbers(text, expect)
     {
-        notes.push(format!(
-            "took the comma in {} for part of a number; --column 2 splits there",
-            quoted(number)
+        notes.push(message!(
+            "took the comma in {number} for part of a number; {column} 2 splits there",
+            number = quoted(number),
+            column
         ));
         separator = None;
     }
@@ -112,7 +114,7 @@ fn commas_in_numbers(text: &str, expect: Expect) -> Option<&str> {
 }
 
 /// Entries with commas between them that run on over a few lines, as in a paragraph.
-fn running_list(text: &str, notes: &mut Vec<String>) -> Result<Option<Table>> {
+fn running_list(text: &str, notes: &mut Vec<Message>) -> Result<Option<Table>> {
     /// More lines than this are taken for entries, unless each ends in a comma.
     const MOST_LINES: usize = 20;
     let lines: Vec<&str> = text.lines().map(str::trim).filter(|line| !line.is_empty()).collect();
@@ -144,11 +146,14 @@ fn running_list(text: &str, notes: &mut Vec<String>) -> Result<Option<Table>> {
             table.add_row([field.text])?;
         }
     }
-    notes.push("split its lines at their commas; --whole-lines keeps each line as one entry".into());
+    notes.push(message!(
+        "split its lines at their commas; {whole_lines} keeps each line as one entry",
+        whole_lines
+    ));
     Ok(Some(table))
 }
 
-fn fields(records: Records, notes: &mut Vec<String>) -> Result<Table> {
+fn fields(records: Records, notes: &mut Vec<Message>) -> Result<Table> {
     let separator = records.separator;
     let sample = sample(records.clone());
     // The header of columns that differ in length is wider than most rows.
@@ -169,13 +174,13 @@ fn fields(records: Records, notes: &mut Vec<String>) -> Result<Table> {
         let lines = counted(too_wide.len() as u64, "line");
         notes.push(format!(
             "found more than {width} fields on {lines}, from line {first}: check for a stray quote or separator"
-        ));
+        ).into());
     }
     Ok(table)
 }
 
 /// With `has_headings`, lines that plainly head the others are left out.
-fn lines(text: &str, has_headings: bool, notes: &mut Vec<String>) -> Result<Table> {
+fn lines(text: &str, has_headings: bool, notes: &mut Vec<Message>) -> Result<Table> {
     let filled = || (1..).zip(text.lines().map(str::trim)).filter(|(_, line)| !line.is_empty());
     let count = filled().count();
     let all_quoted = filled().all(|(_, line)| line.starts_with('"'));

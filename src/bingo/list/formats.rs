@@ -7,6 +7,7 @@ use super::delimited::{self, Expect};
 use super::table::{Row, Table, used_columns};
 use super::{json, m3u, markdown, workbook};
 use crate::base::error::{Error, Result};
+use crate::base::message::Message;
 use crate::base::wording::grouped;
 
 const MAX_SHEET_CELLS: usize = 100_000;
@@ -16,7 +17,7 @@ pub(super) fn read(
     bytes: &[u8],
     name: &Path,
     selection: &Selection,
-    notes: &mut Vec<String>,
+    notes: &mut Vec<Message>,
 ) -> Result<(Table, Option<Error>)> {
     if workbook::is_workbook(bytes) {
         return Ok((workbook::read(bytes, notes)?, None));
@@ -36,7 +37,7 @@ pub(super) fn read(
     Ok((read_text(text, &extension, selection, notes)?, decoded.doubt))
 }
 
-fn read_text(text: &str, extension: &str, selection: &Selection, notes: &mut Vec<String>) -> Result<Table> {
+fn read_text(text: &str, extension: &str, selection: &Selection, notes: &mut Vec<Message>) -> Result<Table> {
     // A list copied from a chat or a web page may come inside a Markdown fence.
     let fenced =
         text.trim_end().strip_prefix("```").and_then(|rest| rest[rest.find('\n')?..].strip_suffix("```"));
@@ -82,15 +83,18 @@ pub(crate) fn read_columns(text: &str) -> Result<Vec<Row>> {
 }
 
 /// The sheet of a workbook with tabs between its cells, or `None` if `bytes` are no workbook.
-pub(crate) fn sheet_as_text(bytes: &[u8], notes: &mut Vec<String>) -> Result<Option<String>> {
+pub(crate) fn sheet_as_text(bytes: &[u8], notes: &mut Vec<Message>) -> Result<Option<String>> {
     if !workbook::is_workbook(bytes) {
         return Ok(None);
     }
     let rows = workbook::read(bytes, notes)?.rows;
     let columns = used_columns(&rows);
     if rows.len().saturating_mul(columns.len()) > MAX_SHEET_CELLS {
-        return Err(Error::new(format!("it is over the limit of {} cells", grouped(MAX_SHEET_CELLS as u64)))
-            .with_hint("copy the calls into a file of their own"));
+        return Err(Error::too_large(format!(
+            "it is over the limit of {} cells",
+            grouped(MAX_SHEET_CELLS as u64)
+        ))
+        .with_hint("copy the calls into a file of their own"));
     }
     let line = |row: &Row| {
         let mut cells = row.cells.iter().peekable();

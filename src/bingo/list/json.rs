@@ -5,6 +5,7 @@ use serde_json::{Map, Value};
 
 use super::table::Table;
 use crate::base::error::{Error, Result};
+use crate::base::message::{Message, message};
 use crate::base::wording::quoted;
 
 /// The fewest entries that fill a card. A shorter array is searched for a list inside it.
@@ -23,17 +24,19 @@ pub(super) fn is_json(text: &str) -> bool {
     text.starts_with(['[', '{']) && (inside.starts_with('"') || is_whole())
 }
 
-pub(super) fn read(text: &str, notes: &mut Vec<String>) -> Result<Table> {
+pub(super) fn read(text: &str, notes: &mut Vec<Message>) -> Result<Table> {
     let values: Result<Vec<Value>, _> = serde_json::Deserializer::from_str(text).into_iter().collect();
     let mut values = values.map_err(|cause| {
-        Error::new(format!("it is not valid JSON: {cause}"))
-            .with_hint("mend it there, or take each line as an entry with --whole-lines")
+        Error::new(format!("it is not valid JSON: {cause}")).caused_by(cause).with_hint(message!(
+            "mend it there, or take each line as an entry with {whole_lines}",
+            whole_lines
+        ))
     })?;
     // JSON Lines has a value on each line.
     let root = if values.len() == 1 { values.remove(0) } else { Value::Array(values) };
     let found = find(&[&root], "");
     if !found.key.is_empty() {
-        notes.push(format!("read only what is under {}", quoted(found.key)));
+        notes.push(format!("read only what is under {}", quoted(found.key)).into());
     }
     let mut table = Table::default();
     match found.list {

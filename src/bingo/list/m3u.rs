@@ -7,6 +7,7 @@ use quick_m3u8::tag::{KnownTag, hls};
 
 use super::table::{Table, left_out};
 use crate::base::error::Result;
+use crate::base::message::Message;
 use crate::base::wording::{counted, some_of};
 
 const SOUND_FILES: [&str; 12] =
@@ -16,7 +17,7 @@ pub(super) fn is_m3u(text: &str) -> bool {
     ["#EXTM3U", "#EXTINF"].iter().any(|tag| text.trim_start().starts_with(tag))
 }
 
-pub(super) fn read(text: &str, notes: &mut Vec<String>) -> Result<Table> {
+pub(super) fn read(text: &str, notes: &mut Vec<Message>) -> Result<Table> {
     let options = ParsingOptions::builder().with_parsing_for_inf().build();
     let mut table = Table::default();
     table.header = Some(true);
@@ -50,7 +51,7 @@ pub(super) fn read(text: &str, notes: &mut Vec<String>) -> Result<Table> {
     add_song(&mut table, title)?;
     if !from_files.is_empty() {
         let songs = counted(from_files.len() as u64, "song");
-        notes.push(format!("named {songs} with no title after the file: {}", some_of(&from_files)));
+        notes.push(format!("named {songs} with no title after the file: {}", some_of(&from_files)).into());
     }
     notes.extend(left_out("untitled link", &nameless));
     Ok(table)

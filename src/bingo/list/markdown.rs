@@ -5,6 +5,7 @@ use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
 use super::delimited::{self, Expect};
 use super::table::{Table, left_out};
 use crate::base::error::{Error, Result};
+use crate::base::message::Message;
 use crate::base::wording::file_size;
 
 /// The parser keeps a tree of the whole text, which can be a hundred times its size.
@@ -37,10 +38,13 @@ struct Blocks {
     rows: Vec<Vec<String>>,
 }
 
-pub(super) fn read(text: &str, notes: &mut Vec<String>) -> Result<Table> {
+pub(super) fn read(text: &str, notes: &mut Vec<Message>) -> Result<Table> {
     if text.len() as u64 > MAX_BYTES {
-        return Err(Error::new(format!("it is over the limit of {} for Markdown", file_size(MAX_BYTES)))
-            .with_hint("copy the entries into a plain text file"));
+        return Err(Error::too_large(format!(
+            "it is over the limit of {} for Markdown",
+            file_size(MAX_BYTES)
+        ))
+        .with_hint("copy the entries into a plain text file"));
     }
     let Blocks { headings, items, mut lines, rows } = Blocks::of(text);
     notes.extend(left_out("heading", &headings));

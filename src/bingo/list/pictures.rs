@@ -1,7 +1,6 @@
 //! A folder of pictures: which files count, what they are called, and decoding them in little memory.
 
 use std::collections::{HashMap, HashSet};
-use std::fs;
 use std::io::Cursor;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering};
@@ -12,8 +11,9 @@ use sha2::{Digest, Sha256};
 use super::table::tidy;
 use super::words::merged_note;
 use crate::base::error::{Error, Result};
+use crate::base::message::Message;
 use crate::base::wording::{counted, grouped, some_of};
-use crate::files::input::read_file;
+use crate::files::{FileKind, Files};
 use crate::frame::Image;
 use crate::picture::decode::{MAX_IMAGE_BYTES, decode_for_print, decode_image};
 use crate::picture::scale::{MAX_SIDE, for_print, shrunk};
@@ -36,8 +36,8 @@ pub(crate) struct PictureFile {
 
 impl PictureFile {
     /// Hashes the file, and refuses it if its header is over a limit.
-    fn open(path: PathBuf, name: String) -> Result<Self> {
-        let bytes = read_file(&path, MAX_IMAGE_BYTES, "a picture")?;
+    fn open(source: &dyn Files, path: PathBuf, name: String) -> Result<Self> {
+        let bytes = source.read(&path, MAX_IMAGE_BYTES, "a picture")?;
         let reader = image::ImageReader::new(Cursor::new(&bytes)).with_guessed_format();
         let (width, height) =
             reader.ok().and_then(|reader| reader.into_dimensions().ok()).unwrap_or_default();
@@ -48,7 +48,7 @@ impl PictureFile {
         }
         if width.max(height) > MAX_SIDE {
             let (path, limit) = (path.display(), grouped(MAX_SIDE.into()));
-            return Err(Error::new(format!(
+            return Err(Error::too_large(format!(
                 "{path} is {width} x {height}, over the limit of {limit} pixels a side"
             ))
             .with_hint("scale it down first"));
@@ -58,22 +58,25 @@ impl PictureFile {
 }
 
 /// The different pictures in `folder`, in the order of their names. `notes` gains what was left out.
-pub(crate) fn list_pictures(folder: &Path, notes: &mut Vec<String>) -> Result<Vec<PictureFile>> {
+pub(crate) fn list_pictures(
+    source: &dyn Files,
+    folder: &Path,
+    notes: &mut Vec<Message>,
+) -> Result<Vec<PictureFile>> {
     let (mut found, mut others) = (Vec::new(), Vec::new());
-    for entry in fs::read_dir(folder).map_err(|cause| Error::reading(folder, cause))? {
-        let path = entry.map_err(|cause| Error::reading(folder, cause))?.path();
+    for path in source.list(folder).map_err(|cause| Error::reading(folder, cause))? {
         let name = tidy(&path.file_name().unwrap_or_default().to_string_lossy());
         let extension = path.extension().unwrap_or_default();
         let is_picture = EXTENSIONS.iter().any(|known| extension.eq_ignore_ascii_case(known));
         if name.starts_with('.') || ["thumbs.db", "desktop.ini"].contains(&name.to_lowercase().as_str()) {
             continue;
-        } else if is_picture && path.metadata().ok().is_none_or(|metadata| metadata.is_file()) {
+        } else if is_picture && matches!(source.kind(&path), Ok(FileKind::File(_)) | Err(_)) {
             found.push((name, path));
         } else {
             others.push(name);
         }
         if found.len() > MAX_PICTURES {
-            return Err(Error::new(format!(
+            return Err(Error::too_large(format!(
                 "{} is over the limit of {MAX_PICTURES} pictures",
                 folder.display()
             ))
@@ -90,7 +93,7 @@ pub(crate) fn list_pictures(folder: &Path, notes: &mut Vec<String>) -> Result<Ve
     found.sort_by_cached_key(|(name, path)| (natural_key(name), path.clone()));
     let names = captions(&found.iter().map(|(name, _)| name.as_str()).collect::<Vec<_>>());
     let named: Vec<(PathBuf, String)> = found.iter().map(|(_, path)| path.clone()).zip(names).collect();
-    let mut files = open_pictures(&named)?;
+    let mut files = open_pictures(source, &named)?;
 
     let (mut seen, mut repeats, mut file_names) = (HashSet::new(), Vec::new(), found.into_iter());
     files.retain(|file| {
@@ -101,23 +104,32 @@ pub(crate) fn list_pictures(folder: &Path, notes: &mut Vec<String>) -> Result<Ve
     let left_out =
         others.map(|(count, names)| format!("left out {count}, not PNG, JPEG, GIF, WebP or BMP: {names}"));
     notes.extend(
-        left_out.into_iter().chain(merged_note(&repeats)).map(|note| format!("{}: {note}", folder.display())),
+        left_out
+            .into_iter()
+            .chain(merged_note(&repeats))
+            .map(|note| format!("{}: {note}", folder.display()).into()),
     );
     Ok(files)
 }
 
 /// Looks at each file, and gives it the name beside it.
-pub(crate) fn open_pictures(named: &[(PathBuf, String)]) -> Result<Vec<PictureFile>> {
+pub(crate) fn open_pictures(source: &dyn Files, named: &[(PathBuf, String)]) -> Result<Vec<PictureFile>> {
     if named.len() > MAX_PICTURES {
-        return Err(Error::new(format!("{} pictures are over the limit of {MAX_PICTURES}", named.len()))
-            .with_hint("leave some out"));
+        return Err(Error::too_large(format!(
+            "{} pictures are over the limit of {MAX_PICTURES}",
+            named.len()
+        ))
+        .with_hint("leave some out"));
     }
-    in_lanes(named.len(), 4, |index| PictureFile::open(named[index].0.clone(), named[index].1.clone()))
+    in_lanes(named.len(), 4, |index| {
+        PictureFile::open(source, named[index].0.clone(), named[index].1.clone())
+    })
 }
 
 /// Decodes each picture, in sRGB, and scales it to at most `side` pixels either way. `warnings`
 /// gains one for each colour profile that cannot be used.
 pub(crate) fn load_pictures(
+    source: &dyn Files,
     files: &[PictureFile],
     side: u32,
     grey: bool,
@@ -127,7 +139,7 @@ pub(crate) fn load_pictures(
     let loaded = in_lanes(files.len(), (PIXELS_AT_ONCE / largest.max(1)).max(1) as usize, |index| {
         let path = &files[index].path;
         let mut decoded =
-            decode_for_print(&read_file(path, MAX_IMAGE_BYTES, "a picture")?, path, MAX_PIXELS)?;
+            decode_for_print(&source.read(path, MAX_IMAGE_BYTES, "a picture")?, path, MAX_PIXELS)?;
         let warning = decoded.warning.take();
         let image = decoded.into_srgb_after(|image| shrunk(image, side));
         Ok((Image::new(for_print(if grey { image.grayscale() } else { image }, side)), warning))

@@ -3,6 +3,7 @@
 use unicode_normalization::UnicodeNormalization;
 
 use crate::base::error::{Error, Result};
+use crate::base::message::Message;
 use crate::base::wording::{counted, file_size, grouped, some_of};
 use crate::bingo::deck::entry::is_no_break_space;
 
@@ -63,8 +64,10 @@ impl Table {
         self.bytes += text.len() as u64;
         if self.cells >= MAX_CELLS || self.bytes > MAX_TEXT_BYTES {
             let (cells, bytes) = (grouped(MAX_CELLS), file_size(MAX_TEXT_BYTES));
-            return Err(Error::new(format!("it is over the limit of {cells} cells or {bytes} of text"))
-                .with_hint("copy the entries into a file of their own"));
+            return Err(Error::too_large(format!(
+                "it is over the limit of {cells} cells or {bytes} of text"
+            ))
+            .with_hint("copy the entries into a file of their own"));
         }
         let text = tidy(text);
         if text.is_empty() {
@@ -97,8 +100,9 @@ pub(crate) fn used_columns(rows: &[Row]) -> Vec<usize> {
 }
 
 /// The note for `texts` of some `kind` that are no entries, if there are any.
-pub(super) fn left_out(kind: &str, texts: &[String]) -> Option<String> {
-    (!texts.is_empty()).then(|| format!("left out {}: {}", counted(texts.len() as u64, kind), some_of(texts)))
+pub(super) fn left_out(kind: &str, texts: &[String]) -> Option<Message> {
+    (!texts.is_empty())
+        .then(|| format!("left out {}: {}", counted(texts.len() as u64, kind), some_of(texts)).into())
 }
 
 /// Whether `text` is what a failed formula shows. An export or a paste leaves nothing else of it.

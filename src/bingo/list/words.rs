@@ -8,9 +8,10 @@ use super::columns::{Selection, Source, choose};
 use super::table::{Table, is_error_value, left_out};
 use super::{formats, free_cell, playlist};
 use crate::base::error::{Error, Result};
+use crate::base::message::{Message, message};
 use crate::base::wording::{counted, quoted, some_of};
 use crate::bingo::deck::entry::{Entry, EntryList, is_no_break_space};
-use crate::files::input::read_file_or_input;
+use crate::files::Files;
 
 const MAX_LIST_BYTES: u64 = 16_000_000;
 /// Far more than a cell can show, and enough for any clue.
@@ -23,26 +24,25 @@ pub(crate) struct WordList {
     /// The list's own name for the free cell, which is not among its entries.
     pub(crate) free: Option<String>,
     /// What was guessed, merged or left out.
-    pub(crate) notes: Vec<String>,
+    pub(crate) notes: Vec<Message>,
     /// A warning about the file's encoding.
     pub(crate) doubt: Option<Error>,
 }
 
-/// Reads the list in a file, or on standard input if `path` is `-`.
-pub(crate) fn read_words(path: &Path, selection: &Selection) -> Result<WordList> {
-    let (bytes, name) = read_file_or_input(path, MAX_LIST_BYTES, "a list")?;
-    parse_words(&bytes, name, selection)
+/// Reads the list in a file.
+pub(crate) fn read_words(files: &dyn Files, path: &Path, selection: &Selection) -> Result<WordList> {
+    parse_words(&files.read(path, MAX_LIST_BYTES, "a list")?, files.label(path), selection)
 }
 
 /// As [`read_words`], for the bytes of the file `name`.
 pub(crate) fn parse_words(bytes: &[u8], name: &Path, selection: &Selection) -> Result<WordList> {
     let mut list = WordList::default();
-    let in_file = |error: Error| error.within(name.display());
+    let in_file = |error: Error| error.in_file(name);
     let (table, doubt) = formats::read(bytes, name, selection, &mut list.notes).map_err(in_file)?;
     list.doubt = doubt.map(in_file);
     list.fill(&table, selection).map_err(in_file)?;
     for note in &mut list.notes {
-        *note = format!("{}: {note}", name.display());
+        *note = message!("{file}: {note}", file = name.display().to_string(), note = &*note);
     }
     Ok(list)
 }
@@ -74,7 +74,8 @@ impl WordList {
                 }
                 if let Some(first) = blanks.first() {
                     let clues = counted(blanks.len() as u64, "clue");
-                    self.notes.push(format!("left out {clues} with no answer, from {}", quoted(first)));
+                    self.notes
+                        .push(format!("left out {clues} with no answer, from {}", quoted(first)).into());
                 }
                 found.close(None);
             }
@@ -87,7 +88,10 @@ impl WordList {
             Source::PerColumn(columns) if !(3..=7).contains(&columns.len()) => {
                 let columns = counted(columns.len() as u64, "column");
                 return Err(Error::new(format!("it has {columns}, but a card has 3 to 7")).with_hint(
-                    "give each column of the card one column of the table, or drop --per-column",
+                    message!(
+                        "give each column of the card one column of the table, or drop {per_column}",
+                        per_column
+                    ),
                 ));
             }
             Source::PerColumn(columns) => {
@@ -100,7 +104,7 @@ impl WordList {
             }
         }
         self.notes.extend(left_out("failed formula", &found.errors));
-        self.notes.extend(merged_note(&found.repeats));
+        self.notes.extend(merged_note(&found.repeats).map(Message::from));
         (self.lists, self.free) = (found.lists, found.free);
         Ok(())
     }
@@ -124,8 +128,11 @@ impl Found {
         let label = entry.label();
         if is_too_long(&entry) {
             let limit = counted(MAX_CHARACTERS as u64, "character");
-            return Err(Error::new(format!("line {line}: {} is over the limit of {limit}", quoted(&label)))
-                .with_hint("put each entry on a line of its own"));
+            return Err(Error::too_large(format!(
+                "line {line}: {} is over the limit of {limit}",
+                quoted(&label)
+            ))
+            .with_hint("put each entry on a line of its own"));
         }
         // In alphabet bingo, "A" and "a" are two entries.
         let key = match label.chars().count() {
@@ -261,7 +268,7 @@ mod tests {
     fn a_first_line_that_may_be_a_heading_is_kept_and_named() {
         let list = parse("a.txt", "Farm\n\ncat\ndog", &Selection::default()).unwrap();
         assert_eq!(labels(&list), ["Farm", "cat", "dog"]);
-        assert_eq!(list.notes, ["a.txt: took \"Farm\" for an entry; --header yes leaves it out"]);
+        assert_eq!(list.notes, ["a.txt: took \"Farm\" for an entry; `header` yes leaves it out"]);
     }
 
     #[test]

@@ -10,6 +10,7 @@ use super::log::{Event, Log, damaged};
 use super::pattern::{Pattern, Rule};
 use super::report::Report;
 use crate::base::error::{Error, Result};
+use crate::base::message::message;
 
 /// What a caller can ask for.
 #[derive(Debug, Clone, Deserialize)]
@@ -65,9 +66,10 @@ impl Caller {
                     Event::Game { pattern, .. } | Event::Pattern { pattern }
                         if caller.hall.catalogue.find(pattern).is_err() =>
                     {
-                        error.within(format_args!("line {line}")).with_hint(
-                            "give the same options and pattern file as before, or --new to start afresh",
-                        )
+                        error.within(format_args!("line {line}")).with_hint(message!(
+                            "give the same options and pattern file as before, or {new} to start afresh",
+                            new
+                        ))
                     }
                     _ => damaged(*line, error.message()),
                 };

@@ -3,6 +3,7 @@
 use super::pattern::{Board, Pattern, Rule, Shape, plain_name};
 use super::pattern_file::parse_patterns;
 use crate::base::error::{Error, Result};
+use crate::base::message::message;
 use crate::base::wording::{quoted, suggestion};
 
 /// Names that halls use for the same pattern. The board decides which of a group is listed.
@@ -69,7 +70,7 @@ impl Catalogue {
         let classic = Board { columns: 5, rows: 5, free: 1 << 12, by_rows: false };
         Err(if name == "stars" {
             Error::new("these cards have no stars")
-                .with_hint("if they were printed with --stars, add that option")
+                .with_hint(message!("if they were printed with {stars}, add that option", stars))
         } else if Self::new(classic, false).named(&name).is_some() {
             let Board { columns, rows, .. } = self.board;
             Error::new(format!("the pattern {} does not fit these {columns} x {rows} cards", quoted(typed)))

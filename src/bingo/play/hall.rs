@@ -7,6 +7,7 @@ use super::catalogue::Catalogue;
 use super::claim::Hand;
 use super::pattern::{Board, Pattern, Rule};
 use crate::base::error::{Error, Result};
+use crate::base::message::message;
 use crate::base::wording::{counted, grouped, quoted, suggestion};
 use crate::bingo::card::{CardColor, split_heading};
 use crate::bingo::deck::{Face, FaceNumber, Game};
@@ -123,8 +124,8 @@ impl Hall {
         let numbers: Vec<FaceNumber> = numbers.take(MAX_CARDS_IN_PLAY as usize + 1).collect();
         if numbers.len() as u64 > MAX_CARDS_IN_PLAY {
             let limit = grouped(MAX_CARDS_IN_PLAY);
-            return Err(Error::new(format!("the game is over the limit of {limit} cards in play"))
-                .with_hint("give fewer with --cards"));
+            return Err(Error::too_large(format!("the game is over the limit of {limit} cards in play"))
+                .with_hint(message!("give fewer with {cards}", cards)));
         }
         numbers.into_iter().map(|number| self.job.deck().face(number)).collect()
     }

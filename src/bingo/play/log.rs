@@ -7,12 +7,16 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 
 use crate::base::error::{Error, Result};
+use crate::base::message::{Message, message};
 use crate::files::read_stream;
 
 const VERSION: u32 = 1;
 /// About a million calls.
 const MAX_LOG_BYTES: u64 = 50_000_000;
-const START_AFRESH: &str = "give --new to set it aside and start afresh, or name another log with --log";
+
+fn start_afresh_hint() -> Message {
+    message!("give {new} to set it aside and start afresh, or name another log with {log}", new, log)
+}
 
 #[derive(Serialize, Deserialize)]
 struct Header {
@@ -88,20 +92,25 @@ pub(super) fn parse_log(bytes: &[u8], cards: &str) -> Result<Contents> {
 
 fn check_header(line: &[u8], cards: &str) -> Result<()> {
     let Ok(header) = serde_json::from_slice::<Header>(line) else {
-        return Err(Error::new("this is not a game log").with_hint("name another file with --log"));
+        return Err(
+            Error::new("this is not a game log").with_hint(message!("name another file with {log}", log))
+        );
     };
     if header.dauber_log != VERSION {
         let message = format!("the log has version {}, and this dauber reads {VERSION}", header.dauber_log);
-        return Err(Error::new(message).with_hint("update dauber, or name another log with --log"));
+        return Err(
+            Error::new(message).with_hint(message!("update dauber, or name another log with {log}", log))
+        );
     }
     if header.cards != cards {
-        return Err(Error::new("the log was kept for other cards").with_hint(START_AFRESH));
+        return Err(Error::new("the log was kept for other cards").with_hint(start_afresh_hint()));
     }
     Ok(())
 }
 
 pub(super) fn damaged(line: usize, cause: &str) -> Error {
-    Error::new(format!("line {line} is damaged: {cause}")).with_hint(format!("mend the line, {START_AFRESH}"))
+    Error::new(format!("line {line} is damaged: {cause}"))
+        .with_hint(message!("mend the line, {afresh}", afresh = start_afresh_hint()))
 }
 
 /// An open log, which no other caller can open meanwhile.
@@ -155,7 +164,7 @@ impl Log {
 fn lock(path: &Path) -> Result<File> {
     if path.metadata().is_ok_and(|metadata| !metadata.is_file()) {
         return Err(Error::new(format!("{} cannot hold a game log", path.display()))
-            .with_hint("name an ordinary file with --log"));
+            .with_hint(message!("name an ordinary file with {log}", log)));
     }
     let opened = File::options().read(true).write(true).create(true).truncate(false).open(path);
     let file = opened.map_err(|cause| Error::writing(path, cause))?;
@@ -177,7 +186,7 @@ pub(crate) fn set_aside(path: &Path) -> Result<Option<PathBuf>> {
     let bytes = read_stream(lock(path)?, path, MAX_LOG_BYTES, "a game log")?;
     if !bytes.is_empty() && !bytes.windows(12).take(8).any(|word| word == b"\"dauber_log\"") {
         return Err(Error::new(format!("{} is not a game log", path.display()))
-            .with_hint("name another file with --log"));
+            .with_hint(message!("name another file with {log}", log)));
     }
     let mut count = 1;
     while path.with_added_extension(count.to_string()).exists() {

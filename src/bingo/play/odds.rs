@@ -5,6 +5,7 @@ use super::hall::{Hall, Known, Sitting};
 use super::pattern::Rule;
 use super::simulate::{Estimate, Seating, Table, Tally, simulate};
 use crate::base::error::{Error, Result};
+use crate::base::message::message;
 use crate::base::wording::{counted, grouped};
 use crate::bingo::deck::{Face, FaceNumber};
 
@@ -54,7 +55,7 @@ impl Odds {
                 counted(cards, "card"),
                 counted(most, "face")
             ))
-            .with_hint(format!("give --cards {} or fewer", grouped(most))));
+            .with_hint(message!("give {cards} {most} or fewer", cards, most = grouped(most))));
         }
         let run = |first: u64| hall.faces((first..=first + (cards - 1)).map(FaceNumber));
         let faces = match played {

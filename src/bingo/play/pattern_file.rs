@@ -5,8 +5,8 @@ use std::path::Path;
 use super::pattern::{Board, Pattern, Rule, Shape, plain_name};
 use crate::base::error::{Error, Result};
 use crate::base::wording::{counted, grouped, quoted, suggestion};
+use crate::files::DISK;
 use crate::files::encoding::{Decoding, Text};
-use crate::files::input::read_file;
 
 const MAX_FILE_BYTES: u64 = 100_000;
 const MAX_PATTERNS: usize = 200;
@@ -23,7 +23,7 @@ pub(crate) fn read_patterns(
     board: Board,
 ) -> Result<(Vec<Pattern>, Option<Error>)> {
     let Text { text, doubt } =
-        decoding.decode_unless_utf8(&read_file(path, MAX_FILE_BYTES, "a pattern file")?);
+        decoding.decode_unless_utf8(&DISK.read(path, MAX_FILE_BYTES, "a pattern file")?);
     let name = path.file_stem().unwrap_or_default().to_string_lossy();
     let in_file = |error: Error| error.within(path.display());
     Ok((parse_patterns(&text, &name, board).map_err(in_file)?, doubt.map(in_file)))

@@ -4,6 +4,7 @@ use super::claim::{Called, Verdict, judge};
 use super::hall::{Hall, Known, Sitting};
 use super::pattern::{Pattern, Rule};
 use crate::base::error::{Error, Result};
+use crate::base::message::message;
 use crate::base::wording::{counted, grouped};
 use crate::bingo::deck::{Face, FaceNumber};
 use crate::bingo::job::{CardNumber, page_label};
@@ -49,7 +50,11 @@ impl Report {
     ) -> Result<Self> {
         if hall.known == Known::Game {
             return Err(Error::new("nothing says which cards were printed, so no claim can be checked")
-                .with_hint("call with the job record, the --deck, or the --seed from a card's footer"));
+                .with_hint(message!(
+                    "call with the job record, the {deck}, or the {seed} from a card's footer",
+                    deck,
+                    seed
+                )));
         }
         let job = &hall.job;
         let claimed = job.faces_of(number);

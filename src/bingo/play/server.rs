@@ -1,6 +1,6 @@
 //! The caller's screen over HTTP, for browsers on this computer only.
 
-use std::io::ErrorKind;
+use std::io;
 use std::net::{Ipv4Addr, TcpListener};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
@@ -16,7 +16,8 @@ use serde_json::{Value, json};
 
 use super::caller::{Action, Caller};
 use super::view;
-use crate::base::error::{Error, Result};
+use crate::base::error::{Error, ErrorKind, Result};
+use crate::base::message::{Message, message};
 use crate::frame::Embedded;
 
 /// The port that is tried first, so that an open page finds a restarted caller.
@@ -54,7 +55,11 @@ pub(crate) struct Screen {
     port: u16,
 }
 
+/// How the front end words a message.
+type Wording = fn(&Message) -> String;
+
 struct Shared {
+    wording: Wording,
     caller: Mutex<Caller>,
     /// The state as last worked out, and its revision: every open window asks twice a second.
     shown: Mutex<(usize, Value)>,
@@ -72,11 +77,16 @@ impl Screen {
         bound.and_then(|listener| Ok(Self { port: listener.local_addr()?.port(), listener })).map_err(
             |cause| {
                 let why = match cause.kind() {
-                    ErrorKind::AddrInUse => "it is in use".into(),
+                    io::ErrorKind::AddrInUse => "it is in use".into(),
                     kind => kind.to_string(),
                 };
                 Error::new(format!("cannot listen on port {}: {why}", port.unwrap_or(USUAL_PORT)))
-                    .with_hint("choose another with --port, or call with --terminal")
+                    .of_kind(ErrorKind::System)
+                    .with_hint(message!(
+                        "choose another with {port}, or call with {terminal}",
+                        port,
+                        terminal
+                    ))
             },
         )
     }
@@ -86,13 +96,21 @@ impl Screen {
     }
 
     /// Serves until the process ends. `pace` is the seconds between timed calls that the page starts with.
-    pub(crate) fn serve(self, caller: Caller, pace: f64) -> Result<()> {
+    pub(crate) fn serve(self, caller: Caller, pace: f64, wording: Wording) -> Result<()> {
         let failed = |cause: &dyn std::fmt::Display| {
-            Error::new(format!("cannot serve the caller's screen: {cause}")).with_hint("call with --terminal")
+            Error::new(format!("cannot serve the caller's screen: {cause}"))
+                .of_kind(ErrorKind::System)
+                .with_hint(message!("call with {terminal}", terminal))
         };
         let run = format!("{:016x}", getrandom::u64().map_err(|cause| failed(&cause))?);
-        let shared =
-            Shared { caller: Mutex::new(caller), shown: Mutex::default(), run, pace, port: self.port };
+        let shared = Shared {
+            wording,
+            caller: Mutex::new(caller),
+            shown: Mutex::default(),
+            run,
+            pace,
+            port: self.port,
+        };
         let serve = || {
             self.listener.set_nonblocking(true)?;
             tokio::runtime::Builder::new_current_thread().enable_all().build()?.block_on(async {
@@ -157,10 +175,10 @@ impl Shared {
 }
 
 /// An error as the page shows it.
-fn refusal(error: &Error) -> Response {
-    let mut text = view::sentence(error.message());
-    if let Some(hint) = error.hint() {
-        text = format!("{text} {}", view::sentence(hint));
+fn refusal(error: &Error, wording: Wording) -> Response {
+    let mut text = view::sentence(&wording(error.statement()));
+    if let Some(hint) = error.advice() {
+        text = format!("{text} {}", view::sentence(&wording(hint)));
     }
     (StatusCode::UNPROCESSABLE_ENTITY, text).into_response()
 }
@@ -192,7 +210,7 @@ async fn act(State(shared): State<Arc<Shared>>, Json(asked): Json<Asked>) -> Res
     }
     let done = caller.act(&asked.action);
     drop(caller);
-    done.map_or_else(|error| refusal(&error), |()| shared.state().into_response())
+    done.map_or_else(|error| refusal(&error, shared.wording), |()| shared.state().into_response())
 }
 
 #[derive(Deserialize)]
@@ -204,7 +222,7 @@ async fn claim(State(shared): State<Arc<Shared>>, Json(claimed): Json<Claimed>) 
     let caller = shared.caller();
     match caller.claim(&claimed.face) {
         Ok(report) => Json(view::claim(&report)).into_response(),
-        Err(error) => refusal(&error),
+        Err(error) => refusal(&error, shared.wording),
     }
 }
 
@@ -218,7 +236,7 @@ async fn picture(State(shared): State<Arc<Shared>>, Path((run, call)): Path<(Str
     let picture = match picture.source().for_pdf() {
         Ok(Embedded::Jpeg(jpeg)) => return (headers("image/jpeg"), jpeg.bytes).into_response(),
         Ok(Embedded::Bitmap(bitmap)) => bitmap,
-        Err(error) => return refusal(&error),
+        Err(error) => return refusal(&error, shared.wording),
     };
     let mut png = Vec::new();
     let encoder = image::codecs::png::PngEncoder::new(&mut png);

@@ -4,6 +4,7 @@ use rustc_hash::FxHashMap;
 use unicode_normalization::UnicodeNormalization;
 
 use crate::base::error::{Error, Result};
+use crate::base::message::message;
 use crate::base::wording::quoted;
 use crate::bingo::deck::entry::Entry;
 
@@ -132,7 +133,7 @@ impl Slips {
                     "{} could be one entry or two",
                     quoted(&self.text(found.call))
                 ))
-                .with_hint("give each call its own --called, or its own line in a file"));
+                .with_hint(message!("give each call its own {called}, or its own line in a file", called)));
             }
             longest = Some((count, found));
         }

@@ -8,6 +8,7 @@ use crate::bingo::job::Options;
 use crate::bingo::play::{Hall, Known, Pattern, read_patterns};
 use crate::cli::console::Console;
 use crate::cli::job_args::{JobArgs, shell_word};
+use crate::files::DISK;
 
 /// The cards of a job that gives no count.
 const CLASSIC_RUN: u64 = 3_780;
@@ -57,7 +58,7 @@ pub(in crate::cli) fn game_night_help(arg: clap::Arg) -> clap::Arg {
 fn fit_to_card_file(options: &mut Options) -> Result<()> {
     if let Some(path) = &options.deck {
         let faces =
-            CardFile::open(path)?.count().saturating_sub(options.start.unwrap_or(1).saturating_sub(1));
+            CardFile::open(DISK, path)?.count().saturating_sub(options.start.unwrap_or(1).saturating_sub(1));
         options.cards = Some(faces).filter(|faces| (1..CLASSIC_RUN).contains(faces));
     }
     Ok(())
@@ -150,9 +151,4 @@ impl GameArgs {
 fn parse_pace(text: &str) -> Result<f64, &'static str> {
     let seconds = text.trim().trim_end_matches('s').replace(',', ".").parse().ok();
     seconds.filter(|seconds| (1.0..=600.0).contains(seconds)).ok_or("give from 1 to 600 seconds")
-}
-
-/// Users' text for standard output, where a control character could steer the terminal.
-pub(in crate::cli) fn printable(text: &str) -> String {
-    text.replace(|character: char| character.is_control() && character != '\n', " ")
 }

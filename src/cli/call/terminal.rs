@@ -5,8 +5,8 @@ use std::path::Path;
 
 use serde_json::json;
 
-use super::hall_args::printable;
 use crate::base::error::{Error, Result};
+use crate::base::message::printable;
 use crate::base::wording::{counted, grouped};
 use crate::bingo::play::{Action, Cage, Caller, Rule};
 use crate::cli::console::{self, Console};
@@ -28,7 +28,7 @@ quit          stop; the same command goes on from here";
 pub(super) fn run(mut caller: Caller, console: Console) -> Result<()> {
     // The calls are the result, so --quiet keeps them; with --json they move out of its way.
     let show = |text: String| {
-        let text = printable(&text);
+        let text = printable(&text, ' ');
         if console.json {
             console.say(text);
             return Ok(());

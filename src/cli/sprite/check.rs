@@ -9,7 +9,9 @@ use crate::base::error::Result;
 use crate::base::wording::counted;
 use crate::cli::Outcome;
 use crate::cli::console::{self, Console};
+use crate::cli::flags::with_flags;
 use crate::draw::export::Export;
+use crate::files::DISK;
 use crate::files::output::shown;
 use crate::raster::Dpi;
 use crate::sprite::counts::LINE;
@@ -34,12 +36,12 @@ pub(super) struct CheckArgs {
 pub(super) fn check(args: CheckArgs, console: Console) -> Result<Outcome> {
     let path = &args.sheet;
     args.overlay.iter().try_for_each(|overlay| check_format(overlay, "png"))?;
-    let (names, image) = (args.grid.names()?, sprite::read(path)?);
+    let (names, image) = (args.grid.names()?, sprite::read(DISK, path)?);
     let (found, frames) = match args.grid.find(&image, path, console) {
         Ok(found) => found,
         Err(error) => {
             console::report(&error);
-            let json = json!({ "columns": null, "rows": null, "exact": false, "cells": [], "reason": error.message() });
+            let json = json!({ "columns": null, "rows": null, "exact": false, "cells": [], "reason": with_flags(error.statement()) });
             return Console { quiet: true, ..console }.answer("", &json).map(|()| Outcome::No);
         }
     };

@@ -7,11 +7,12 @@ use std::path::{Path, PathBuf};
 use rayon::prelude::*;
 use serde_json::json;
 
-use super::{SheetArgs, check_format, cut_out, is_same, json_beside, named_after, odd_size, sparing};
+use super::{SheetArgs, check_format, cut_out, json_beside, named_after, odd_size, sparing};
 use crate::base::error::{Error, Result};
 use crate::base::wording::counted;
 use crate::cli::Outcome;
 use crate::cli::console::Console;
+use crate::files::DISK;
 use crate::files::output::{is_stream, leftovers, shown};
 use crate::sprite::atlas::{self, Atlas, Entry, MAX_SPACING, Spacing};
 use crate::sprite::{Card, Cell};
@@ -61,7 +62,7 @@ pub(super) fn slice(args: SliceArgs, console: Console) -> Result<Outcome> {
 
     // A folder of cards is packed and printed whole, unless it is where the sheet itself is kept.
     let written: BTreeSet<&str> = entries.iter().map(|entry| entry.name.as_str()).collect();
-    if !is_same(&path, &args.sheet.with_file_name(".")) {
+    if !DISK.is_same(&path, &args.sheet.with_file_name(".")) {
         let earlier = leftovers(&path, |name| name.ends_with(".png") && !written.contains(name));
         earlier.iter().for_each(|warning| console.warn(warning));
     }
@@ -110,7 +111,7 @@ impl PackArgs {
     fn folder_entries(&self, output: &Path, console: Console) -> Result<Vec<Entry>> {
         let beside =
             output.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-        if is_same(beside, &self.input) && !is_stream(output) {
+        if DISK.is_same(beside, &self.input) && !is_stream(output) {
             return Err(Error::new(format!(
                 "{} would lie among the cards that it is made from",
                 output.display()

@@ -2,10 +2,11 @@
 
 use std::path::Path;
 
-use super::{Opened, SheetArgs, cut_out, is_same};
+use super::{Opened, SheetArgs, cut_out};
 use crate::base::error::{Error, Result};
 use crate::base::wording::quoted;
 use crate::cli::console::Console;
+use crate::files::DISK;
 use crate::sprite::atlas::Entry;
 use crate::sprite::{self, Card, Cell};
 
@@ -54,7 +55,7 @@ struct Back {
 
 impl Back {
     fn read(path: &Path) -> Result<Self> {
-        Ok(Self { card: Card::from_image(sprite::read(path)?), front: None })
+        Ok(Self { card: Card::from_image(sprite::read(DISK, path)?), front: None })
     }
 }
 
@@ -78,7 +79,7 @@ fn back_in_folder(given: &Path, folder: &Path, fronts: &[Entry]) -> Result<Back>
     if given.is_file() {
         // Several fronts may be links to one picture, so the name counts as well.
         let is_given =
-            |entry: &Entry| given.ends_with(&entry.name) && is_same(&folder.join(&entry.name), given);
+            |entry: &Entry| given.ends_with(&entry.name) && DISK.is_same(&folder.join(&entry.name), given);
         return Ok(Back { front: fronts.iter().position(is_given), ..Back::read(given)? });
     }
     let text = given.to_string_lossy();

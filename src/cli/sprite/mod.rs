@@ -13,7 +13,9 @@ use image::RgbaImage;
 use super::Outcome;
 use super::console::Console;
 use crate::base::error::{Error, Result};
+use crate::base::message::message;
 use crate::base::wording::{counted, some_of};
+use crate::files::DISK;
 use crate::files::output::Outputs;
 use crate::sprite::atlas::{self, Entry, Folder};
 use crate::sprite::counts::{Counts, Found};
@@ -137,7 +139,7 @@ impl SheetArgs {
     }
 
     fn open(&self, path: &Path, console: Console) -> Result<Opened> {
-        let (names, image) = (self.names()?, sprite::read(path)?);
+        let (names, image) = (self.names()?, sprite::read(DISK, path)?);
         let (found, frames) = self.find(&image, path, console)?;
         Opened::new(image, found, frames, &names, path, console)
     }
@@ -153,7 +155,7 @@ impl SheetArgs {
             return Err(Error::new("a folder is put in order by both --rank-names and --suit-names")
                 .with_hint("give both, or neither"));
         }
-        let Folder { entries, others } = atlas::read_folder(path, &names)?;
+        let Folder { entries, others } = atlas::read_folder(DISK, path, &names)?;
         if !others.is_empty() {
             console.say(format!("Left out, as not PNG, GIF, JPEG, BMP or WebP: {}.", some_of(&others)));
         }
@@ -172,11 +174,11 @@ fn frames_beside(path: &Path, image: &RgbaImage, console: Console) -> Option<Fra
     if !json.is_file() || json == path {
         return None;
     }
-    match Frames::read(&json, image, &path.file_name().unwrap_or_default().to_string_lossy()) {
+    match Frames::read(DISK, &json, image, &path.file_name().unwrap_or_default().to_string_lossy()) {
         Ok(Some(frames)) => return Some(frames),
         Ok(None) => console.say(format!("{} is not from `sprite pack`, and is not used.", json.display())),
         Err(error) => {
-            let message = format!("{error}; the JSON is not used");
+            let message = message!("{cause}; the JSON is not used", cause = error.statement());
             let hint = "pack the cards again, or see the grid with: dauber sprite check --overlay";
             console.warn(&Error::new(message).with_hint(hint));
         }
@@ -257,10 +259,6 @@ fn named_after(input: &Path, ending: &str) -> PathBuf {
     let mut name = whole.as_deref().unwrap_or(input).file_stem().unwrap_or_default().to_owned();
     name.push(ending);
     name.into()
-}
-
-fn is_same(a: &Path, b: &Path) -> bool {
-    matches!((fs::canonicalize(a), fs::canonicalize(b)), (Ok(a), Ok(b)) if a == b)
 }
 
 /// Outputs that replace nothing of `input`: a sheet, or a folder's `pictures`.

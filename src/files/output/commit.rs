@@ -8,6 +8,7 @@ use std::time::Duration;
 use super::destination::is_a_folder;
 use super::staging::{Staged, unfinished, with_free_name};
 use crate::base::error::{Error, Result};
+use crate::base::message::message;
 
 /// Another commit takes a few milliseconds. A lock that is held for longer is some other program's.
 const LOCK_TRIES: u32 = 1_000;
@@ -173,7 +174,7 @@ impl Journal {
                 },
             };
             if let Some(trouble) = trouble {
-                let hint = format!("{}; {trouble}", error.hint().unwrap_or_default());
+                let hint = message!("{hint}; {trouble}", hint = error.advice().cloned().unwrap_or_default());
                 error = error.with_hint(hint);
             }
         }

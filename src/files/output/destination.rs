@@ -5,6 +5,8 @@ use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
 
+use crate::files::disk::real_path;
+
 /// As many as Linux follows.
 const MAX_LINKS: usize = 40;
 
@@ -36,12 +38,6 @@ pub(crate) fn is_stream(path: &Path) -> bool {
 /// An output's name in a message.
 pub(crate) fn shown(path: &Path) -> &Path {
     if path.as_os_str() == "-" { Path::new("standard output") } else { path }
-}
-
-/// `path` from the root, with links resolved if it exists. An empty path is the working folder.
-pub(crate) fn real_path(path: &Path) -> PathBuf {
-    let path = Path::new(".").join(path);
-    fs::canonicalize(&path).or_else(|_| std::path::absolute(&path)).unwrap_or(path)
 }
 
 impl Destination {
@@ -127,4 +123,9 @@ fn duplicate(stream: impl std::os::fd::AsFd) -> io::Result<File> {
 #[cfg(windows)]
 fn duplicate(stream: impl std::os::windows::io::AsHandle) -> io::Result<File> {
     Ok(stream.as_handle().try_clone_to_owned()?.into())
+}
+
+#[cfg(not(any(unix, windows)))]
+fn duplicate<T>(_: T) -> io::Result<File> {
+    Err(ErrorKind::Unsupported.into())
 }

@@ -14,16 +14,16 @@ mod tests;
 
 use std::collections::BTreeSet;
 use std::fs::{self, File};
-use std::io::{self, ErrorKind, Seek, Write};
+use std::io::{self, Seek, Write};
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
 
-pub(crate) use destination::{is_stream, real_path, shown, took_standard_output};
+pub(crate) use destination::{is_stream, shown, took_standard_output};
 pub(crate) use leftovers::{earlier_parts, is_numbered, leftovers};
 pub(crate) use staging::{abandon_all, is_staging_name};
 pub(crate) use stored::{CARD_FILE_MAGIC, RECORD_OPENING, Stored};
 
-use crate::base::error::{Error, Result};
+use crate::base::error::{Error, ErrorKind, Result};
 use commit::{Change, Step};
 use destination::Destination;
 use staging::Staged;
@@ -91,7 +91,7 @@ impl Outputs {
         let is_used = path.exists();
         if is_used && !path.is_dir() {
             return Err(failure(path)(io::Error::new(
-                ErrorKind::NotADirectory,
+                io::ErrorKind::NotADirectory,
                 "it is a file, not a folder",
             )));
         }
@@ -165,6 +165,7 @@ impl Outputs {
                 "{} is the input, or one of them, and is never replaced",
                 path.display()
             ))
+            .of_kind(ErrorKind::Protected)
             .with_hint("give the output another name"));
         }
         match found {
@@ -173,6 +174,7 @@ impl Outputs {
                 path.display(),
                 found.description()
             ))
+            .of_kind(ErrorKind::Protected)
             .with_hint("give the output another name, or delete that file yourself")),
             _ => Ok(()),
         }
@@ -244,7 +246,9 @@ fn spool<T>(stream: &mut File, path: &Path, fill: impl FnOnce(&mut File) -> Resu
 fn sync(file: &File) -> io::Result<()> {
     match file.sync_all() {
         // Some shared folders cannot sync at all.
-        Err(cause) if matches!(cause.kind(), ErrorKind::Unsupported | ErrorKind::InvalidInput) => Ok(()),
+        Err(cause) if matches!(cause.kind(), io::ErrorKind::Unsupported | io::ErrorKind::InvalidInput) => {
+            Ok(())
+        }
         result => result,
     }
 }

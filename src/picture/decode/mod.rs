@@ -19,7 +19,7 @@ use zune_jpeg::zune_core::options::DecoderOptions;
 
 use crate::base::error::{Error, Result};
 use crate::base::wording::grouped;
-use crate::files::input::read_file;
+use crate::files::Files;
 use profile::{Profile, Samples, Unusable};
 
 /// The largest image file that is read.
@@ -56,8 +56,8 @@ impl Decoded {
 }
 
 /// Reads an image file to print, in sRGB.
-pub(crate) fn open_image(path: &Path, max_pixels: u64) -> Result<DynamicImage> {
-    Ok(decode_for_print(&read_file(path, MAX_IMAGE_BYTES, "an image")?, path, max_pixels)?.into_srgb())
+pub(crate) fn open_image(files: &dyn Files, path: &Path, max_pixels: u64) -> Result<DynamicImage> {
+    Ok(decode_for_print(&files.read(path, MAX_IMAGE_BYTES, "an image")?, path, max_pixels)?.into_srgb())
 }
 
 /// The values stored in the PNG, JPEG, GIF, WebP or BMP file `name`, whatever it is called, after its
@@ -117,7 +117,7 @@ impl<'a> Checked<'a> {
         let pixels = u64::from(width) * u64::from(height);
         if pixels > max_pixels {
             let (name, limit) = (name.display(), grouped(max_pixels));
-            return Err(Error::new(format!(
+            return Err(Error::too_large(format!(
                 "{name} is {width} x {height}, over the limit of {limit} pixels"
             ))
             .with_hint("scale it down first"));

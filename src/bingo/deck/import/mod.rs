@@ -7,6 +7,7 @@ mod table;
 use super::format::{MAGIC, MAX_FACES};
 use super::{Face, Game};
 use crate::base::error::{Error, Result};
+use crate::base::message::{Mention, Message, message};
 use crate::base::wording::{counted, grouped};
 use crate::files::encoding::{Decoding, Text};
 
@@ -49,9 +50,8 @@ impl Imported {
     /// Reads a source of either kind, whatever its file is called.
     pub(crate) fn parse(bytes: &[u8], decoding: &Decoding, repairs: Repairs) -> Result<Self> {
         if bytes.starts_with(MAGIC) {
-            return Err(
-                Error::new("this is a dauber card file already").with_hint("print from it with --deck")
-            );
+            return Err(Error::new("this is a dauber card file already")
+                .with_hint(message!("print from it with {deck}", deck)));
         }
         let start = decoding.decode(&bytes[..bytes.len().min(1 << 16)]).text;
         let (mut imported, invalid) = match (classic::Layout::find(bytes), table::Heading::find(&start)) {
@@ -67,13 +67,16 @@ impl Imported {
         if invalid.count > 0 {
             let faces = counted(invalid.count, "face");
             if !repairs.skip_invalid || imported.faces.is_empty() {
-                let skip =
-                    if imported.faces.is_empty() { "" } else { ", or leave them out with --skip-invalid" };
+                let skip = if imported.faces.is_empty() {
+                    Message::default()
+                } else {
+                    message!(", or leave them out with {skip_invalid}", skip_invalid)
+                };
                 return Err(Error::new(format!(
                     "{faces} cannot be imported as {}-ball:{invalid}",
                     imported.game
                 ))
-                .with_hint(format!("correct them or find a whole copy of the file{skip}")));
+                .with_hint(message!("correct them or find a whole copy of the file{skip}", skip = skip)));
             }
             let warning = Error::new(format!("left out {faces}:{invalid}"));
             imported.warnings.push(warning.with_hint("the faces after each gap now have lower numbers"));
@@ -102,7 +105,6 @@ fn unrecognised(bytes: &[u8]) -> Error {
         0 => "the file is empty",
         _ => "no faces were found: it has neither classic records nor CSV columns named like r1c1 or B1",
     };
-    Error::new(message).with_hint(
-        "import CSV as `dauber faces` writes it, or a classic file: 128 bytes of header, then 24 or 25 for each face",
-    )
+    Error::new(message).with_hint(message!(
+        "import CSV as {listing} writes it, or a classic file: 128 bytes of header, then 24 or 25 for each face", listing = Mention::FaceListing))
 }

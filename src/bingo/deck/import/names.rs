@@ -3,6 +3,7 @@
 use csv::StringRecord;
 
 use crate::base::error::{Error, Result};
+use crate::base::message::{Mention, message};
 use crate::bingo::deck::Game;
 
 pub(super) const BINGO: &str = "bingo";
@@ -161,8 +162,9 @@ pub(super) fn bare_tickets(text: &str) -> Option<Error> {
 /// The same 15 numbers can be laid out in many ways, and a line is won on the printed one.
 fn ticket_without_rows() -> Error {
     Error::new("it lists 15 numbers for a 90-ball ticket, but the rows of the ticket are not given")
-        .with_hint(
+        .with_hint(message!(
             "give all 27 cells, with the blanks empty, in columns named r1c1 to r3c9; \
-         `dauber faces --game 90 --cards 6` shows how",
-        )
+             {listing} shows how",
+            listing = Mention::StripListing
+        ))
 }

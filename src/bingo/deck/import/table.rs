@@ -5,6 +5,7 @@ use csv::StringRecord;
 use super::names::{BINGO, Columns, Naming, plain};
 use super::{Imported, Repairs, Stored};
 use crate::base::error::{Error, Result};
+use crate::base::message::{Message, message};
 use crate::base::wording::{grouped, quoted};
 use crate::bingo::deck::Game;
 use crate::bingo::deck::faults::Faults;
@@ -133,9 +134,8 @@ pub(super) fn read(text: &str, heading: Heading, repairs: Repairs) -> Result<(Im
             Some(number) => number,
             None => {
                 let typed = quoted(field(&row, columns.face));
-                return Err(
-                    Error::new(format!("line {line}: {typed} is not a face number")).with_hint(RENUMBER)
-                );
+                return Err(Error::new(format!("line {line}: {typed} is not a face number"))
+                    .with_hint(renumber_hint()));
             }
         };
         for (other, &place) in other_numbers.iter_mut().zip(&columns.ids) {
@@ -171,7 +171,9 @@ fn ids_ignored(column: &str, id: &str, face: u64) -> Error {
         .with_hint("claims are checked by face number; to sort the rows by that column, name it face")
 }
 
-const RENUMBER: &str = "correct the face column, or number the rows from 1 as they stand with --renumber";
+fn renumber_hint() -> Message {
+    message!("correct the face column, or number the rows from 1 as they stand with {renumber}", renumber)
+}
 
 /// Claims are checked by face number, so a file must not change the numbers unasked or unsaid.
 fn check_numbers(sorted: &[(u64, Option<Stored>)]) -> Result<Option<Error>> {
@@ -183,7 +185,7 @@ fn check_numbers(sorted: &[(u64, Option<Stored>)]) -> Result<Option<Error>> {
             2 => format!("face {} is missing", grouped(before + 1)),
             _ => format!("faces {} to {} are missing", grouped(before + 1), grouped(after - 1)),
         };
-        return Err(Error::new(problem).with_hint(RENUMBER));
+        return Err(Error::new(problem).with_hint(renumber_hint()));
     }
     Ok(sorted.first().filter(|first| first.0 != 1).map(|first| {
         Error::new(format!("a card file starts at face 1, so face {} is now face 1", grouped(first.0)))

@@ -61,6 +61,6 @@ fn key(name: &str) -> String {
 }
 
 fn too_large(limit: &str) -> Error {
-    Error::new(format!("it unpacks to more than the limit of {limit}"))
+    Error::too_large(format!("it unpacks to more than the limit of {limit}"))
         .with_hint("save the sheet with the entries as CSV")
 }

@@ -16,6 +16,7 @@ use self::archive::Archive;
 use self::sheets::Sheets;
 use super::table::Table;
 use crate::base::error::{Error, Result};
+use crate::base::message::Message;
 
 /// Whether the file is a zip archive, as both kinds of workbook are.
 pub(super) fn is_workbook(bytes: &[u8]) -> bool {
@@ -23,7 +24,7 @@ pub(super) fn is_workbook(bytes: &[u8]) -> bool {
 }
 
 /// Reads a workbook. Whatever was left out, or may not read as the sheet shows it, gets a note.
-pub(super) fn read(bytes: &[u8], notes: &mut Vec<String>) -> Result<Table> {
+pub(super) fn read(bytes: &[u8], notes: &mut Vec<Message>) -> Result<Table> {
     let mut table = Table::default();
     let mut add = |row, column, text: &str| table.add(row, column, text);
     let mut sheets = Sheets::new(&mut add);
@@ -35,7 +36,7 @@ pub(super) fn read(bytes: &[u8], notes: &mut Vec<String>) -> Result<Table> {
     } else {
         xlsx::read(&mut archive, &mut sheets)?;
     }
-    notes.extend(sheets.notes()?);
+    notes.extend(sheets.notes()?.into_iter().map(Message::from));
     Ok(table)
 }
 

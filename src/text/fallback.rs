@@ -1,7 +1,7 @@
 //! Fallback fonts: those installed on the system, or those that a job record pins.
 //!
 //! Fonts are ranked by their own names and styles, and a choice depends on nothing but the text at
-//! hand and the job's CJK text. A shelf of only the fonts that were chosen therefore chooses the
+//! hand and the job's CJK text. A set of only the fonts that were chosen therefore chooses the
 //! same ones again.
 
 use std::path::PathBuf;
@@ -16,6 +16,7 @@ use super::region::{CjkText, Region, is_cjk};
 use super::typeface::{Typeface, Weight};
 use crate::base::characters::{can_spell, script_of};
 use crate::base::error::Result;
+use crate::files::{DISK, Files};
 use crate::frame::Coverage;
 
 /// Sans-serif families of Linux, macOS and Windows that sit well beside Roboto, best first.
@@ -44,7 +45,7 @@ const FAVOURED: [&str; 21] = [
 ];
 
 #[derive(Default)]
-pub(super) struct Shelf {
+pub(super) struct FallbackFonts {
     database: Database,
     /// Best first.
     families: Vec<Family>,
@@ -68,7 +69,7 @@ struct Candidate {
     used: AtomicBool,
 }
 
-impl Shelf {
+impl FallbackFonts {
     /// The installed fonts, or those in the folders that `DAUBER_FONT_PATH` lists.
     pub(super) fn system() -> Self {
         match std::env::var_os("DAUBER_FONT_PATH") {
@@ -101,10 +102,14 @@ impl Shelf {
     }
 
     /// The fonts of a job record. One that has moved is looked for, by its hash, on `system`.
-    pub(super) fn pinned<'a>(files: &[FontFile], system: impl Fn() -> &'a Shelf) -> Result<Self> {
+    pub(super) fn pinned<'a>(
+        files: &dyn Files,
+        fonts: &[FontFile],
+        system: impl Fn() -> &'a FallbackFonts,
+    ) -> Result<Self> {
         let (mut database, mut candidates) = (Database::new(), Vec::new());
-        for file in files {
-            let font = file.open().or_else(|error| {
+        for file in fonts {
+            let font = file.open(files).or_else(|error| {
                 system().find_moved(file).ok_or_else(|| {
                     error.with_hint(format!(
                         "install the same version of {}, or delete it from the job file to use another font",
@@ -123,7 +128,7 @@ impl Shelf {
     fn find_moved(&self, file: &FontFile) -> Option<OpenFont> {
         let same = |other: &&Candidate| other.file.index == file.index && other.file.name == file.name;
         let mut namesakes = self.candidates().filter(same);
-        namesakes.find_map(|other| FontFile { path: other.file.path.clone(), ..file.clone() }.open().ok())
+        namesakes.find_map(|other| FontFile { path: other.file.path.clone(), ..file.clone() }.open(DISK).ok())
     }
 
     fn ranking(database: Database, mut candidates: Vec<Candidate>) -> Self {
@@ -153,7 +158,9 @@ impl Shelf {
     pub(super) fn family(&self, name: &str) -> impl Iterator<Item = &Typeface> {
         let families = self.families.iter().filter(move |family| family.name.eq_ignore_ascii_case(name));
         let members = families.flat_map(|family| &family.members);
-        members.filter_map(|member| Some(&member.font.get_or_init(|| member.file.open().ok()).as_ref()?.face))
+        members.filter_map(|member| {
+            Some(&member.font.get_or_init(|| member.file.open(DISK).ok()).as_ref()?.face)
+        })
     }
 
     /// Counts as used every font that could set one of the graphemes that have none. An older record
@@ -166,10 +173,10 @@ impl Shelf {
         }
     }
 
-    /// Gives a font to each grapheme that has none, where the shelf holds one.
+    /// Gives a font to each grapheme that has none, where there is one.
     ///
     /// All the letters of one script share a font if they can, and punctuation follows the letters.
-    /// `lacks` hears of each grapheme that the shelf has no font for, and may end the search.
+    /// `lacks` hears of each grapheme that has no font here, and may end the search.
     pub(super) fn fill<'a>(
         &'a self,
         graphemes: &mut [(&str, Option<&'a Typeface>)],
@@ -311,7 +318,7 @@ impl Shelf {
         }
         able.sort_by_key(|&(is_restricted, distance, _)| (is_restricted, distance));
         able.into_iter().find_map(|(.., member)| {
-            let face = &member.font.get_or_init(|| member.file.open().ok()).as_ref()?.face;
+            let face = &member.font.get_or_init(|| member.file.open(DISK).ok()).as_ref()?.face;
             graphemes.iter().all(|grapheme| face.covers(grapheme)).then(|| {
                 member.used.store(true, Ordering::Relaxed);
                 face.at(weight.number())
@@ -366,7 +373,7 @@ impl Candidate {
     }
 }
 
-impl std::fmt::Debug for Shelf {
+impl std::fmt::Debug for FallbackFonts {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         f.debug_list().entries(self.candidates().map(|candidate| &candidate.file.name)).finish()
     }
