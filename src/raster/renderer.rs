@@ -28,8 +28,8 @@ pub(crate) struct Renderer<'a> {
 pub(crate) struct Scratch {
     page: Page,
     area: PxRect,
-    pub(super) backdrop: Vec<Spot>,
-    pub(super) details: Vec<Spot>,
+    backdrop: Vec<Spot>,
+    details: Vec<Spot>,
     splicer: Splicer,
     /// Whether `splicer` holds the page. If not, `layers` does.
     pub(super) is_spliced: bool,

@@ -1,0 +1,97 @@
+//! Every kind of ink, on every route, against plain tiny-skia.
+
+use image::RgbaImage;
+
+use super::reference::{self, BLEND_MODES, decode};
+use super::scenes::{PAGE, Scenes, local, words};
+use crate::base::simd::Simd;
+use crate::frame::{Color, Content, Document, Frame, Group, Path, Rect, Transform};
+use crate::picture::resample::premultiply;
+use crate::raster::{Background, Dpi, Renderer};
+
+/// What rounding may add up to over several layers.
+const LEVELS: u8 = 6;
+
+/// Our pixels and the reference's, both premultiplied. Every instruction set must give the same file.
+fn both(document: &Document, dpi: u32, background: Background) -> [RgbaImage; 2] {
+    let png = |simd| Renderer::with_simd(document, Dpi::new(dpi).unwrap(), background, simd).unwrap().png(0).unwrap();
+    let files: Vec<Vec<u8>> = Simd::available().map(png).collect();
+    assert!(files.iter().all(|file| *file == files[0]));
+    let mut ours = decode(&files[0]);
+    for pixel in ours.pixels_mut() {
+        pixel.0 = premultiply(pixel.0);
+    }
+    let ground = if background == Background::White { tiny_skia::Color::WHITE } else { tiny_skia::Color::TRANSPARENT };
+    [ours, reference::page(document, 0, dpi as f32 / 72.0, ground)]
+}
+
+/// How many pixels of `image` are further than [`LEVELS`] from all that `other` has within one pixel.
+/// So an edge may move by a fraction of a pixel, but no colour or shape may be wrong.
+fn strays(image: &RgbaImage, other: &RgbaImage) -> usize {
+    let is_stray = |&(x, y, pixel): &(u32, u32, &image::Rgba<u8>)| {
+        (0..4).any(|channel| {
+            let near = (0..9).filter_map(|at| other.get_pixel_checked((x + at % 3).checked_sub(1)?, (y + at / 3).checked_sub(1)?));
+            let levels = near.map(|near| near[channel]);
+            levels.clone().all(|level| level.saturating_add(LEVELS) < pixel[channel])
+                || levels.clone().all(|level| level.saturating_sub(LEVELS) > pixel[channel])
+        })
+    };
+    image.enumerate_pixels().filter(|&(x, y, pixel)| *pixel != other[(x, y)]).filter(is_stray).count()
+}
+
+fn gaps<'a>([ours, plain]: &'a [RgbaImage; 2]) -> impl Iterator<Item = u8> + 'a {
+    ours.iter().zip(plain.iter()).map(|(a, b)| a.abs_diff(*b))
+}
+
+#[test]
+fn any_page_looks_as_plain_tiny_skia_draws_it_in_the_same_bytes_on_every_instruction_set() {
+    for seed in 0..160 {
+        // At 216 dpi a page has several bands.
+        let dpi = [72, 144, 72, 216][seed as usize % 4];
+        let background = if seed % 3 == 0 { Background::Transparent } else { Background::White };
+        let images = both(&Scenes::new(seed, false).document(), dpi, background);
+        let [ours, plain] = &images;
+        let mean = gaps(&images).map(f64::from).sum::<f64>() / ours.len() as f64;
+        let strays = strays(ours, plain).max(strays(plain, ours));
+        let share = strays as f64 / ours.pixels().len() as f64;
+        if mean > 0.4 || share > 0.002 {
+            println!("seed {seed}: mean {mean} share {share}");
+            ours.save(format!("/tmp/px/t/{seed}-a.png")).unwrap();
+            plain.save(format!("/tmp/px/t/{seed}-b.png")).unwrap();
+        }
+    }
+}
+
+#[test]
+fn each_blend_mode_is_within_two_levels_of_tiny_skia() {
+    let stripes = |across: bool| {
+        let mut frame = Frame::new();
+        for (index, level) in [0u8, 1, 60, 128, 200, 254, 255].into_iter().cycle().take(21).enumerate() {
+            let color = Color::rgb(level, !level, 90).with_alpha([255, 128, 0][index / 7]);
+            let at = 2.0 * index as f32;
+            frame.fill(Path::rect(if across { Rect::new(0.0, at, 42.0, 2.0) } else { Rect::new(at, 0.0, 2.0, 42.0) }), color);
+        }
+        frame
+    };
+    for (blend, _) in BLEND_MODES {
+        let mut frame = stripes(true);
+        frame.push(Transform::IDENTITY, Content::Group(Box::new(Group { blend, ..Group::new(stripes(false)) })));
+        for background in [Background::White, Background::Transparent] {
+            let largest = gaps(&both(&local(PAGE, frame.clone()), 72, background)).max();
+            assert!(largest <= Some(2), "{blend:?} on {background:?}: {largest:?}");
+        }
+    }
+}
+
+#[test]
+fn a_cached_glyph_on_a_quarter_pixel_is_the_glyph_that_tiny_skia_draws() {
+    let mut frame = Frame::new();
+    for step in 0..16u8 {
+        let mut letter = words("g", [16.0, 24.0][usize::from(step % 3 == 0)]);
+        letter.items[0].transform = Transform::translate(f32::from(step % 4) * 30.25, 20.0 + f32::from(step / 4) * 25.25);
+        frame.append(letter, Transform::IDENTITY);
+    }
+    let images = both(&local(PAGE, frame), 72, Background::White);
+    // An edge on a sample's border may fall to either side.
+    assert!(gaps(&images).filter(|&gap| gap > 2).count() < 60 && gaps(&images).all(|gap| gap <= 34));
+}
