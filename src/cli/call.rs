@@ -77,6 +77,7 @@ fn serve(_: &Args, _: Console) -> Result<()> {
 /// The caller, and where its log is.
 fn open_caller(args: &Args, console: Console) -> Result<(Caller, PathBuf)> {
     let mut hall = open_hall(&args.job, console)?;
+    hall.job.check_pictures()?;
     let game = args.choice.find(&hall)?;
     let blackout = hall.is_blackout(hall.games[game]);
     let pattern = args.pattern.one(&mut hall, blackout, &args.job, console)?;

@@ -30,8 +30,7 @@ enum Format {
     Json,
 }
 
-pub(super) fn run(mut args: Args, console: Console) -> Result<Outcome> {
-    args.job.flags.blank_pictures = true;
+pub(super) fn run(args: Args, console: Console) -> Result<Outcome> {
     let job =
         args.job.resolve(Purpose::Show { sheets: &args.sheets, is_chosen: args.sheets != "all" }, console)?;
     let sheets = job.sheets(parse_sheet_range(&args.sheets)?)?;

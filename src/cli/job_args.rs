@@ -201,7 +201,7 @@ fn build(mut options: Options) -> Result<Job> {
     {
         options.paper = Some(home_paper().into());
     }
-    Job::new(JobOptions(options))
+    Job::with_unread_pictures(JobOptions(options))
 }
 
 fn late_start(job: &Job) -> Option<Error> {

@@ -41,7 +41,6 @@ pub(super) fn run(mut args: Args, console: Console) -> Result<Outcome> {
     if in_play == Some(0) {
         return Err(Error::new("a game needs cards").with_hint("give --cards 1 or more"));
     }
-    args.job.flags.blank_pictures = true;
     let mut hall = open_hall(&args.job, console)?;
     let game = hall.games[args.choice.find(&hall)?];
     let blackout = hall.is_blackout(game);

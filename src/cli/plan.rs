@@ -21,6 +21,7 @@ pub(super) struct Args {
 
 pub(super) fn run(args: Args, console: Console) -> Result<Outcome> {
     let job = args.job.resolve(Purpose::Plan, console)?;
+    job.check_pictures()?;
     console.answer(text(&job), &to_json(&job))?;
     Ok(Outcome::Done)
 }

@@ -47,6 +47,7 @@ pub(super) fn run(args: Args, console: Console) -> Result<Outcome> {
     let range = args.sheets.as_str();
     let is_chosen = args.face.is_some() || !["1", "all"].contains(&range);
     let job = args.job.resolve(Purpose::Show { sheets: range, is_chosen }, console)?;
+    job.check_pictures()?;
     let sheets = job.sheets(parse_sheet_range(range)?)?;
     let number = args.face.as_deref().map(|typed| job.card_number(typed)).transpose()?;
     let faces = number.map(|number| job.faces_of(number));

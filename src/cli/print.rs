@@ -54,6 +54,7 @@ pub(super) fn run(args: Args, console: Console) -> Result<Outcome> {
     let range = args.sheets.as_deref().unwrap_or("all");
     // The process ends with this command, so freeing a long list's glyphs one by one is wasted time.
     let job = ManuallyDrop::new(args.job.resolve(Purpose::Print(range), console)?);
+    job.check_pictures()?;
     let sheets = job.sheets(parse_sheet_range(range)?)?;
     let output = output_path(&args, &job, &sheets)?;
     let bar = console.progress(sheets.count(), "sheets");

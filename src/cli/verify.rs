@@ -51,8 +51,7 @@ pub(super) struct Args {
     job: JobArgs,
 }
 
-pub(super) fn run(mut args: Args, console: Console) -> Result<Outcome> {
-    args.job.flags.blank_pictures = args.output.is_none();
+pub(super) fn run(args: Args, console: Console) -> Result<Outcome> {
     let mut hall = open_hall(&args.job, console)?;
     if hall.known == Known::Game {
         return Err(unknown_cards(&args.job, "the claim cannot be checked"));

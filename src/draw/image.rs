@@ -6,16 +6,7 @@ use std::sync::Arc;
 use crate::base::error::{Error, Result};
 use crate::files::{DiskFiles, Files};
 use crate::frame::{self as model, Bitmap, Size};
-mod picture {
-    use super::*;
-    pub fn open(files: Arc<dyn Files>, path: &Path) -> Result<model::Image> {
-        from_bytes(files.read(path, 1 << 30, "an image")?, path)
-    }
-    pub fn from_bytes(bytes: Vec<u8>, path: &Path) -> Result<model::Image> {
-        let i = crate::picture::decode::decode_image(&bytes, path, 1 << 30)?.into_rgba8();
-        Ok(Bitmap { width: i.width(), height: i.height(), rgba: i.into_raw() }.into())
-    }
-}
+use crate::picture;
 
 /// A PNG, JPEG, GIF, WebP or BMP image, upright and in sRGB, or plain pixels.
 ///

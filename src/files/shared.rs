@@ -15,6 +15,11 @@ impl SharedFiles {
     pub(crate) fn new(files: impl Files + 'static) -> Self {
         Self(AssertUnwindSafe(Arc::new(files)))
     }
+
+    /// For what reads a file later, as a lazy image does.
+    pub(crate) fn handle(&self) -> &Arc<dyn Files> {
+        &self.0
+    }
 }
 
 impl Default for SharedFiles {

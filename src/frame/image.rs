@@ -28,6 +28,7 @@ pub(crate) struct Jpeg {
 }
 
 /// An image in the form that suits a PDF.
+#[derive(Clone)]
 pub(crate) enum Embedded {
     Jpeg(Jpeg),
     Bitmap(Arc<Bitmap>),

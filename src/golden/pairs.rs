@@ -10,11 +10,12 @@ use rayon::prelude::*;
 use super::compare::{Comparison, compare};
 use super::rows::Source;
 use super::tolerance::Tolerance;
-use super::tree::{Tree, is_image_name, shown};
+use super::tree::{Tree, shown};
 use super::{make_folders_for, read_image};
 use crate::base::error::{Error, Result};
 use crate::base::message::{Mention, message};
 use crate::files::output::{Outputs, is_stream};
+use crate::picture::is_picture_name;
 
 /// Two files, or two folders, and the images that they hold.
 pub(crate) struct Inputs {
@@ -184,7 +185,7 @@ impl Inputs {
             return Ok(());
         }
         let real = resolved(output);
-        let touches = |input: &PathBuf| real == *input || (real.starts_with(input) && is_image_name(&real));
+        let touches = |input: &PathBuf| real == *input || (real.starts_with(input) && is_picture_name(&real));
         if self.real.iter().any(touches) {
             return Err(Error::new(format!(
                 "writing {} would change the images being compared",

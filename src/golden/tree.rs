@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use crate::base::error::{Error, Result};
 use crate::files::output::is_staging_name;
+use crate::picture::is_picture_name;
 
 /// The files of a folder and its subfolders.
 #[derive(Debug, Default)]
@@ -48,7 +49,7 @@ impl Tree {
             }
             if path.is_dir() {
                 self.add(&path, &prefix.join(name), except, above)?;
-            } else if is_image_name(&path) && (path.is_file() || !path.exists()) {
+            } else if is_picture_name(&path) && (path.is_file() || !path.exists()) {
                 // A broken link fails as unreadable, but reading a pipe could wait for ever.
                 self.images.insert(prefix.join(name));
             } else {
@@ -58,11 +59,6 @@ impl Tree {
         above.pop();
         Ok(())
     }
-}
-
-pub(super) fn is_image_name(path: &Path) -> bool {
-    let known = ["png", "jpg", "jpeg", "gif", "webp", "bmp"];
-    path.extension().is_some_and(|extension| known.iter().any(|known| extension.eq_ignore_ascii_case(known)))
 }
 
 /// A path within a tree as it is shown and matched, with `/` on every system.

@@ -1,5 +1,13 @@
-//! Decoding and scaling pictures.
+//! Users' pictures: finding, decoding and scaling them, and how a PDF stores them.
 
 pub(crate) mod decode;
+mod folder;
+mod photo;
 pub(crate) mod resample;
-pub(crate) mod scale;
+mod scale;
+mod source;
+#[cfg(test)]
+mod tests;
+
+pub(crate) use folder::{file_name, is_picture_name, list_folder};
+pub(crate) use source::{Finish, Picture, from_bytes, open};

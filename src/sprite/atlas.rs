@@ -1,7 +1,7 @@
 //! Packing cards onto an exact grid, with the JSON that game engines read.
 
 use std::collections::HashSet;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use serde_json::{Map, Value, json};
 
@@ -11,6 +11,7 @@ use super::{Card, MAX_LINES, MAX_PIXELS, check_size, read};
 use crate::base::error::{Error, Result};
 use crate::base::wording::grouped;
 use crate::files::Files;
+use crate::picture::{file_name, list_folder};
 
 /// What the JSON says wrote it.
 pub(super) const APP: &str = "dauber";
@@ -112,25 +113,24 @@ pub(crate) struct Folder {
 /// The pictures in a folder. Those that `names` describe come first, a suit to a row; the rest
 /// follow in the order of their file names.
 pub(crate) fn read_folder(source: &dyn Files, folder: &Path, names: &Names) -> Result<Folder> {
-    let (mut files, others) = pictures_in(source, folder)?;
+    let stem = |path: &Path| path.file_stem().unwrap_or_default().to_string_lossy().to_lowercase();
+    let listing = list_folder(source, folder, MAX_LINES * MAX_LINES, stem)?;
+    let others =
+        listing.others.iter().filter(|path| !source.is_folder(path)).map(|path| file_name(path)).collect();
+    let mut files = listing.pictures;
     let order: Vec<String> = names
         .suits
         .iter()
         .flat_map(|suit| names.ranks.iter().map(move |rank| joined(rank, suit).to_lowercase()))
         .collect();
-    let stem = |path: &PathBuf| path.file_stem().unwrap_or_default().to_string_lossy().to_lowercase();
-    let stems: HashSet<String> = files.iter().map(stem).collect();
+    let stems: HashSet<String> = files.iter().map(|path| stem(path)).collect();
     if let Some(missing) = order.iter().find(|name| !stems.contains(*name)) {
         return Err(Error::new(format!("{} has no picture named {missing}", folder.display()))
             .with_hint("name the files RANK-SUIT, or leave out the names"));
     }
     files.sort_by_cached_key(|path| {
         let stem = stem(path);
-        (
-            order.iter().position(|name| *name == stem).unwrap_or(usize::MAX),
-            with_long_numbers(&stem),
-            path.clone(),
-        )
+        order.iter().position(|name| *name == stem).unwrap_or(usize::MAX)
     });
 
     let (mut entries, mut pixels) = (Vec::new(), 0);
@@ -158,44 +158,4 @@ pub(crate) fn read_folder(source: &dyn Files, folder: &Path, names: &Names) -> R
     };
     reflow(&mut entries, columns as u32);
     Ok(Folder { entries, others })
-}
-
-/// The pictures directly in a folder, and the names of its other files.
-fn pictures_in(source: &dyn Files, folder: &Path) -> Result<(Vec<PathBuf>, Vec<String>)> {
-    let failed = |cause| Error::reading(folder, cause);
-    let mut files = Vec::new();
-    let mut others = Vec::new();
-    for path in source.list(folder).map_err(failed)? {
-        let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
-        let hidden = path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."));
-        if hidden || source.is_folder(&path) {
-            continue;
-        }
-        if ["png", "gif", "jpg", "jpeg", "bmp", "webp"].contains(&extension.as_str()) {
-            files.push(path);
-        } else {
-            others.push(path.file_name().unwrap_or_default().to_string_lossy().into_owned());
-        }
-        if files.len() > MAX_LINES * MAX_LINES {
-            let message = format!(
-                "{} is over the limit of {} pictures",
-                folder.display(),
-                grouped(files.len() as u64 - 1)
-            );
-            return Err(Error::too_large(message).with_hint("take fewer at a time"));
-        }
-    }
-    if files.is_empty() {
-        return Err(Error::new(format!("{} holds no PNG, GIF, JPEG, BMP or WebP file", folder.display()))
-            .with_hint("name the folder that has the cards directly in it"));
-    }
-    others.sort();
-    Ok((files, others))
-}
-
-/// A name with its numbers padded, so that 2 sorts before 10.
-fn with_long_numbers(name: &str) -> Vec<u8> {
-    let runs = name.as_bytes().chunk_by(|a, b| a.is_ascii_digit() == b.is_ascii_digit());
-    let zeros = |run: &[u8]| if run[0].is_ascii_digit() { 20usize.saturating_sub(run.len()) } else { 0 };
-    runs.flat_map(|run| std::iter::repeat_n(b'0', zeros(run)).chain(run.iter().copied())).collect()
 }

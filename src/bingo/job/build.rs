@@ -16,12 +16,13 @@ use crate::base::message::{Mention, message};
 use crate::base::wording::{counted, grouped};
 use crate::bingo::card::{self, CLASSIC_COLORS, CardArt, CardColor, Design, Geometry};
 use crate::bingo::deck::{CardFile, Dealer, Deck, FACE_ALGORITHM, Game};
-use crate::bingo::list::load_pictures;
+use crate::bingo::list::cell_images;
 use crate::files::Files;
 use crate::files::encoding::Decoding;
-use crate::frame::{Bitmap, Image, Pt, Size};
+use crate::frame::{Image, ImageSource, Pt, Size};
 use crate::paper::{Imposition, Paper, SAFE_MARGIN, SheetSetup};
-use crate::picture::decode::{MAX_IMAGE_BYTES, decode_for_print};
+use crate::picture::Picture;
+use crate::picture::decode::MAX_IMAGE_BYTES;
 use crate::text::{FontFile, Typesetter};
 
 const MAX_CARDS: u64 = 10_000_000;
@@ -68,18 +69,8 @@ pub(super) fn job(mut options: Options) -> Result<Job> {
 
     if let (Deck::Entries(entries), [_, ..]) = (&mut deck, &list_source.pictures[..]) {
         let side = card::picture_side(card.width / entries.columns() as f32 * imposition.scale);
-        entries.set_pictures(if options.blank_pictures {
-            let blank = Image::from(Bitmap { width: 1, height: 1, rgba: vec![0; 4] });
-            vec![blank; list_source.pictures.len()]
-        } else {
-            load_pictures(
-                &*options.reading.files,
-                &list_source.pictures,
-                side,
-                design.style == card::Style::Mono,
-                &mut file_warnings,
-            )?
-        });
+        let grey = design.style == card::Style::Mono;
+        entries.set_pictures(cell_images(&mut list_source.pictures, side, grey, &mut file_warnings));
     }
     let mut typesetter = typesetter(&mut options)?.for_texts(design.texts(&deck));
     let art = draw_to_fit(&mut typesetter, &mut file_warnings, |typesetter| {
@@ -300,28 +291,13 @@ fn logo(
     hash: &mut Option<String>,
     warnings: &mut Vec<Error>,
 ) -> Result<Image> {
-    /// Over 300 dpi on the largest card of a Tabloid sheet.
-    const MOST_PIXELS: (u32, u32) = (1_600, 320);
     let bytes = files.read(path, MAX_IMAGE_BYTES, "an image")?;
     pin(hash, format!("{:x}", Sha256::digest(&bytes)), path, "logo")?;
-    let mut decoded = decode_for_print(&bytes, path, 64_000_000)?;
-    warnings.extend(decoded.warning.take());
-    let mut image = decoded.into_srgb().into_rgba8();
-    // A logo always lies on white, and its edges scale cleanly once they are opaque.
-    for pixel in image.pixels_mut() {
-        let [red, green, blue, alpha] = pixel.0.map(u32::from);
-        pixel.0 =
-            [red, green, blue, 255].map(|level| ((level * alpha + 255 * (255 - alpha) + 127) / 255) as u8);
-    }
-    let mut image = image::DynamicImage::from(image);
-    if image.width() > MOST_PIXELS.0 || image.height() > MOST_PIXELS.1 {
-        image = image.thumbnail(MOST_PIXELS.0, MOST_PIXELS.1);
-    }
-    Ok(Image::from(Bitmap {
-        width: image.width(),
-        height: image.height(),
-        rgba: image.into_rgba8().into_raw(),
-    }))
+    let logo = Picture::from_bytes(bytes, path, 64_000_000)?.as_logo();
+    warnings.extend(logo.warning().cloned());
+    // It is on every card, so damage is reported at once.
+    logo.bitmap()?;
+    Ok(Image::new(logo))
 }
 
 fn sheet(options: &mut Options, home: bool) -> Result<(Paper, SheetSetup)> {

@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
@@ -182,9 +183,9 @@ pub(super) fn deck(
     if let Some(path) = options.words.take() {
         named_free = read_words(options, path, decoding, source)?;
     } else if let Some(folder) = options.images.take() {
-        source.pictures = list::list_pictures(&*files, &folder, &mut source.notes)?;
+        source.pictures = list::list_pictures(files.handle(), &folder, &mut source.notes)?;
     } else {
-        source.pictures = open_pictures(&*files, options.entries.as_deref().unwrap_or_default())?;
+        source.pictures = open_pictures(files.handle(), options.entries.as_deref().unwrap_or_default())?;
     }
     record_pictures(options, &source.pictures);
 
@@ -250,7 +251,7 @@ fn read_words(
 }
 
 /// The pictures that a job file names, each as it was when it was recorded.
-fn open_pictures(files: &dyn Files, entries: &[Recorded]) -> Result<Vec<PictureFile>> {
+fn open_pictures(files: &Arc<dyn Files>, entries: &[Recorded]) -> Result<Vec<PictureFile>> {
     let named = entries
         .iter()
         .map(Recorded::fields)

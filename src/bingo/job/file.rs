@@ -100,13 +100,12 @@ impl Options {
             return Err(Error::new(format!("the name {} is not valid Unicode", path.display()))
                 .with_hint("rename it"));
         }
-        let blank_pictures = flags.blank_pictures;
         let (mut table, flags) = (self.to_table()?, flags.to_table()?);
         for (_, outdated) in REPLACES.iter().filter(|(key, _)| flags.contains_key(*key)) {
             table.retain(|key, _| !outdated.contains(&key));
         }
         table.extend(flags);
-        Ok(Self { blank_pictures, reading: self.reading, ..from_table(table)? })
+        Ok(Self { reading: self.reading, ..from_table(table)? })
     }
 
     fn to_table(&self) -> Result<Table> {

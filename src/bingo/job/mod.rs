@@ -86,7 +86,19 @@ pub struct Plan {
 impl Job {
     /// Checks the options, opens the files that they name, and fits all text.
     pub fn new(options: JobOptions) -> Result<Self> {
+        let job = Self::with_unread_pictures(options)?;
+        job.check_pictures()?;
+        Ok(job)
+    }
+
+    /// As [`Job::new`], for a task that may draw no picture: decoding photos takes seconds.
+    pub(crate) fn with_unread_pictures(options: JobOptions) -> Result<Self> {
         build::job(options.0)
+    }
+
+    /// Fails if a picture is damaged, so that this is known before any output appears.
+    pub(crate) fn check_pictures(&self) -> Result<()> {
+        crate::bingo::list::check_pictures(&self.list_source.pictures)
     }
 
     /// Counts the cards and the paper.

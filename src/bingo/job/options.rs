@@ -101,10 +101,6 @@ pub(crate) struct Options {
     /// `words` or `images`, as a record holds them.
     #[cfg_attr(feature = "cli", arg(skip))]
     pub(crate) entries: Option<Vec<Recorded>>,
-    /// Leaves pictures blank, for a command that draws none: decoding photos takes seconds.
-    #[cfg_attr(feature = "cli", arg(skip))]
-    #[serde(skip)]
-    pub(crate) blank_pictures: bool,
     #[cfg_attr(feature = "cli", arg(skip))]
     #[serde(skip)]
     pub(crate) reading: Reading,

@@ -19,7 +19,7 @@ mod workbook;
 
 pub(crate) use columns::Selection;
 pub(crate) use formats::{read_columns, sheet_as_text};
-pub(crate) use pictures::{PictureFile, list_pictures, load_pictures, open_pictures};
+pub(crate) use pictures::{PictureFile, cell_images, check_pictures, list_pictures, open_pictures};
 pub(crate) use table::{Row, header_key, used_columns};
 #[cfg(feature = "internals")]
 pub(crate) use words::parse_words;

@@ -1,8 +1,8 @@
-//! A folder of pictures: which files count, what they are called, and decoding them in little memory.
+//! A folder of pictures: what they are called, which are the same, and checking them in little memory.
 
 use std::collections::{HashMap, HashSet};
-use std::io::Cursor;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use rayon::prelude::*;
@@ -10,19 +10,17 @@ use sha2::{Digest, Sha256};
 
 use super::table::tidy;
 use super::words::merged_note;
-use crate::base::error::{Error, Result};
+use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::message::Message;
-use crate::base::wording::{counted, grouped, some_of};
-use crate::files::{FileKind, Files};
-use crate::frame::Image;
-use crate::picture::decode::{MAX_IMAGE_BYTES, decode_for_print, decode_image};
-use crate::picture::scale::{MAX_SIDE, for_print, shrunk};
+use crate::base::wording::{counted, some_of};
+use crate::files::Files;
+use crate::frame::{Image, ImageSource};
+use crate::picture::decode::MAX_IMAGE_BYTES;
+use crate::picture::{Finish, Picture, file_name, list_folder};
 
 const MAX_PICTURES: usize = 500;
-const MAX_PIXELS: u64 = 120_000_000;
 /// Pictures are decoded side by side only while their pixels add up to less than this.
 const PIXELS_AT_ONCE: u64 = 40_000_000;
-const EXTENSIONS: [&str; 8] = ["png", "jpg", "jpeg", "jpe", "jfif", "gif", "webp", "bmp"];
 
 /// A picture that has been looked at, but not decoded.
 #[derive(Debug, Clone)]
@@ -31,122 +29,88 @@ pub(crate) struct PictureFile {
     /// Its caption, and what the caller says.
     pub(crate) name: String,
     pub(crate) sha256: String,
-    pixels: u64,
+    picture: Picture,
 }
 
 impl PictureFile {
     /// Hashes the file, and refuses it if its header is over a limit.
-    fn open(source: &dyn Files, path: PathBuf, name: String) -> Result<Self> {
-        let bytes = source.read(&path, MAX_IMAGE_BYTES, "a picture")?;
-        let reader = image::ImageReader::new(Cursor::new(&bytes)).with_guessed_format();
-        let (width, height) =
-            reader.ok().and_then(|reader| reader.into_dimensions().ok()).unwrap_or_default();
-        let pixels = u64::from(width) * u64::from(height);
-        if pixels == 0 || pixels > MAX_PIXELS {
-            // The decoder says what is wrong with it.
-            decode_image(&bytes, &path, MAX_PIXELS)?;
-        }
-        if width.max(height) > MAX_SIDE {
-            let (path, limit) = (path.display(), grouped(MAX_SIDE.into()));
-            return Err(Error::too_large(format!(
-                "{path} is {width} x {height}, over the limit of {limit} pixels a side"
-            ))
-            .with_hint("scale it down first"));
-        }
-        Ok(Self { path, name, sha256: format!("{:x}", Sha256::digest(&bytes)), pixels })
+    fn open(source: &Arc<dyn Files>, path: &Path, name: &str) -> Result<Self> {
+        let picture = Picture::open(source.clone(), path)?;
+        let sha256 = format!("{:x}", Sha256::digest(source.read(path, MAX_IMAGE_BYTES, "a picture")?));
+        Ok(Self { path: path.into(), name: name.into(), sha256, picture })
     }
 }
 
 /// The different pictures in `folder`, in the order of their names. `notes` gains what was left out.
 pub(crate) fn list_pictures(
-    source: &dyn Files,
+    source: &Arc<dyn Files>,
     folder: &Path,
     notes: &mut Vec<Message>,
 ) -> Result<Vec<PictureFile>> {
-    let (mut found, mut others) = (Vec::new(), Vec::new());
-    for path in source.list(folder).map_err(|cause| Error::reading(folder, cause))? {
-        let name = tidy(&path.file_name().unwrap_or_default().to_string_lossy());
-        let extension = path.extension().unwrap_or_default();
-        let is_picture = EXTENSIONS.iter().any(|known| extension.eq_ignore_ascii_case(known));
-        if name.starts_with('.') || ["thumbs.db", "desktop.ini"].contains(&name.to_lowercase().as_str()) {
-            continue;
-        } else if is_picture && matches!(source.kind(&path), Ok(FileKind::File(_)) | Err(_)) {
-            found.push((name, path));
-        } else {
-            others.push(name);
-        }
-        if found.len() > MAX_PICTURES {
-            return Err(Error::too_large(format!(
-                "{} is over the limit of {MAX_PICTURES} pictures",
-                folder.display()
-            ))
-            .with_hint("copy the ones that you want into a folder of their own"));
-        }
-    }
-    others.sort();
-    let others = (!others.is_empty()).then(|| (counted(others.len() as u64, "item"), some_of(&others)));
-    if found.is_empty() {
-        let only = others.map(|(_, names)| format!(", only {names}")).unwrap_or_default();
-        return Err(Error::new(format!("{} holds no pictures{only}", folder.display()))
-            .with_hint("put PNG, JPEG, GIF, WebP or BMP files directly in it"));
-    }
-    found.sort_by_cached_key(|(name, path)| (natural_key(name), path.clone()));
-    let names = captions(&found.iter().map(|(name, _)| name.as_str()).collect::<Vec<_>>());
-    let named: Vec<(PathBuf, String)> = found.iter().map(|(_, path)| path.clone()).zip(names).collect();
-    let mut files = open_pictures(source, &named)?;
+    let tidy_name = |path: &Path| tidy(&file_name(path));
+    let listing = list_folder(source.as_ref(), folder, MAX_PICTURES, tidy_name)?;
+    let file_names: Vec<String> = listing.pictures.iter().map(|path| tidy_name(path)).collect();
+    let names = captions(&file_names.iter().map(String::as_str).collect::<Vec<_>>());
+    let named: Vec<(PathBuf, String)> = listing.pictures.into_iter().zip(names).collect();
 
-    let (mut seen, mut repeats, mut file_names) = (HashSet::new(), Vec::new(), found.into_iter());
-    files.retain(|file| {
-        let (name, is_new) = (file_names.next().unwrap_or_default().0, seen.insert(file.sha256.clone()));
-        repeats.extend((!is_new).then_some(name));
-        is_new
-    });
-    let left_out =
-        others.map(|(count, names)| format!("left out {count}, not PNG, JPEG, GIF, WebP or BMP: {names}"));
-    notes.extend(
-        left_out
-            .into_iter()
-            .chain(merged_note(&repeats))
-            .map(|note| format!("{}: {note}", folder.display()).into()),
-    );
+    let mut seen = HashSet::new();
+    let mut files = Vec::new();
+    let mut repeats = Vec::new();
+    for (file, name) in open_pictures(source, &named)?.into_iter().zip(file_names) {
+        if seen.insert(file.sha256.clone()) {
+            files.push(file);
+        } else {
+            repeats.push(name);
+        }
+    }
+    let mut note = |text: String| notes.push(format!("{}: {text}", folder.display()).into());
+    if !listing.others.is_empty() {
+        let names: Vec<String> = listing.others.iter().map(|path| tidy_name(path)).collect();
+        let count = counted(names.len() as u64, "item");
+        note(format!("left out {count}, not PNG, JPEG, GIF, WebP or BMP: {}", some_of(&names)));
+    }
+    if let Some(merged) = merged_note(&repeats) {
+        note(merged);
+    }
     Ok(files)
 }
 
 /// Looks at each file, and gives it the name beside it.
-pub(crate) fn open_pictures(source: &dyn Files, named: &[(PathBuf, String)]) -> Result<Vec<PictureFile>> {
+pub(crate) fn open_pictures(
+    source: &Arc<dyn Files>,
+    named: &[(PathBuf, String)],
+) -> Result<Vec<PictureFile>> {
     if named.len() > MAX_PICTURES {
-        return Err(Error::too_large(format!(
-            "{} pictures are over the limit of {MAX_PICTURES}",
-            named.len()
-        ))
-        .with_hint("leave some out"));
+        return Err(Error::new(format!("{} pictures are over the limit of {MAX_PICTURES}", named.len()))
+            .of_kind(ErrorKind::TooLarge)
+            .with_hint("leave some out"));
     }
-    in_lanes(named.len(), 4, |index| {
-        PictureFile::open(source, named[index].0.clone(), named[index].1.clone())
-    })
+    in_lanes(named.len(), 4, |index| PictureFile::open(source, &named[index].0, &named[index].1))
 }
 
-/// Decodes each picture, in sRGB, and scales it to at most `side` pixels either way. `warnings`
-/// gains one for each colour profile that cannot be used.
-pub(crate) fn load_pictures(
-    source: &dyn Files,
-    files: &[PictureFile],
+/// An image of each file, at most `side` pixels either way. None is decoded yet. `warnings` gains one
+/// for each colour profile that cannot be used.
+pub(crate) fn cell_images(
+    files: &mut [PictureFile],
     side: u32,
     grey: bool,
     warnings: &mut Vec<Error>,
-) -> Result<Vec<Image>> {
-    let largest = files.iter().map(|file| file.pixels).max().unwrap_or(0);
-    let loaded = in_lanes(files.len(), (PIXELS_AT_ONCE / largest.max(1)).max(1) as usize, |index| {
-        let path = &files[index].path;
-        let mut decoded =
-            decode_for_print(&source.read(path, MAX_IMAGE_BYTES, "a picture")?, path, MAX_PIXELS)?;
-        let warning = decoded.warning.take();
-        let image = decoded.into_srgb_after(|image| shrunk(image, side));
-        Ok((Image::new(for_print(if grey { image.grayscale() } else { image }, side)), warning))
-    })?;
-    let (pictures, found): (Vec<_>, Vec<_>) = loaded.into_iter().unzip();
-    warnings.extend(found.into_iter().flatten());
-    Ok(pictures)
+) -> Vec<Image> {
+    let finish = if grey { Finish::Grey } else { Finish::Compact };
+    let mut images = Vec::new();
+    for PictureFile { picture, .. } in files {
+        *picture = picture.limited((side, side), finish);
+        warnings.extend(picture.warning().cloned());
+        images.push(Image::new(picture.clone()));
+    }
+    images
+}
+
+/// Decodes each picture now, to find the first that is damaged. Its cell image keeps the result.
+pub(crate) fn check_pictures(files: &[PictureFile]) -> Result<()> {
+    let largest = files.iter().map(|file| file.picture.pixels()).fold(1, u64::max);
+    let lanes = (PIXELS_AT_ONCE / largest).max(1) as usize;
+    in_lanes(files.len(), lanes, |index| files[index].picture.bitmap()).map(drop)
 }
 
 /// Does `work` for `0..count`, at most `lanes` at a time however many threads there are. It stops
@@ -162,14 +126,6 @@ fn in_lanes<T: Send>(count: usize, lanes: usize, work: impl Fn(usize) -> Result<
     let mut done: Vec<_> = (0..lanes.min(count)).into_par_iter().flat_map_iter(lane).collect();
     done.sort_by_key(|(index, _)| *index);
     done.into_iter().map(|(_, result)| result).collect()
-}
-
-/// Sorts `2 hen` before `10 cat`, in any letter case.
-fn natural_key(name: &str) -> Vec<u8> {
-    let name = name.to_lowercase();
-    let runs = name.as_bytes().chunk_by(|a, b| a.is_ascii_digit() == b.is_ascii_digit());
-    let padding = |run: &[u8]| if run[0].is_ascii_digit() { 20usize.saturating_sub(run.len()) } else { 0 };
-    runs.flat_map(|run| std::iter::repeat_n(b'0', padding(run)).chain(run.iter().copied())).collect()
 }
 
 /// A different caption for each file name: `03_el_gallo.png` is "el gallo".
@@ -217,13 +173,6 @@ mod tests {
             captions(&["cat.png", "Cat.jpg", "t-shirt.png", "7.png"]),
             ["cat.png", "Cat.jpg", "t-shirt", "7"]
         );
-    }
-
-    #[test]
-    fn numbers_in_names_sort_by_value() {
-        let mut names = ["10 a", "b", "2 z", "A"];
-        names.sort_by_key(|name| natural_key(name));
-        assert_eq!(names, ["2 z", "10 a", "A", "b"]);
     }
 
     #[test]

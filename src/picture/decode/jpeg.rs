@@ -12,7 +12,7 @@ use image::codecs::jpeg::JpegEncoder;
 
 use super::scan::{CORRUPT, CUT_SHORT, Codes, Fault, Pass, Scan, Unit};
 
-const END: [u8; 2] = [0xFF, 0xD9];
+pub(super) const END: [u8; 2] = [0xFF, 0xD9];
 /// The decoder's own limit.
 const MOST_SCANS: usize = 100;
 
@@ -38,7 +38,7 @@ struct Picture<'a> {
     restart_interval: usize,
 }
 
-/// The JPEG `bytes`, of `width` by `height` pixels, with an end marker after the last scan.
+/// The JPEG `bytes`, of `width` by `height` pixels, with an end marker straight after the last block.
 pub(super) fn whole(bytes: &[u8], width: u32, height: u32) -> Result<Cow<'_, [u8]>, Fault> {
     let mut picture = Picture {
         width: width as usize,
@@ -61,11 +61,11 @@ pub(super) fn whole(bytes: &[u8], width: u32, height: u32) -> Result<Cow<'_, [u8
             0xDA if scans == MOST_SCANS => return Err("it has too many scans"),
             0xDA if !picture.components.is_empty() => {
                 scans += 1;
-                picture.read_scan(body, &mut rest)?;
-                if picture.is_complete() && rest.starts_with(&END) {
+                let junk = picture.read_scan(body, &mut rest)?;
+                if picture.is_complete() && junk == 0 && rest.starts_with(&END) {
                     return Ok(bytes.into());
                 } else if picture.is_complete() {
-                    return Ok([&bytes[..bytes.len() - rest.len()], &END].concat().into());
+                    return Ok([&bytes[..bytes.len() - rest.len() - junk], &END].concat().into());
                 }
             }
             _ => {}
@@ -74,8 +74,20 @@ pub(super) fn whole(bytes: &[u8], width: u32, height: u32) -> Result<Cow<'_, [u8
     Err(CUT_SHORT)
 }
 
+/// How many channels the picture has, if `start` holds all that comes before its first scan's data.
+pub(super) fn channels(mut start: &[u8]) -> Option<u8> {
+    let mut channels = 0;
+    loop {
+        match next_segment(&mut start)? {
+            (0xC0..=0xC2, &[_, _, _, _, _, count, ..]) => channels = count,
+            (0xDA, _) => return Some(channels),
+            _ => {}
+        }
+    }
+}
+
 /// Takes the next marker and its segment from `rest`, past any bytes that belong to none.
-fn next_segment<'a>(rest: &mut &'a [u8]) -> Option<(u8, &'a [u8])> {
+pub(super) fn next_segment<'a>(rest: &mut &'a [u8]) -> Option<(u8, &'a [u8])> {
     let start = rest.windows(2).position(|pair| matches!(pair, [0xFF, 0x02..=0xCF | 0xD9..=0xFE]))?;
     let marker = rest[start + 1];
     let after = &rest[start + 2..];
@@ -136,8 +148,9 @@ impl Picture<'_> {
         (self.width * across).div_ceil(8 * most_across) * (self.height * down).div_ceil(8 * most_down)
     }
 
-    /// Follows the scan that `header` announces, and takes its data from `rest`.
-    fn read_scan(&mut self, header: &[u8], rest: &mut &[u8]) -> Result<(), Fault> {
+    /// Follows the scan that `header` announces, and takes its data from `rest`. Returns how many of
+    /// those bytes came after its last block.
+    fn read_scan(&mut self, header: &[u8], rest: &mut &[u8]) -> Result<usize, Fault> {
         let &[_, ref members @ .., first, last, bits] = header else { return Err(CORRUPT) };
         let members = members.as_chunks::<2>().0;
         // Sequential files in the wild have anything in these three bytes.

@@ -10,7 +10,6 @@ use moxcms::{
     ColorProfile, DataColorSpace, Layout, LutWarehouse, ToneReprCurve, Transform8BitExecutor,
     TransformOptions,
 };
-use rayon::prelude::*;
 
 /// A matrix's 1.
 const UNIT: i64 = 1 << 14;
@@ -93,13 +92,15 @@ impl Profile {
 
     /// Converts RGBA pixels, whose alpha stays as it is, or CMYK ones, which become opaque.
     pub(super) fn apply(&self, pixels: &mut [u8]) {
-        pixels.as_chunks_mut::<4>().0.par_chunks_mut(PIXELS_AT_ONCE).for_each(|pixels| match &self.0 {
-            Method::Matrix(curves, matrix) => apply_matrix(curves, matrix, pixels),
-            Method::Tables(transform, samples, curves) => {
-                apply_tables(transform.as_ref(), *samples, pixels);
-                apply_matrix(curves, &IDENTITY, pixels);
+        for pixels in pixels.as_chunks_mut::<4>().0.chunks_mut(PIXELS_AT_ONCE) {
+            match &self.0 {
+                Method::Matrix(curves, matrix) => apply_matrix(curves, matrix, pixels),
+                Method::Tables(transform, samples, curves) => {
+                    apply_tables(transform.as_ref(), *samples, pixels);
+                    apply_matrix(curves, &IDENTITY, pixels);
+                }
             }
-        });
+        }
     }
 }
 

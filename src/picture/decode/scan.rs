@@ -10,6 +10,7 @@ pub(super) const CORRUPT: Fault = "the picture's data is corrupt";
 
 /// Fewer spare bytes than this could pass for blocks by chance.
 const TELLING_BYTES: usize = 8;
+const SHORT_BITS: u8 = 11;
 
 /// What a scan says of each block.
 #[derive(Clone, Copy, PartialEq)]
@@ -38,8 +39,13 @@ pub(super) struct Unit {
     pub(super) ac: Codes,
 }
 
-/// The length and symbol of the code that any 16 bits begin with. Bits past its end begin with none.
-pub(super) struct Codes(Vec<[u8; 2]>);
+/// The length and symbol of each code, by the bits that it begins.
+pub(super) struct Codes {
+    /// By [`SHORT_BITS`] bits, which is few enough to stay in the nearest cache.
+    short: Vec<[u8; 2]>,
+    /// By 16 bits, from where the short codes end. Bits past its end begin no code.
+    long: Vec<[u8; 2]>,
+}
 
 impl Codes {
     /// `table` is the count of codes of each length, and then their symbols.
@@ -47,11 +53,22 @@ impl Codes {
         let (counts, symbols) = table.split_at(table.len().min(16));
         let lengths =
             (1..).zip(counts).flat_map(|(length, &count)| std::iter::repeat_n(length, count.into()));
-        let mut codes = Vec::with_capacity(1 << 16);
+        let (mut short, mut long) = (Vec::new(), Vec::new());
         for (length, &symbol) in lengths.zip(symbols) {
-            codes.resize((codes.len() + (1 << (16 - length))).min(1 << 16), [length, symbol]);
+            let (codes, bits) = if length <= SHORT_BITS { (&mut short, SHORT_BITS) } else { (&mut long, 16) };
+            codes.resize((codes.len() + (1 << (bits - length))).min(1 << bits), [length, symbol]);
         }
-        Self(codes)
+        Self { short, long }
+    }
+
+    /// The length of the code that `bits` begin with, and the halves of its symbol: a run of zeros,
+    /// and the size of the value after them.
+    #[inline(always)]
+    fn find(&self, bits: u64) -> Result<[u32; 3], Fault> {
+        let long = || self.long.get((bits >> 48) as usize - (self.short.len() << (16 - SHORT_BITS)));
+        let found = self.short.get((bits >> (64 - SHORT_BITS)) as usize).or_else(long);
+        let [length, symbol] = found.ok_or(CORRUPT)?.map(u32::from);
+        Ok([length, symbol >> 4, symbol & 15])
     }
 }
 
@@ -82,13 +99,19 @@ impl Bits {
         }
     }
 
-    /// The next 16 bits.
-    fn peek(&self) -> u32 {
+    /// At least the next 57 bits, from the top down.
+    #[inline(always)]
+    fn window(&self) -> u64 {
         let ahead = self.bytes.get(self.at / 8..).unwrap_or_default();
         let word = ahead.first_chunk().copied();
         let word =
             word.unwrap_or_else(|| std::array::from_fn(|index| ahead.get(index).copied().unwrap_or(0)));
-        u32::from_be_bytes(word) << (self.at % 8) >> 16
+        u64::from_be_bytes(word) << (self.at % 8)
+    }
+
+    /// The next 16 bits.
+    fn peek(&self) -> u32 {
+        (self.window() >> 48) as u32
     }
 
     fn skip(&mut self, count: u32) {
@@ -103,9 +126,9 @@ impl Bits {
 
     /// The halves of the next symbol: a run of zeros, and the size of the value after them.
     fn symbol(&mut self, codes: &Codes) -> Result<(u32, u32), Fault> {
-        let [length, symbol] = codes.0.get(self.peek() as usize).ok_or(CORRUPT)?.map(u32::from);
+        let [length, run, size] = codes.find(self.window())?;
         self.skip(length);
-        Ok((symbol >> 4, symbol & 15))
+        Ok((run, size))
     }
 
     fn is_overrun(&self) -> bool {
@@ -130,15 +153,17 @@ fn is_zeros(bytes: &[u8]) -> bool {
 
 impl Scan {
     /// Takes `count` MCUs from `rest`, with a restart marker after each `interval` unless that is 0.
+    /// Returns how many of the bytes taken came after the last block.
     pub(super) fn follow(
         &self,
         rest: &mut &[u8],
         count: usize,
         interval: usize,
         history: &mut [u64],
-    ) -> Result<(), Fault> {
+    ) -> Result<usize, Fault> {
         let interval = if interval == 0 { count } else { interval };
         let mut bits = Bits::default();
+        let mut junk = 0;
         for start in (0..count).step_by(interval) {
             if start > 0 {
                 let [0xFF, 0xD0..=0xD7, after @ ..] = rest else { return Err(CUT_SHORT) };
@@ -155,11 +180,12 @@ impl Scan {
                 }
                 outcome?;
             }
+            junk = bits.halves().1.iter().map(|&byte| if byte == 0xFF { 2 } else { 1 }).sum();
             if ended_blocks > 0 || !self.ends_well(&mut bits, self.is_last && end == count) {
                 return Err(CORRUPT);
             }
         }
-        Ok(())
+        Ok(junk)
     }
 
     /// Whether any bytes that are left after the last block are padding or junk, as some cameras
@@ -250,8 +276,12 @@ fn sequential(bits: &mut Bits, unit: &Unit) -> Result<(), Fault> {
     let start = bits.at / 8;
     difference(bits, unit)?;
     let mut next = 1;
+    let mut window = bits.window();
     while next < 64 {
-        let (run, size) = bits.symbol(&unit.ac)?;
+        // The code is found in what is left of the last window, so as not to wait for the next.
+        let [length, run, size] = unit.ac.find(window)?;
+        window = bits.window() << (length + size);
+        bits.skip(length);
         if size == 0 && run < 15 {
             return Ok(());
         }

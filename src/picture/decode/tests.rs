@@ -3,13 +3,14 @@
 use image::codecs::jpeg::JpegEncoder;
 use image::codecs::png::PngEncoder;
 use image::codecs::webp::WebPEncoder;
-use image::{ImageEncoder, Luma, Rgb, Rgba};
+use image::{ImageEncoder, ImageFormat, Luma, Rgb, Rgba};
 use moxcms::{
     ColorProfile, DataColorSpace, LutMultidimensionalType, LutStore, LutWarehouse, Matrix3d, ProfileClass,
     ToneReprCurve,
 };
 
 use super::*;
+use crate::base::error::Error;
 use crate::base::random::Key;
 
 const END: &[u8] = &[0xFF, 0xD9];
@@ -160,12 +161,16 @@ fn tagged(image: impl Into<DynamicImage>, format: ImageFormat, profile: &[u8]) -
 }
 
 fn for_print(bytes: &[u8]) -> Decoded {
-    decode_for_print(bytes, Path::new("a"), 100_000).unwrap()
+    Checked::new(bytes, Path::new("a"), 100_000).unwrap().decode().unwrap()
+}
+
+fn warning(bytes: &[u8]) -> Option<Error> {
+    Header::read(Cursor::new(bytes), Path::new("a"), 100_000).unwrap().warning(Path::new("a"))
 }
 
 fn printed(bytes: &[u8]) -> [u8; 4] {
     let decoded = for_print(bytes);
-    assert_eq!(decoded.warning, None);
+    assert_eq!(warning(bytes), None);
     decoded.into_srgb().into_rgba8()[(0, 0)].0
 }
 
@@ -215,7 +220,7 @@ fn a_grey_profile_is_applied() {
 fn an_srgb_profile_is_no_work() {
     let file = tagged(RgbImage::new(8, 8), ImageFormat::Png, &ColorProfile::new_srgb().encode().unwrap());
     let decoded = for_print(&file);
-    assert!(decoded.profile.is_none() && decoded.warning.is_none());
+    assert!(decoded.profile.is_none() && warning(&file).is_none());
 }
 
 /// A profile of lookup tables, in which the first channel alone is mid grey, the darkest corner is
@@ -266,8 +271,9 @@ fn an_unusable_profile_is_passed_over_with_a_warning() {
     let image = RgbImage::from_pixel(8, 8, Rgb([200, 100, 60]));
     let cut = ColorProfile::new_display_p3().encode().unwrap()[..200].to_vec();
     for profile in [b"not a profile".to_vec(), cut, table_profile(DataColorSpace::Cmyk, 4)] {
-        let decoded = for_print(&tagged(image.clone(), ImageFormat::Png, &profile));
-        assert!(decoded.warning.as_ref().unwrap().message().starts_with("a has a colour profile"));
+        let file = tagged(image.clone(), ImageFormat::Png, &profile);
+        let decoded = for_print(&file);
+        assert!(warning(&file).unwrap().message().starts_with("a has a colour profile"));
         assert!(decoded.into_srgb().into_rgb8() == image);
     }
 }

@@ -91,6 +91,8 @@ impl Painter {
             }
             if text == Text::Cached
                 && let Ink::Solid(color) = ink
+                // Where a rim overlaps its glyph, translucent ink is laid on twice.
+                && (color.alpha == 255 || run.embolden == 0.0)
                 && let Some((coverage, area)) = self.glyphs.place(run, glyph.id, transform)?
             {
                 if area.overlaps(view) {

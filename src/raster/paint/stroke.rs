@@ -9,8 +9,11 @@ use crate::raster::pixel::PxRect;
 
 /// Dashes that come more often than this, in pixels, cannot be told apart.
 const FINEST_DASH: f64 = 0.5;
-/// More than this in one view are drawn as the even tone that they add up to.
+/// More dashes than this in one view are drawn as the even tone that they add up to. Wide ones cross
+/// one another, and sorting their edges is slow, so the limit falls to a hundredth for the widest.
 const MOST_DASHES: f64 = 100_000.0;
+/// Up to this many pixels, a dash is not wide.
+const WIDE_DASH: f64 = 20.0;
 
 /// The stroke's outline, and the share of its paint that shows: less than 1 for dashes too fine to draw.
 pub(super) fn outline(
@@ -80,15 +83,17 @@ impl Pen<'_> {
         }
         let spacing = period / (lengths.len() / 2) as f64;
         let (stretches, length) = self.stretches(path);
-        if spacing * self.scale < FINEST_DASH || length / spacing > MOST_DASHES {
+        let wideness = (f64::from(self.stroke.width) * self.scale / WIDE_DASH).clamp(1.0, 100.0);
+        if spacing * self.scale < FINEST_DASH || length / spacing > MOST_DASHES / wideness {
             return Dashed::Solid { share: (1.0 - open_gaps / period) as f32 };
         }
         let mut builder = PathBuilder::new();
         for Stretch { path, start } in stretches {
             let offset = (start + f64::from(self.stroke.dash_offset)) % period;
             let dash = StrokeDash::new(lengths.clone(), offset as f32);
+            // Errors of length add up along the path, so it is measured finely.
             if let Some((path, dash)) = path.finish().zip(dash)
-                && let Some(dashes) = path.dash(&dash, self.precision(&path))
+                && let Some(dashes) = path.dash(&dash, self.precision(&path, 8.0 * self.scale))
             {
                 builder.push_path(&dashes);
             }
@@ -150,11 +155,11 @@ impl Pen<'_> {
     }
 
     /// tiny-skia's "resolution scale". It would search long for more precision than an `f32` has.
-    fn precision(&self, path: &tiny_skia::Path) -> f32 {
+    fn precision(&self, path: &tiny_skia::Path, wanted: f64) -> f32 {
         let bounds = path.bounds();
         let edges = [bounds.left(), bounds.top(), bounds.right(), bounds.bottom()];
         let farthest = edges.map(f32::abs).into_iter().fold(0.0, f32::max) + self.stroke.width;
-        (self.scale as f32).min(250_000.0 / farthest)
+        (wanted as f32).min(250_000.0 / farthest)
     }
 
     fn follow(&self, line: &tiny_skia::Path) -> Option<tiny_skia::Path> {
@@ -173,7 +178,7 @@ impl Pen<'_> {
             },
             dash: None,
         };
-        line.stroke(&stroke, self.precision(line))
+        line.stroke(&stroke, self.precision(line, self.scale))
     }
 }
 

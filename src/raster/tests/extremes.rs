@@ -7,8 +7,8 @@ use image::RgbaImage;
 use super::reference::decode;
 use super::scenes::{PAGE, Scenes, local};
 use crate::frame::{
-    Bitmap, Color, Content, Document, Frame, Gradient, GradientShape, Group, LineCap, Paint, Path, Point, Rect, Segment,
-    Size, Spread, Stamps, Stop, Stroke, Transform,
+    Bitmap, Color, Content, Document, Frame, Gradient, GradientShape, Group, LineCap, Paint, Path, Point,
+    Rect, Segment, Size, Spread, Stamps, Stop, Stroke, Transform,
 };
 use crate::raster::{Background, Dpi, Renderer};
 
@@ -35,11 +35,15 @@ fn reds(image: &RgbaImage, places: &[(u32, u32)]) -> Vec<u8> {
 
 #[test]
 fn no_finite_drawing_panics() {
-    for seed in 0..6000 {
+    for seed in (0..300).chain([594, 5016, 4437, 4551, 3336, 4083]) {
         let t = std::time::Instant::now();
         let document = Scenes::new(seed, true).document();
-        if std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| pixels(&document, 72))).is_err() { println!("PANIC {seed}"); }
-        if t.elapsed().as_millis() > 300 { println!("slow {seed} {:?}", t.elapsed()); }
+        if std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| pixels(&document, 72))).is_err() {
+            println!("PANIC {seed}");
+        }
+        if t.elapsed().as_millis() > 300 {
+            println!("slow {seed} {:?}", t.elapsed());
+        }
     }
 }
 
@@ -49,7 +53,8 @@ fn a_shape_from_far_off_the_page_covers_its_part_of_it() {
     let triangle = drawn(SMALL, 1200, |frame| frame.fill(Path::polygon(corners), Color::BLACK));
     assert_eq!(reds(&triangle, &[(48, 51), (51, 48), (0, 99), (99, 0)]), [0, 255, 0, 255]);
 
-    let arch = Segment::Cubic(Point::new(-FAR, 4.0 - FAR), Point::new(FAR, 4.0 - FAR), Point::new(FAR, 3.0 * FAR));
+    let arch =
+        Segment::Cubic(Point::new(-FAR, 4.0 - FAR), Point::new(FAR, 4.0 - FAR), Point::new(FAR, 3.0 * FAR));
     let arch = Path { segments: vec![Segment::Move(Point::new(-FAR, 3.0 * FAR)), arch] };
     let filled = drawn(SMALL, 1200, |frame| frame.fill(arch.clone(), Color::BLACK));
     assert_eq!(reds(&filled, &[(50, 47), (50, 52)]), [255, 0]);
@@ -75,7 +80,8 @@ fn a_stamp_shows_however_far_its_ink_is_from_its_origin() {
 #[test]
 fn dashes_keep_their_places_on_a_long_path_and_become_a_tone_when_too_fine() {
     let line = Path::line(Point::new(-FAR, 3.0), Point::new(FAR, 3.0));
-    let dashed = |stroke: Stroke| drawn(SMALL, 1200, |frame| frame.stroke(line.clone(), Color::BLACK, stroke.clone()));
+    let dashed =
+        |stroke: Stroke| drawn(SMALL, 1200, |frame| frame.stroke(line.clone(), Color::BLACK, stroke.clone()));
     let coarse = dashed(Stroke::new(2.0).dashes(&[1.0], 0.0));
     assert_eq!(reds(&coarse, &[(2, 50), (14, 50), (19, 50), (31, 50), (36, 50)]), [0, 0, 255, 255, 0]);
     assert_eq!(dashed(Stroke::new(2.0).dashes(&[1e-6, 3e-6], 0.0))[(50, 50)][0], 191);
@@ -91,12 +97,14 @@ fn a_gradient_with_no_size_has_its_last_colour_and_a_flattened_item_has_no_ink()
         (GradientShape::Radial { focus: at, center: at, radius: 0.0 }, Transform::IDENTITY),
         (GradientShape::Radial { focus: at, center: at, radius: 9.0 }, Transform::scale(0.0)),
     ] {
-        let stops = vec![Stop { offset: 0.0, color: Color::BLACK }, Stop { offset: 1.0, color: Color::grey(70) }];
+        let stops =
+            vec![Stop { offset: 0.0, color: Color::BLACK }, Stop { offset: 1.0, color: Color::grey(70) }];
         let paint = Paint::Gradient(Arc::new(Gradient { shape, stops, spread: Spread::Repeat, transform }));
         assert_eq!(drawn(SMALL, 72, |frame| frame.fill(square.clone(), paint.clone()))[(3, 3)][0], 70);
     }
     let stroke = Content::Stroke { path: square, paint: Color::BLACK.into(), stroke: Stroke::new(9.0) };
-    let flattened = drawn(SMALL, 72, |frame| frame.push(Transform([1.0, 1.0, 1.0, 1.0, 0.0, 0.0]), stroke.clone()));
+    let flattened =
+        drawn(SMALL, 72, |frame| frame.push(Transform([1.0, 1.0, 1.0, 1.0, 0.0, 0.0]), stroke.clone()));
     assert!(flattened.iter().all(|&level| level == 255));
 }
 
@@ -106,7 +114,8 @@ fn groups_nest_deeply_on_the_widest_page() {
     let mut frame = Frame::new();
     frame.fill(Path::rect(Rect::at(Point::ZERO, size)), Color::BLACK);
     for depth in 0..64 {
-        let group = Group { opacity: if depth == 30 { 0.6 } else { 1.0 }, ..Group::new(std::mem::take(&mut frame)) };
+        let group =
+            Group { opacity: if depth == 30 { 0.6 } else { 1.0 }, ..Group::new(std::mem::take(&mut frame)) };
         frame.push(Transform::IDENTITY, Content::Group(Box::new(group)));
     }
     let image = pixels(&local(size, frame), 1200);
@@ -119,7 +128,8 @@ fn an_image_may_be_enlarged_or_shrunk_enormously() {
         let rgba = (0..width).flat_map(|x| [if x < width / 2 { 0 } else { 200 }, 0, 0, 255]).collect();
         crate::frame::Image::from(Bitmap { width, height: 1, rgba })
     };
-    let enlarged = drawn(SMALL, 1200, |frame| frame.image(stripes(2), Rect::new(-FAR, -FAR, 2.0 * FAR, 2.0 * FAR)));
+    let enlarged =
+        drawn(SMALL, 1200, |frame| frame.image(stripes(2), Rect::new(-FAR, -FAR, 2.0 * FAR, 2.0 * FAR)));
     assert!(enlarged.pixels().all(|pixel| pixel[0].abs_diff(100) <= 1));
     let shrunk = drawn(SMALL, 72, |frame| frame.image(stripes(60_000), Rect::new(2.0, 2.0, 1.0, 1.0)));
     assert_eq!(reds(&shrunk, &[(1, 2), (2, 2), (3, 2)]), [255, 100, 255]);

@@ -14,14 +14,17 @@ const LEVELS: u8 = 6;
 
 /// Our pixels and the reference's, both premultiplied. Every instruction set must give the same file.
 fn both(document: &Document, dpi: u32, background: Background) -> [RgbaImage; 2] {
-    let png = |simd| Renderer::with_simd(document, Dpi::new(dpi).unwrap(), background, simd).unwrap().png(0).unwrap();
+    let png = |simd| {
+        Renderer::with_simd(document, Dpi::new(dpi).unwrap(), background, simd).unwrap().png(0).unwrap()
+    };
     let files: Vec<Vec<u8>> = Simd::available().map(png).collect();
     assert!(files.iter().all(|file| *file == files[0]));
     let mut ours = decode(&files[0]);
     for pixel in ours.pixels_mut() {
         pixel.0 = premultiply(pixel.0);
     }
-    let ground = if background == Background::White { tiny_skia::Color::WHITE } else { tiny_skia::Color::TRANSPARENT };
+    let ground =
+        if background == Background::White { tiny_skia::Color::WHITE } else { tiny_skia::Color::TRANSPARENT };
     [ours, reference::page(document, 0, dpi as f32 / 72.0, ground)]
 }
 
@@ -30,7 +33,9 @@ fn both(document: &Document, dpi: u32, background: Background) -> [RgbaImage; 2]
 fn strays(image: &RgbaImage, other: &RgbaImage) -> usize {
     let is_stray = |&(x, y, pixel): &(u32, u32, &image::Rgba<u8>)| {
         (0..4).any(|channel| {
-            let near = (0..9).filter_map(|at| other.get_pixel_checked((x + at % 3).checked_sub(1)?, (y + at / 3).checked_sub(1)?));
+            let near = (0..9).filter_map(|at| {
+                other.get_pixel_checked((x + at % 3).checked_sub(1)?, (y + at / 3).checked_sub(1)?)
+            });
             let levels = near.map(|near| near[channel]);
             levels.clone().all(|level| level.saturating_add(LEVELS) < pixel[channel])
                 || levels.clone().all(|level| level.saturating_sub(LEVELS) > pixel[channel])
@@ -69,13 +74,23 @@ fn each_blend_mode_is_within_two_levels_of_tiny_skia() {
         for (index, level) in [0u8, 1, 60, 128, 200, 254, 255].into_iter().cycle().take(21).enumerate() {
             let color = Color::rgb(level, !level, 90).with_alpha([255, 128, 0][index / 7]);
             let at = 2.0 * index as f32;
-            frame.fill(Path::rect(if across { Rect::new(0.0, at, 42.0, 2.0) } else { Rect::new(at, 0.0, 2.0, 42.0) }), color);
+            frame.fill(
+                Path::rect(if across {
+                    Rect::new(0.0, at, 42.0, 2.0)
+                } else {
+                    Rect::new(at, 0.0, 2.0, 42.0)
+                }),
+                color,
+            );
         }
         frame
     };
     for (blend, _) in BLEND_MODES {
         let mut frame = stripes(true);
-        frame.push(Transform::IDENTITY, Content::Group(Box::new(Group { blend, ..Group::new(stripes(false)) })));
+        frame.push(
+            Transform::IDENTITY,
+            Content::Group(Box::new(Group { blend, ..Group::new(stripes(false)) })),
+        );
         for background in [Background::White, Background::Transparent] {
             let largest = gaps(&both(&local(PAGE, frame.clone()), 72, background)).max();
             assert!(largest <= Some(2), "{blend:?} on {background:?}: {largest:?}");
@@ -88,7 +103,8 @@ fn a_cached_glyph_on_a_quarter_pixel_is_the_glyph_that_tiny_skia_draws() {
     let mut frame = Frame::new();
     for step in 0..16u8 {
         let mut letter = words("g", [16.0, 24.0][usize::from(step % 3 == 0)]);
-        letter.items[0].transform = Transform::translate(f32::from(step % 4) * 30.25, 20.0 + f32::from(step / 4) * 25.25);
+        letter.items[0].transform =
+            Transform::translate(f32::from(step % 4) * 30.25, 20.0 + f32::from(step / 4) * 25.25);
         frame.append(letter, Transform::IDENTITY);
     }
     let images = both(&local(PAGE, frame), 72, Background::White);

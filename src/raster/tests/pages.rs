@@ -9,7 +9,10 @@ use super::reference::{self, decode};
 use super::scenes::{PAGE, words};
 use crate::base::error::{Error, Result};
 use crate::base::simd::Simd;
-use crate::frame::{Bitmap, Color, Document, Frame, Image, ImageSource, Overlay, Path, Point, Rect, Size, StampId, Stamps, Transform};
+use crate::frame::{
+    Bitmap, Color, Document, Frame, Image, ImageSource, Overlay, Path, Point, Rect, Size, StampId, Stamps,
+    Transform,
+};
 use crate::raster::{Background, Dpi, Renderer, Scratch};
 
 /// A stamp's index and position.
@@ -100,7 +103,9 @@ fn cached_tiles_match_plain_tiny_skia_drawing() {
 #[test]
 fn a_transparent_background_keeps_colours_at_their_edges() {
     let document = document(vec![(0, 60.3, 45.3)], Vec::new());
-    let image = decode(&Renderer::new(&document, Dpi::new(72).unwrap(), Background::Transparent).unwrap().png(0).unwrap());
+    let image = decode(
+        &Renderer::new(&document, Dpi::new(72).unwrap(), Background::Transparent).unwrap().png(0).unwrap(),
+    );
     assert_eq!((image[(0, 0)].0[3], image[(60, 45)].0), (0, [0xD6, 0x28, 0x28, 255]));
     let edge = image[(20, 45)].0;
     assert!((1..255).contains(&edge[3]) && edge[0].abs_diff(0xD6) < 4, "{edge:?}");
@@ -173,7 +178,9 @@ fn an_image_fails_in_its_own_words_or_is_decoded_once_for_all_pages() {
             match role {
                 "backdrop" => page.add_backdrop(stamp, at),
                 "detail" => page.add_detail(stamp, at),
-                _ => page.overlay.push(Overlay::Local(frame.clone().transformed(Transform::translate(at.x, at.y)))),
+                _ => page
+                    .overlay
+                    .push(Overlay::Local(frame.clone().transformed(Transform::translate(at.x, at.y)))),
             }
             Ok(())
         });

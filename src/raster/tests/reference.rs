@@ -5,8 +5,8 @@ use image::imageops::FilterType;
 use tiny_skia as skia;
 
 use crate::frame::{
-    BlendMode, Color, Content, Document, FillRule, Frame, GradientShape, Group, Image, LineCap, LineJoin, MaskKind,
-    Overlay, Page, Paint, Path, Placed, Rect, Segment, Spread, Stroke, Transform,
+    BlendMode, Color, Content, Document, FillRule, Frame, GradientShape, Group, Image, LineCap, LineJoin,
+    MaskKind, Overlay, Page, Paint, Path, Placed, Rect, Segment, Spread, Stroke, Transform,
 };
 
 /// The pixels of a PNG whose checksums are right.
@@ -32,7 +32,11 @@ pub(super) fn page(document: &Document, index: u64, scale: f32, ground: skia::Co
         match overlay {
             Overlay::Local(frame) => draw(&mut pixmap, &frame, to_pixels),
             Overlay::Stamp(Placed { stamp, at }) => {
-                draw(&mut pixmap, &document.stamps.frames()[stamp.index()], to_pixels.pre_translate(at.x, at.y));
+                draw(
+                    &mut pixmap,
+                    &document.stamps.frames()[stamp.index()],
+                    to_pixels.pre_translate(at.x, at.y),
+                );
             }
         }
     }
@@ -49,7 +53,9 @@ fn draw(pixmap: &mut skia::Pixmap, frame: &Frame, to_pixels: skia::Transform) {
         };
         match &item.content {
             Content::Fill { path, paint, rule } => fill(outline(path), paint, *rule),
-            Content::Stroke { path, paint, stroke } => fill(stroked(path, stroke, 16.0), paint, FillRule::NonZero),
+            Content::Stroke { path, paint, stroke } => {
+                fill(stroked(path, stroke, 16.0), paint, FillRule::NonZero)
+            }
             Content::Text(run) => {
                 for glyph in &run.glyphs {
                     let path = run.font.with_outline(glyph.id, Path::clone);
@@ -84,7 +90,13 @@ fn draw_image(pixmap: &mut skia::Pixmap, image: &Image, transform: skia::Transfo
         skia::Transform::from_scale(1.0 / width as f32, 1.0 / height as f32),
     );
     let square = outline(&Path::rect(Rect::new(0.0, 0.0, 1.0, 1.0))).unwrap();
-    pixmap.fill_path(&square, &skia::Paint { shader, ..Default::default() }, skia::FillRule::Winding, transform, None);
+    pixmap.fill_path(
+        &square,
+        &skia::Paint { shader, ..Default::default() },
+        skia::FillRule::Winding,
+        transform,
+        None,
+    );
 }
 
 fn draw_group(pixmap: &mut skia::Pixmap, group: &Group, transform: skia::Transform) {
@@ -104,7 +116,8 @@ fn draw_group(pixmap: &mut skia::Pixmap, group: &Group, transform: skia::Transfo
         // tiny-skia weighs the channels as SVG does, and the model as PDF does.
         for [red, green, blue, alpha] in drawn.data_mut().as_chunks_mut().0 {
             if mask.kind == MaskKind::Luminance {
-                *alpha = (0.3 * f32::from(*red) + 0.59 * f32::from(*green) + 0.11 * f32::from(*blue)).round() as u8;
+                *alpha = (0.3 * f32::from(*red) + 0.59 * f32::from(*green) + 0.11 * f32::from(*blue)).round()
+                    as u8;
             }
         }
         layer.apply_mask(&skia::Mask::from_pixmap(drawn.as_ref(), skia::MaskType::Alpha));
@@ -139,7 +152,8 @@ fn ink(paint: &Paint) -> skia::Paint<'static> {
     let shader = match paint {
         Paint::Solid(solid) => Some(skia::Shader::SolidColor(color(*solid))),
         Paint::Gradient(gradient) => {
-            let stops = gradient.stops.iter().map(|stop| skia::GradientStop::new(stop.offset, color(stop.color)));
+            let stops =
+                gradient.stops.iter().map(|stop| skia::GradientStop::new(stop.offset, color(stop.color)));
             let spread = match gradient.spread {
                 Spread::Pad => skia::SpreadMode::Pad,
                 Spread::Repeat => skia::SpreadMode::Repeat,
@@ -150,9 +164,15 @@ fn ink(paint: &Paint) -> skia::Paint<'static> {
                 GradientShape::Linear { from, to } => {
                     skia::LinearGradient::new(point(from), point(to), stops.collect(), spread, transform)
                 }
-                GradientShape::Radial { focus, center, radius } => {
-                    skia::RadialGradient::new(point(focus), 0.0, point(center), radius, stops.collect(), spread, transform)
-                }
+                GradientShape::Radial { focus, center, radius } => skia::RadialGradient::new(
+                    point(focus),
+                    0.0,
+                    point(center),
+                    radius,
+                    stops.collect(),
+                    spread,
+                    transform,
+                ),
             }
         }
     };

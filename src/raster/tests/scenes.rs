@@ -5,9 +5,9 @@ use std::sync::Arc;
 use super::reference::BLEND_MODES;
 use crate::base::random::{Key, Stream};
 use crate::frame::{
-    Bitmap, BlendMode, Clip, Color, Content, Document, FillRule, Frame, Gradient, GradientShape, Group, Image, LineCap,
-    LineJoin, Mask, MaskKind, Overlay, Paint, Path, Placed, Point, Segment, Size, Spread, Stamps, Stop, Stroke,
-    Transform,
+    Bitmap, BlendMode, Clip, Color, Content, Document, FillRule, Frame, Gradient, GradientShape, Group,
+    Image, LineCap, LineJoin, Mask, MaskKind, Overlay, Paint, Path, Placed, Point, Segment, Size, Spread,
+    Stamps, Stop, Stroke, Transform,
 };
 use crate::text::{Align, Typesetter, Weight};
 
@@ -92,7 +92,8 @@ impl Scenes {
     fn transform(&mut self) -> Transform {
         let size = Transform::scale_xy(self.number(0.7, 1.4), self.number(0.7, 1.4));
         let turn = self.one_of(&[0.0, 0.0, 0.0, 17.0, -40.0]);
-        size.then(Transform::rotate(turn)).then(Transform::translate(self.number(-9.0, 9.0), self.number(-9.0, 9.0)))
+        size.then(Transform::rotate(turn))
+            .then(Transform::translate(self.number(-9.0, 9.0), self.number(-9.0, 9.0)))
     }
 
     fn path(&mut self) -> Path {
@@ -101,7 +102,11 @@ impl Scenes {
             segments.push(Segment::Move(self.point()));
             for _ in 0..2 + self.below(2) {
                 let [a, b, to] = [(); 3].map(|()| self.point());
-                segments.push(self.one_of(&[Segment::Line(to), Segment::Quad(a, to), Segment::Cubic(a, b, to)]));
+                segments.push(self.one_of(&[
+                    Segment::Line(to),
+                    Segment::Quad(a, to),
+                    Segment::Cubic(a, b, to),
+                ]));
             }
             if self.below(2) == 0 {
                 segments.push(Segment::Close);
@@ -116,8 +121,15 @@ impl Scenes {
         let toward = Transform::rotate(self.share() * 360.0).apply(Point::new(radius, 0.0));
         let shape = match self.below(6) {
             0 => GradientShape::Linear { from, to: from + toward },
-            1 => GradientShape::Linear { from, to: from + self.one_of(&[Point::new(0.0, radius), Point::new(-radius, 0.0)]) },
-            2 => GradientShape::Radial { focus: from + toward * self.one_of(&[0.0, 0.6]), center: from, radius },
+            1 => GradientShape::Linear {
+                from,
+                to: from + self.one_of(&[Point::new(0.0, radius), Point::new(-radius, 0.0)]),
+            },
+            2 => GradientShape::Radial {
+                focus: from + toward * self.one_of(&[0.0, 0.6]),
+                center: from,
+                radius,
+            },
             _ => return self.color().into(),
         };
         let offsets = self.one_of(&[&[0.0, 1.0][..], &[0.0, 0.3, 1.0], &[0.0, 0.5, 0.5, 1.0]]);
@@ -152,7 +164,8 @@ impl Scenes {
     fn group(&mut self, depth: u32, may_blend: bool) -> Group {
         let mut group = Group::new(self.frame(depth - 1, true));
         if self.below(2) == 0 {
-            group.clip = Some(Clip { path: self.path(), rule: self.one_of(&[FillRule::NonZero, FillRule::EvenOdd]) });
+            group.clip =
+                Some(Clip { path: self.path(), rule: self.one_of(&[FillRule::NonZero, FillRule::EvenOdd]) });
         }
         if self.below(3) == 0 {
             let kind = self.one_of(&[MaskKind::Alpha, MaskKind::Luminance]);
@@ -170,7 +183,11 @@ impl Scenes {
             let at = self.point();
             let mut place = Transform::IDENTITY;
             let content = match self.below(if depth > 0 { 6 } else { 4 }) {
-                0 => Content::Fill { path: self.path(), paint: self.paint(), rule: self.one_of(&[FillRule::NonZero, FillRule::EvenOdd]) },
+                0 => Content::Fill {
+                    path: self.path(),
+                    paint: self.paint(),
+                    rule: self.one_of(&[FillRule::NonZero, FillRule::EvenOdd]),
+                },
                 1 => Content::Stroke { path: self.path(), paint: self.paint(), stroke: self.stroke() },
                 2 => {
                     let Content::Text(mut run) = self.text.items[0].content.clone() else { unreachable!() };
