@@ -47,7 +47,8 @@ pub mod sprite;
 mod text;
 
 pub use base::error::{Error, ErrorKind, Result};
+pub use bingo::card::{HeadingStyle, Style};
 pub use bingo::deck::Game;
-pub use bingo::job::{Card, Cell, Job, JobOptions, Plan, Sheets};
+pub use bingo::job::{Card, Cell, Job, JobOptions, Order, Plan, Sheets};
 pub use files::{DiskFiles, FileKind, Files, MemoryFiles, ReadSeek};
 pub use raster::Dpi;

@@ -113,8 +113,13 @@ impl Error {
     }
 
     /// Puts the file or option that the error concerns before its message.
-    pub(crate) fn within(mut self, place: impl fmt::Display) -> Self {
-        self.0.message = tamed(&message!("{place}: {rest}", rest = &self.0.message));
+    pub(crate) fn within(self, place: impl fmt::Display) -> Self {
+        self.after(place.to_string())
+    }
+
+    /// As [`Error::within`], for a place that may mention an option.
+    pub(crate) fn after(mut self, place: impl Into<Message>) -> Self {
+        self.0.message = tamed(&message!("{place}: {rest}", place = place, rest = &self.0.message));
         self
     }
 

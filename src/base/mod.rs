@@ -3,6 +3,7 @@
 pub(crate) mod characters;
 pub(crate) mod error;
 pub(crate) mod message;
+pub(crate) mod parsed;
 pub(crate) mod random;
 pub(crate) mod simd;
 pub(crate) mod wording;

@@ -66,6 +66,11 @@ pub(crate) fn choose<T: Copy>(what: &str, typed: &str, choices: &[(&str, T)]) ->
     })
 }
 
+/// The name that [`choose`] knows `value` by.
+pub(crate) fn name_of<'a, T: PartialEq>(value: &T, choices: &[(&'a str, T)]) -> &'a str {
+    choices.iter().find(|(_, choice)| choice == value).map_or("", |(name, _)| name)
+}
+
 /// Users' text in quotes, cut short and with control characters made visible.
 pub(crate) fn quoted(text: &str) -> String {
     const SHOWN: usize = 60;

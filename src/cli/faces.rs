@@ -35,7 +35,7 @@ pub(super) fn run(args: Args, console: Console) -> Result<Outcome> {
         args.job.resolve(Purpose::Show { sheets: &args.sheets, is_chosen: args.sheets != "all" }, console)?;
     let sheets = job.sheets(parse_sheet_range(&args.sheets)?)?;
     // A damaged card file must not leave half a list behind.
-    if job.options().deck.is_some() {
+    if job.options().faces.deck.is_some() {
         sheets.cards().try_for_each(|card| card.map(drop))?;
     }
     let cards = sheets.cards().map(|card| card.map_err(io::Error::other));
@@ -43,7 +43,7 @@ pub(super) fn run(args: Args, console: Console) -> Result<Outcome> {
         Format::Csv if !console.json => write_csv(out, (job.deck().columns(), job.deck().rows()), cards),
         _ => write_json(out, cards),
     })?;
-    if let Some(seed) = job.options().seed.filter(|_| job.options().reading.has_new_seed) {
+    if let Some(seed) = job.options().faces.seed.filter(|_| job.options().reading.has_new_seed) {
         console.say(format!("These are the faces of --seed {seed}."));
     }
     Ok(Outcome::Done)

@@ -47,7 +47,7 @@ pub(super) struct Given {
 impl JobArgs {
     /// How the user's text files are to be decoded.
     pub(super) fn decoding(&self) -> Result<Decoding> {
-        Decoding::new(self.flags.encoding.as_deref(), text_region())
+        Decoding::new(self.flags.list.encoding.as_deref(), text_region())
     }
 
     pub(super) fn given(&self) -> Result<Given> {
@@ -59,7 +59,7 @@ impl JobArgs {
             }
             given.options = file.overridden_by(given.options)?;
         }
-        if given.options.words.as_deref().is_some_and(is_standard_input) {
+        if given.options.list.words.as_deref().is_some_and(is_standard_input) {
             given.options.reading.files = SharedFiles::new(WithStandardInput);
         }
         given.options.reading.region = text_region();
@@ -71,11 +71,11 @@ impl JobArgs {
         let Given { mut options, record } = self.given()?;
         let has_new_seed = lacks_seed(&options);
         if has_new_seed {
-            options.seed = Some(random_seed()?);
+            options.faces.seed = Some(random_seed()?);
             options.reading.has_new_seed = true;
         }
         let is_record = options.version.is_some();
-        let names_paper = options.paper.is_some();
+        let names_paper = options.sheets.paper.paper.is_some();
         let mut job = build(options)?;
         let sheets = job.sheets(parse_sheet_range(match purpose {
             Purpose::Plan => "all",
@@ -183,29 +183,29 @@ impl Given {
 }
 
 fn lacks_seed(options: &Options) -> bool {
-    options.seed.is_none() && options.deck.is_none()
+    options.faces.seed.is_none() && options.faces.deck.is_none()
 }
 
 fn build(mut options: Options) -> Result<Job> {
     // A record without a series was printed without one.
-    if options.series.is_none() && options.version.is_none() {
+    if options.look.series.is_none() && options.version.is_none() {
         let today = chrono::Local::now();
-        options.series = u64::try_from(today.year())
+        options.look.series = u64::try_from(today.year())
             .ok()
             .map(|year| year * 10_000 + u64::from(today.month() * 100 + today.day()));
     }
     // With one colour the paper decides nothing about the cards, so it can follow the locale.
     // Where that is Letter, scripts rely on Legal for a job that names its colour.
-    if options.paper.is_none()
+    if options.sheets.paper.paper.is_none()
         && (options.is_for_home() || options.is_small_in_one_color() && home_paper() == "a4")
     {
-        options.paper = Some(home_paper().into());
+        options.sheets.paper.paper = Some(home_paper().into());
     }
     Job::with_unread_pictures(JobOptions(options))
 }
 
 fn late_start(job: &Job) -> Option<Error> {
-    let start = job.options().start.filter(|&start| start > 1)?;
+    let start = job.options().faces.start.filter(|&start| start > 1)?;
     let message = format!(
         "--start {} has a new random seed, so these cards may repeat an earlier run's",
         grouped(start)
@@ -216,7 +216,7 @@ fn late_start(job: &Job) -> Option<Error> {
 /// A warning for the default paper of a hall, where no printer holds it.
 fn foreign_paper(job: &Job) -> Option<Error> {
     (job.paper().name == "legal" && home_paper() == "a4").then(|| {
-        let per_sheet = job.options().per_sheet.unwrap_or(1);
+        let per_sheet = job.options().sheets.per_sheet.unwrap_or(1);
         Error::new("this is laid out on Legal paper (8.5 x 14 in), and the usual paper in your locale is A4")
             .with_hint(format!(
                 "--paper a4 --per-sheet {per_sheet} keeps the counts; --paper legal says that Legal is meant"

@@ -34,9 +34,9 @@ pub(super) struct Args {
 
 pub(super) fn run(mut args: Args, console: Console) -> Result<Outcome> {
     // Here --cards says how many are in play, and must not turn an event into another job.
-    let in_play = args.job.flags.cards;
+    let in_play = args.job.flags.event.cards;
     if args.job.file.is_some() || !args.job.flags.is_for_home() {
-        args.job.flags.cards = None;
+        args.job.flags.event.cards = None;
     }
     if in_play == Some(0) {
         return Err(Error::new("a game needs cards").with_hint("give --cards 1 or more"));

@@ -15,7 +15,6 @@ use crate::base::wording::counted;
 use crate::bingo::play::{Board, Pattern, Rule, poster};
 use crate::draw::export::Export;
 use crate::files::output::{Outputs, shown};
-use crate::paper::Paper;
 use crate::raster::Dpi;
 
 const TERMINAL_WIDTH: usize = 80;
@@ -48,12 +47,9 @@ pub(super) fn run(args: Args, console: Console) -> Result<Outcome> {
     let json = patterns.iter().map(|pattern| as_json(pattern, board)).collect();
     if let Some(path) = &args.output {
         let given = args.job.given()?.options;
-        let mut paper: Paper = given.paper.as_deref().unwrap_or(home_paper()).parse()?;
-        if let Some(landscape) = given.landscape {
-            paper = paper.oriented(landscape);
-        }
+        let paper = given.sheets.paper.paper_or(home_paper())?;
         let is_pdf = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("pdf"));
-        let title = given.title.as_deref().unwrap_or("Winning patterns");
+        let title = given.look.title.as_deref().unwrap_or("Winning patterns");
         let document =
             poster(title, patterns, board, paper.size, if is_pdf { PER_PDF_PAGE } else { usize::MAX })?;
         let outputs = Outputs::sparing(hall.job.inputs().into_iter().chain(args.pattern.inputs()));

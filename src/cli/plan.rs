@@ -28,10 +28,10 @@ pub(super) fn run(args: Args, console: Console) -> Result<Outcome> {
 
 pub(super) fn to_json(job: &Job) -> Value {
     let (mut value, options) = (json!(job.plan()), job.options());
-    value["paper"] = json!(options.paper);
-    value["per_sheet"] = json!(options.per_sheet);
+    value["paper"] = json!(options.sheets.paper.paper);
+    value["per_sheet"] = json!(options.sheets.per_sheet);
     value["cards_on_a_sheet"] = json!(job.cards_on_a_sheet());
-    value["colors"] = json!(options.colors);
+    value["colors"] = json!(options.event.colors);
     if let Some(entries) = job.deck().entries() {
         value["entries"] = json!(entries.call_count());
         value["notes"] = job.list_source().notes.iter().map(with_flags).collect();
@@ -43,12 +43,12 @@ pub(super) fn to_json(job: &Job) -> Value {
 fn text(job: &Job) -> String {
     let (plan, schedule, options) = (job.plan(), job.schedule(), job.options());
     let mut rows: Vec<(&str, String)> = Vec::new();
-    let kind = match (job.deck().game(), &options.grid) {
+    let kind = match (job.deck().game(), &options.list.grid) {
         (Some(game), _) => format!(" of {game}-ball bingo"),
         (None, grid) => {
             format!(
                 " of {} from {} entries",
-                grid.as_deref().unwrap_or_default(),
+                grid.as_ref().map_or("", |grid| grid.text()),
                 grouped(job.deck().call_count().into())
             )
         }
@@ -60,8 +60,8 @@ fn text(job: &Job) -> String {
     if plan.blackout_cards > 0 {
         rows.push(("Blackout", format!("{} of those cards, between sessions", grouped(plan.blackout_cards))));
     }
-    rows.push(("Colours", options.colors.as_deref().unwrap_or_default().join(", ")));
-    let (per_sheet, percent) = (options.per_sheet.unwrap_or(1), job.imposition().scale * 100.0);
+    rows.push(("Colours", options.event.colors.as_deref().unwrap_or_default().join(", ")));
+    let (per_sheet, percent) = (options.sheets.per_sheet.unwrap_or(1), job.imposition().scale * 100.0);
     let most = job.cards_on_a_sheet();
     let room = if most < per_sheet { format!(" (room for {per_sheet})") } else { String::new() };
     rows.push((

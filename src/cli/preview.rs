@@ -72,7 +72,7 @@ pub(super) fn run(args: Args, console: Console) -> Result<Outcome> {
     };
     outputs.commit()?;
     number.and_then(|number| job.wrong_group(number)).iter().for_each(|warning| console.warn(warning));
-    let (elapsed, seed) = (started.elapsed(), job.options().seed);
+    let (elapsed, seed) = (started.elapsed(), job.options().faces.seed);
     let again = seed.map_or(String::new(), |seed| format!(", seed {seed}"));
     let text = format!(
         "Wrote {}: {what} at {} dpi{again}, {} in {}",

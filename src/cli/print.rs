@@ -279,10 +279,10 @@ impl Run<'_> {
             text += &format!(", faces {} to {}", grouped(first), grouped(last));
         }
         text += &format!(", {} in {}\n", file_size(self.bytes), duration(self.elapsed));
-        for font in options.system_fonts.iter().flatten() {
+        for font in options.look.system_fonts.iter().flatten() {
             text += &format!("System font:  {} ({})\n", font.name, font.path.display());
         }
-        if let Some(seed) = options.seed {
+        if let Some(seed) = options.faces.seed {
             text += &format!("Seed:         {seed}\n");
         }
         if let Some(record) = self.record.map(shell_word) {
@@ -299,9 +299,9 @@ impl Run<'_> {
         let mut value = plan::to_json(self.job);
         let printed = json!({
             "cards": cards, "sheets": sheets, "pages": self.sheets.count(), "first_face": first, "last_face": last,
-            "seed": options.seed, "series": options.series,
+            "seed": options.faces.seed, "series": options.look.series,
             "files": self.files.iter().map(|path| path.to_string_lossy()).collect::<Vec<_>>(),
-            "record": self.record.map(Path::to_string_lossy), "system_fonts": options.system_fonts.iter().flatten().map(|font| &font.name).collect::<Vec<_>>(),
+            "record": self.record.map(Path::to_string_lossy), "system_fonts": options.look.system_fonts.iter().flatten().map(|font| &font.name).collect::<Vec<_>>(),
             "bytes": self.bytes, "seconds": self.elapsed.as_secs_f64(),
         });
         for (key, field) in printed.as_object().into_iter().flatten() {

@@ -12,6 +12,7 @@ use super::job_args::random_seed;
 use super::locale::{home_paper, text_region};
 use super::standard_input::read_file_or_input;
 use crate::base::error::{Error, Result};
+use crate::base::parsed::Parsed;
 use crate::base::wording::{counted, file_size, quoted};
 use crate::draw::export::Format;
 use crate::draw::{Document, Size};
@@ -82,7 +83,7 @@ struct Page {
     width: Option<String>,
     /// The paper [default: letter or a4 for a PDF; a PNG fits its text]
     #[arg(long, value_name = "NAME")]
-    paper: Option<String>,
+    paper: Option<Parsed<Paper>>,
     /// Where lines start [default: left, or right for right-to-left text]
     #[arg(long, value_enum, ignore_case = true)]
     align: Option<AlignName>,
@@ -249,7 +250,7 @@ impl Page {
             let margins = Size::new(margin, margin);
             return Ok(Sheet { size, margins, trim_width: width.is_none(), trim_height: true });
         }
-        let paper = self.paper.as_deref().unwrap_or_else(|| home_paper()).parse::<Paper>()?.size;
+        let paper = Paper::given_or(&self.paper, home_paper())?.size;
         if paper.width.min(paper.height) < 36.0 {
             return Err(Error::new("the paper is under half an inch on a side").with_hint("check its unit"));
         }

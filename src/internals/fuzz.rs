@@ -95,10 +95,10 @@ fn check_face(game: Game, face: &Face) {
 /// Job files: a job's cards differ, and its record gives the same job and the same PDF.
 pub fn job(bytes: &[u8]) {
     let Some(mut options) = accepted(JobOptions::from_toml(&decode_text(bytes))) else { return };
-    if options.0.words.is_some() || options.0.paths().next().is_some() {
+    if options.0.list.words.is_some() || options.0.paths().next().is_some() {
         return;
     }
-    options.0.seed.get_or_insert(1);
+    options.0.faces.seed.get_or_insert(1);
     let Some(job) = accepted(Job::new(options)) else { return };
     let (plan, record) = (job.plan(), job.record("").unwrap());
     let again = Job::new(JobOptions::from_toml(&record).unwrap()).unwrap();

@@ -1,7 +1,21 @@
-//! Paper sizes, and where cards lie on a sheet.
+//! Paper sizes and options, where cards lie on a sheet, and in what order.
 
+#[cfg(feature = "cli")]
+mod card_size;
+mod cut_stack;
+#[cfg(feature = "cli")]
+mod duplex;
 mod imposition;
+mod options;
 mod size;
 
+#[cfg(feature = "cli")]
+pub(crate) use card_size::card_size;
+pub(crate) use cut_stack::CutStack;
+#[cfg(feature = "cli")]
+pub(crate) use duplex::Flip;
 pub(crate) use imposition::{Imposition, SAFE_MARGIN, SheetSetup};
-pub(crate) use size::{Paper, parse_length, parse_size};
+pub(crate) use options::{CuttingOptions, PaperOptions};
+pub(crate) use size::Paper;
+#[cfg(feature = "cli")]
+pub(crate) use size::parse_length;

@@ -3,6 +3,7 @@
 use std::str::FromStr;
 
 use crate::base::error::{Error, Result};
+use crate::base::parsed::Parsed;
 use crate::base::wording::{quoted, suggestion};
 use crate::frame::{Pt, Size};
 
@@ -36,6 +37,11 @@ pub(crate) struct Paper {
 }
 
 impl Paper {
+    /// The paper that was given, or else the one named `usual`.
+    pub(crate) fn given_or(given: &Option<Parsed<Self>>, usual: &str) -> Result<Self> {
+        given.as_ref().map_or_else(|| usual.parse(), Parsed::value)
+    }
+
     /// The paper with its long side across if `landscape`, and upright if not.
     pub(crate) fn oriented(mut self, landscape: bool) -> Self {
         if landscape != (self.size.width > self.size.height) {
@@ -68,6 +74,18 @@ impl FromStr for Paper {
             }
         };
         Ok(Self { name, size })
+    }
+}
+
+/// A length that was given with its unit.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Length(pub(crate) Pt);
+
+impl FromStr for Length {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        parse_length(text).map(Self)
     }
 }
 

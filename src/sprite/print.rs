@@ -4,15 +4,8 @@ use rayon::prelude::*;
 
 use super::{Card, artwork};
 use crate::base::error::Result;
-use crate::draw::{Color, Document, Frame, Path, Point, Rect, Stamps, Transform};
-use crate::paper::Imposition;
-
-/// The edge of the paper that a printer turns it over.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Flip {
-    LongEdge,
-    ShortEdge,
-}
+use crate::draw::{Color, Document, Frame, Path, Point, Rect, Stamps};
+use crate::paper::{Flip, Imposition};
 
 pub(crate) struct Printing {
     pub(crate) imposition: Imposition,
@@ -39,14 +32,7 @@ impl Printing {
         let mut stamps = Stamps::new();
         let fronts: Vec<Frame> = self.fronts.par_iter().map(draw).collect::<Result<_>>()?;
         let fronts: Vec<_> = fronts.into_iter().map(|frame| stamps.add(frame)).collect::<Result<_>>()?;
-        // Turned over an upright edge, left and right change places. Over a level one, top and
-        // bottom do, and a back must be printed upside down to stand the same way as its front.
-        let sideways = (self.flip == Flip::LongEdge) == (setup.paper.height >= setup.paper.width);
-        let turn = if sideways {
-            Transform::IDENTITY
-        } else {
-            Transform::new([-1.0, 0.0, 0.0, -1.0, size.width, size.height])
-        };
+        let turn = self.flip.back_turn(setup.paper, size);
         let back = self.back.as_ref().map(|back| stamps.add(draw(back)?.transformed(turn))).transpose()?;
         let marks = self.imposition.crop_marks().map(|marks| stamps.add(marks)).transpose()?;
         // With no marks, a white card would give the scissors nothing to follow.
@@ -63,11 +49,9 @@ impl Printing {
             let cards = fronts.iter().skip((index / sides * self.per_sheet()) as usize);
             // Cards read across the page, as they do in a sprite sheet.
             let corner = |place: u64| {
-                let (column, row) = match (place % columns, place / columns) {
-                    place if back.is_none() => place,
-                    (column, row) if sideways => (columns - 1 - column, row),
-                    (column, row) => (column, rows - 1 - row),
-                };
+                let front = (place % columns, place / columns);
+                let (column, row) =
+                    if back.is_some() { self.flip.behind(&self.imposition, front) } else { front };
                 self.imposition.slot(column * rows + row).origin()
             };
             let corners = (0..self.per_sheet()).take(cards.len()).map(corner);

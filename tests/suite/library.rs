@@ -1,5 +1,6 @@
 //! The library on its own: inputs from memory, kinds of error, and words without flags.
 
+use std::collections::BTreeSet;
 use std::error::Error as _;
 use std::fs;
 use std::io;
@@ -7,7 +8,10 @@ use std::panic::{RefUnwindSafe, UnwindSafe};
 use std::path::{Path, PathBuf};
 
 use dauber::sprite::Sheet;
-use dauber::{DiskFiles, Dpi, Error, ErrorKind, FileKind, Files, Job, JobOptions, MemoryFiles};
+use dauber::{
+    DiskFiles, Dpi, Error, ErrorKind, FileKind, Files, Game, HeadingStyle, Job, JobOptions, MemoryFiles,
+    Order, Style,
+};
 
 use crate::sandbox::Sandbox;
 
@@ -171,6 +175,79 @@ fn only_the_command_line_names_a_flag_or_a_subcommand_or_reads_standard_input() 
         }
     }
     assert!(found.is_empty(), "{}", found.join("\n"));
+}
+
+#[test]
+fn every_flag_and_key_has_a_setter_that_means_the_same() {
+    let none = JobOptions::default;
+    let setters = [
+        ("seed = 2", none().seed(2)),
+        ("players = 2", none().players(2)),
+        ("sessions = 2", none().sessions(2)),
+        ("cards-per-game = 2", none().cards_per_game(2)),
+        ("blackout = true", none().blackout(true)),
+        ("cards = 2", none().cards(2)),
+        ("start = 2", none().start(2)),
+        ("stars = true", none().stars(true)),
+        ("column = 'x'", none().column("x")),
+        ("clues = 'x'", none().clues("x")),
+        ("per-column = true", none().per_column(true)),
+        ("whole-lines = true", none().whole_lines(true)),
+        ("header = true", none().header(true)),
+        ("encoding = 'x'", none().encoding("x")),
+        ("captions = true", none().captions(true)),
+        ("paper = 'x'", none().paper("x")),
+        ("landscape = true", none().landscape(true)),
+        ("per-sheet = 2", none().per_sheet(2)),
+        ("margin = 'x'", none().margin("x")),
+        ("gap = 'x'", none().gap("x")),
+        ("bleed = 'x'", none().bleed("x")),
+        ("crop-marks = true", none().crop_marks(true)),
+        ("call-sheet = true", none().call_sheet(true)),
+        ("cmyk = true", none().cmyk(true)),
+        ("title = 'x'", none().title("x")),
+        ("event = 'x'", none().event("x")),
+        ("heading = 'x'", none().heading("x")),
+        ("free = 'x'", none().free("x")),
+        ("series = 2", none().series(2)),
+        ("colors = ['red', 'blue']", none().colors(&["red", "blue"])),
+        ("game = '90'", none().game(Game::Ball90)),
+        ("deck = 'x'", none().deck("x")),
+        ("words = 'x'", none().images("y").words("x")),
+        ("images = 'x'", none().entries(["y"]).images("x")),
+        ("entries = ['a', 'b']", none().words("y").entries(["a", "b"])),
+        ("grid = '4x3'", none().grid(4, 3)),
+        ("order = 'cut-stack'", none().order(Order::CutStack)),
+        ("style = 'low-ink'", none().style(Style::LowInk)),
+        ("heading-style = 'ransom'", none().heading_style(HeadingStyle::Ransom)),
+        ("logo = 'x'", none().logo("x")),
+        ("font = ['x', 'y']", none().font("x").font("y")),
+    ];
+    let mut covered = BTreeSet::new();
+    for (line, options) in setters {
+        assert_eq!(JobOptions::from_toml(line), Ok(options), "{line}");
+        covered.extend(line.split(' ').next());
+    }
+
+    let help = Sandbox::new().ok("plan --help").stdout;
+    let flags = help.lines().filter_map(|line| line.trim().strip_prefix("--")?.split([' ', '[']).next());
+    let mut flags: BTreeSet<&str> = flags.filter(|flag| !["threads", "json"].contains(flag)).collect();
+    flags.insert("entries");
+    assert_eq!(flags, covered);
+
+    // These are no options: a record writes them down to pin its format and its files.
+    covered.extend([
+        "version",
+        "face-algorithm",
+        "deck-hash",
+        "logo-hash",
+        "column-headings",
+        "font-files",
+        "system-fonts",
+    ]);
+    let unknown = JobOptions::from_toml("zzzzzzzz = 1").unwrap_err();
+    let keys = unknown.hint().unwrap().strip_prefix("choose from ").unwrap();
+    assert_eq!(keys.split(", ").collect::<BTreeSet<_>>(), covered);
 }
 
 /// Fails to compile if a type loses a trait that it was released with.

@@ -44,18 +44,26 @@ impl Design {
     }
 }
 
+/// How the letters over the columns are drawn.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
-pub(crate) enum HeadingStyle {
+#[non_exhaustive]
+pub enum HeadingStyle {
+    /// Bold letters.
     #[default]
     Plain,
+    /// Letters cut out of different papers.
     Ransom,
+}
+
+impl HeadingStyle {
+    pub(crate) const NAMES: &[(&str, Self)] = &[("plain", Self::Plain), ("ransom", Self::Ransom)];
 }
 
 impl FromStr for HeadingStyle {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        choose("heading style", text, &[("plain", Self::Plain), ("ransom", Self::Ransom)])
+        choose("heading style", text, Self::NAMES)
     }
 }
 

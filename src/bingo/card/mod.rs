@@ -16,8 +16,9 @@ mod style;
 
 pub(crate) use art::{CardArt, Imprint, Mark};
 pub(crate) use call_sheet::call_sheet;
+pub use design::HeadingStyle;
 pub(crate) use design::{Design, split_heading};
 pub(crate) use entry_cells::picture_side;
 pub(crate) use geometry::Geometry;
 pub(crate) use palette::{CLASSIC_COLORS, CardColor, parse_colors};
-pub(crate) use style::Style;
+pub use style::Style;

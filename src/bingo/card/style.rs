@@ -7,26 +7,35 @@ use crate::base::wording::choose;
 use crate::frame::Color;
 use crate::text::Weight;
 
+/// The look of the cards.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
-pub(crate) enum Style {
+#[non_exhaustive]
+pub enum Style {
+    /// A solid ground in the game's colour.
     #[default]
     Classic,
+    /// Coloured lines on bare paper.
     LowInk,
+    /// Black and grey only.
     Mono,
+    /// The largest figures that the cells hold.
     LargePrint,
+}
+
+impl Style {
+    pub(crate) const NAMES: &[(&str, Self)] = &[
+        ("classic", Self::Classic),
+        ("low-ink", Self::LowInk),
+        ("mono", Self::Mono),
+        ("large-print", Self::LargePrint),
+    ];
 }
 
 impl FromStr for Style {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        let styles = [
-            ("classic", Self::Classic),
-            ("low-ink", Self::LowInk),
-            ("mono", Self::Mono),
-            ("large-print", Self::LargePrint),
-        ];
-        choose("style", text, &styles)
+        choose("style", text, Self::NAMES)
     }
 }
 

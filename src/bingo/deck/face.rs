@@ -1,5 +1,8 @@
 //! The content of one card.
 
+use crate::base::error::Error;
+use crate::base::wording::grouped;
+
 /// A face's place in its deck, counted from 1.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct FaceNumber(pub(crate) u64);
@@ -49,4 +52,9 @@ impl Face {
     pub(crate) fn set_star(&mut self, cell: usize) {
         self.star = cell as u8;
     }
+}
+
+pub(super) fn no_such_face(number: FaceNumber, last: u64) -> Error {
+    Error::new(format!("there is no face {}", grouped(number.0)))
+        .with_hint(format!("faces run from 1 to {}", grouped(last)))
 }

@@ -82,7 +82,7 @@ impl CardFile {
 
     pub(crate) fn face(&self, number: FaceNumber) -> Result<Face> {
         if !(1..=self.count()).contains(&number.0) {
-            return Err(super::no_such_face(number, self.count()).within(self.path.display()));
+            return Err(super::face::no_such_face(number, self.count()).within(self.path.display()));
         }
         let (index, place) = ((number.0 - 1) / BLOCK, (number.0 - 1) % BLOCK);
         let mut block = self.blocks[(index % KEPT) as usize].lock().unwrap_or_else(PoisonError::into_inner);

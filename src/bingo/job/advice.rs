@@ -1,7 +1,7 @@
 //! What to tell someone before a job that is valid but may not be what they want.
 
+use super::Job;
 use super::order::Order;
-use super::{Job, strip_length};
 use crate::base::error::Error;
 use crate::base::message::message;
 use crate::base::wording::{counted, grouped};
@@ -46,7 +46,7 @@ impl Job {
     }
 
     fn broken_strips(&self) -> Option<Error> {
-        let (strip, first) = (strip_length(&self.deck), self.schedule.first_face().0);
+        let (strip, first) = (self.deck.strip_length(), self.schedule.first_face().0);
         if !(first - 1).is_multiple_of(strip) {
             let next = grouped((first - 1).next_multiple_of(strip) + 1);
             return Some(
@@ -68,9 +68,27 @@ impl Job {
     }
 
     fn idle_blackout(&self) -> Option<Error> {
-        (self.options.blackout == Some(true) && self.schedule.blackouts == 0).then(|| {
+        (self.options.event.blackout == Some(true) && self.schedule.blackouts == 0).then(|| {
             Error::new("a blackout is played between sessions, so one session has none")
                 .with_hint(message!("give {sessions} 2 or more", sessions))
         })
+    }
+
+    /// A warning if the list is too short for every card to hold a different set.
+    fn repeated_sets(&self) -> Option<Error> {
+        let deck = self.deck.entries()?;
+        let (sets, entries, cards) = (deck.distinct_sets(), deck.call_count(), self.schedule.cards());
+        let message = match sets {
+            _ if cards <= sets => return None,
+            1 => format!(
+                "every card holds all {entries} entries, in its own arrangement, so all will tie on a full card"
+            ),
+            _ => format!(
+                "{entries} entries make only {} different sets for {}, so some will tie on a full card",
+                grouped(sets),
+                counted(cards, "card")
+            ),
+        };
+        Some(Error::new(message).with_hint("play for a line, or add a few more entries"))
     }
 }

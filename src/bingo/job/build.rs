@@ -4,23 +4,24 @@ use std::path::Path;
 
 use sha2::{Digest, Sha256};
 
+use super::Job;
 use super::entries::{self, ListSource};
 use super::file::RECORD_VERSION;
-use super::options::Options;
+use super::option_groups::EventOptions;
+use super::options::{JobOptions, Options, Unstated};
 use super::order::{Arrangement, Order};
 use super::schedule::{Count, Schedule};
-use super::waste::Unstated;
-use super::{Job, strip_length};
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::message::{Mention, message};
+use crate::base::parsed::Parsed;
 use crate::base::wording::{counted, grouped};
 use crate::bingo::card::{self, CLASSIC_COLORS, CardArt, CardColor, Design, Geometry};
 use crate::bingo::deck::{CardFile, Dealer, Deck, FACE_ALGORITHM, Game};
 use crate::bingo::list::cell_images;
 use crate::files::Files;
 use crate::files::encoding::Decoding;
-use crate::frame::{Image, ImageSource, Pt, Size};
-use crate::paper::{Imposition, Paper, SAFE_MARGIN, SheetSetup};
+use crate::frame::{Image, ImageSource, Size};
+use crate::paper::{Imposition, Paper, SheetSetup};
 use crate::picture::Picture;
 use crate::picture::decode::MAX_IMAGE_BYTES;
 use crate::text::{FontFile, Typesetter};
@@ -34,17 +35,37 @@ const MAX_CARDS_PER_GAME: u64 = 1_000;
 const CARDS_FOR_A_LIST: u64 = 30;
 const MAX_TEXT_CHARACTERS: usize = 500;
 
+impl Job {
+    /// Checks the options, opens the files that they name, and fits all text.
+    pub fn new(options: JobOptions) -> Result<Self> {
+        let job = Self::with_unread_pictures(options)?;
+        job.check_pictures()?;
+        Ok(job)
+    }
+
+    /// As [`Job::new`], for a task that may draw no picture: decoding photos takes seconds.
+    pub(crate) fn with_unread_pictures(options: JobOptions) -> Result<Self> {
+        job(options.0)
+    }
+
+    /// Fails if a picture is damaged, so that this is known before any output appears.
+    pub(crate) fn check_pictures(&self) -> Result<()> {
+        crate::bingo::list::check_pictures(&self.list_source.pictures)
+    }
+}
+
 /// Builds the job, and writes into `options` every default that decides its cards.
-pub(super) fn job(mut options: Options) -> Result<Job> {
+fn job(mut options: Options) -> Result<Job> {
     (options.version, options.face_algorithm) = (Some(RECORD_VERSION), Some(FACE_ALGORITHM));
     let home = options.is_for_home();
-    let unstated = Unstated::of(&options);
+    let unstated = Unstated::of(&options.event);
     let default_colors = if home { &["blue"][..] } else { &CLASSIC_COLORS };
     let mut colors = card::parse_colors(
-        options.colors.get_or_insert_with(|| default_colors.iter().map(|&name| name.into()).collect()),
+        options.event.colors.get_or_insert_with(|| default_colors.iter().map(|&name| name.into()).collect()),
     )?;
-    options.colors = Some(colors.iter().map(|color| color.name.clone()).collect());
-    let (count, cards_per_game) = count(&mut options, colors.len() as u64)?;
+    options.event.colors = Some(colors.iter().map(|color| color.name.clone()).collect());
+    let has_list = options.has_list();
+    let (count, cards_per_game) = count(&mut options.event, has_list, colors.len() as u64)?;
     let mut list_source = ListSource::default();
     let mut deck = deck(&mut options, &mut list_source)?;
     let mut file_warnings = Vec::new();
@@ -52,13 +73,13 @@ pub(super) fn job(mut options: Options) -> Result<Job> {
 
     let (paper, setup) = sheet(&mut options, home)?;
     let card = Geometry::new(&deck, &design).size;
-    let per_sheet = *options.per_sheet.get_or_insert_with(|| usual_per_sheet(&deck, paper.size));
+    let per_sheet = *options.sheets.per_sheet.get_or_insert_with(|| usual_per_sheet(&deck, paper.size));
     at_least_one(per_sheet, "per_sheet")?;
-    let imposition = Imposition::scaled_to_fit(setup, card, per_sheet, strip_length(&deck))?;
+    let imposition = Imposition::scaled_to_fit(setup, card, per_sheet, deck.strip_length())?;
 
-    let start = at_least_one(*options.start.get_or_insert(1), "start")?;
+    let start = at_least_one(*options.faces.start.get_or_insert(1), "start")?;
     let schedule = Schedule::new(count, colors.len() as u64, cards_per_game, per_sheet, start);
-    check_capacity(&deck, options.deck.as_deref(), start, schedule.cards())?;
+    check_capacity(&deck, options.faces.deck.as_deref(), start, schedule.cards())?;
     let arrangement = arrangement(&options, &schedule, &imposition)?;
     if schedule.blackouts > 0 {
         colors.push(CardColor::blackout());
@@ -74,18 +95,18 @@ pub(super) fn job(mut options: Options) -> Result<Job> {
     }
     let mut typesetter = typesetter(&mut options)?.for_texts(design.texts(&deck));
     let art = draw_to_fit(&mut typesetter, &mut file_warnings, |typesetter| {
-        CardArt::new(&deck, &design, &colors, options.stars == Some(true), &imposition, typesetter)
+        CardArt::new(&deck, &design, &colors, options.faces.stars == Some(true), &imposition, typesetter)
     })?;
     list_source.notes.extend(art.note.clone());
-    let call_pages = match options.call_sheet {
+    let call_pages = match options.sheets.call_sheet {
         Some(true) => card::call_sheet(&deck, &design, &setup, &typesetter)?,
         _ => Vec::new(),
     };
     file_warnings.extend(typesetter.licence_warnings());
     let listed = |fonts: Vec<FontFile>| Some(fonts).filter(|fonts| !fonts.is_empty());
-    (options.font_files, options.system_fonts) =
+    (options.look.font_files, options.look.system_fonts) =
         (listed(typesetter.user_fonts()), listed(typesetter.system_fonts_used()));
-    options.encoding = None;
+    options.list.encoding = None;
     Ok(Job {
         options,
         deck,
@@ -106,12 +127,10 @@ pub(super) fn job(mut options: Options) -> Result<Job> {
 
 /// The schedule of a job record, which needs none of the files that it names.
 pub(super) fn recorded_schedule(record: &Options) -> Option<Schedule> {
-    let colors = card::parse_colors(record.colors.as_deref()?).ok()?.len() as u64;
-    let Options { players, sessions, cards, cards_per_game, blackout, .. } = *record;
-    let mut counts = Options { players, sessions, cards, cards_per_game, blackout, ..Options::default() };
-    let (count, cards_per_game) = count(&mut counts, colors).ok()?;
-    let per_sheet = at_most(record.per_sheet?, MAX_CARDS, "per_sheet").ok()?;
-    let start = at_most(record.start?, u64::MAX / 2, "start").ok()?;
+    let colors = card::parse_colors(record.event.colors.as_deref()?).ok()?.len() as u64;
+    let (count, cards_per_game) = count(&mut record.event.clone(), false, colors).ok()?;
+    let per_sheet = at_most(record.sheets.per_sheet?, MAX_CARDS, "per_sheet").ok()?;
+    let start = at_most(record.faces.start?, u64::MAX / 2, "start").ok()?;
     Some(Schedule::new(count, colors, cards_per_game, per_sheet, start))
 }
 
@@ -134,13 +153,13 @@ fn at_most(value: u64, limit: u64, name: &'static str) -> Result<u64> {
 }
 
 /// The count of cards, and the cards in a player's game.
-fn count(options: &mut Options, colors: u64) -> Result<(Count, u64)> {
-    let named_event = options.players.or(options.sessions).is_some();
-    let blackout = options.blackout == Some(true);
-    if options.has_list() && !named_event && !blackout {
-        options.cards.get_or_insert(CARDS_FOR_A_LIST);
+fn count(counts: &mut EventOptions, has_list: bool, colors: u64) -> Result<(Count, u64)> {
+    let named_event = counts.players.or(counts.sessions).is_some();
+    let blackout = counts.blackout == Some(true);
+    if has_list && !named_event && !blackout {
+        counts.cards.get_or_insert(CARDS_FOR_A_LIST);
     }
-    if let Some(cards) = options.cards.filter(|_| !named_event) {
+    if let Some(cards) = counts.cards.filter(|_| !named_event) {
         if blackout {
             return Err(Error::new(message!(
                 "a blackout is played between sessions, and {cards} has none",
@@ -154,16 +173,16 @@ fn count(options: &mut Options, colors: u64) -> Result<(Count, u64)> {
             )));
         }
         let cards_per_game =
-            at_most(options.cards_per_game.unwrap_or(1), MAX_CARDS_PER_GAME, "cards_per_game")?;
+            at_most(counts.cards_per_game.unwrap_or(1), MAX_CARDS_PER_GAME, "cards_per_game")?;
         return Ok((Count::Cards(at_most(cards, MAX_CARDS, "cards")?), cards_per_game));
     }
-    let players = at_most(*options.players.get_or_insert(30), MAX_CARDS, "players")?;
-    let sessions = at_most(*options.sessions.get_or_insert(7), MAX_SESSIONS, "sessions")?;
+    let players = at_most(*counts.players.get_or_insert(30), MAX_CARDS, "players")?;
+    let sessions = at_most(*counts.sessions.get_or_insert(7), MAX_SESSIONS, "sessions")?;
     let cards_per_game =
-        at_most(*options.cards_per_game.get_or_insert(3), MAX_CARDS_PER_GAME, "cards_per_game")?;
+        at_most(*counts.cards_per_game.get_or_insert(3), MAX_CARDS_PER_GAME, "cards_per_game")?;
     let regular = players * sessions * colors * cards_per_game;
     at_most(regular + if blackout { players * (sessions - 1) } else { 0 }, MAX_CARDS, "the number of cards")?;
-    if let Some(cards) = options.cards.take().filter(|&cards| cards != regular) {
+    if let Some(cards) = counts.cards.take().filter(|&cards| cards != regular) {
         let event = format!(
             "{} in {} need {}",
             counted(players, "player"),
@@ -184,17 +203,17 @@ fn count(options: &mut Options, colors: u64) -> Result<(Count, u64)> {
 fn deck(options: &mut Options, list_source: &mut ListSource) -> Result<Deck> {
     let no_seed = || Error::new("the job has no seed").with_hint("give any number as its seed");
     entries::check_options(options)?;
-    let decoding = Decoding::new(options.encoding.as_deref(), options.reading.region.clone())?;
+    let decoding = Decoding::new(options.list.encoding.as_deref(), options.reading.region.clone())?;
     if options.has_list() {
         return Ok(Deck::Entries(entries::deck(
             options,
-            options.seed.ok_or_else(no_seed)?,
+            options.faces.seed.ok_or_else(no_seed)?,
             decoding,
             list_source,
         )?));
     }
-    let game = options.game.as_deref().map(str::parse::<Game>).transpose()?;
-    let deck = match &options.deck {
+    let game = Parsed::optional(&options.faces.game)?;
+    let deck = match &options.faces.deck {
         Some(path) => {
             let file = CardFile::open(&*options.reading.files, path)?;
             if let Some(game) = game.filter(|&game| game != file.game()) {
@@ -205,13 +224,15 @@ fn deck(options: &mut Options, list_source: &mut ListSource) -> Result<Deck> {
                 ))
                 .with_hint(message!("leave out {game}", game)));
             }
-            pin(&mut options.deck_hash, file.fingerprint(), path, "deck")?;
+            pin(&mut options.faces.deck_hash, file.fingerprint(), path, "deck")?;
             Deck::File(file)
         }
-        None => Deck::Dealt(Dealer::new(game.unwrap_or(Game::Ball75), options.seed.ok_or_else(no_seed)?)),
+        None => {
+            Deck::Dealt(Dealer::new(game.unwrap_or(Game::Ball75), options.faces.seed.ok_or_else(no_seed)?))
+        }
     };
     entries::check_number_game(options, &deck)?;
-    options.game = deck.game().map(|game| game.to_string());
+    options.faces.game = deck.game().map(|game| game.to_string().into());
     Ok(deck)
 }
 
@@ -264,23 +285,24 @@ fn design(options: &mut Options, deck: &Deck, warnings: &mut Vec<Error>) -> Resu
     };
     let usual_heading = if deck.columns() == 5 { "BINGO" } else { "" };
     Ok(Design {
-        style: options.style.as_deref().map(str::parse).transpose()?.unwrap_or_default(),
-        title: text(&options.title, "title")?.filter(|title| !title.is_empty()),
-        event: text(&options.event, "event line")?.filter(|event| !event.is_empty()),
-        heading: match (text(&options.heading, "heading")?, &options.column_headings) {
+        style: Parsed::optional(&options.look.style)?.unwrap_or_default(),
+        title: text(&options.look.title, "title")?.filter(|title| !title.is_empty()),
+        event: text(&options.look.event, "event line")?.filter(|event| !event.is_empty()),
+        heading: match (text(&options.look.heading, "heading")?, &options.list.column_headings) {
             (None, Some(headings)) => headings.clone(),
             (typed, _) => card::split_heading(typed.as_deref().unwrap_or(usual_heading), deck.columns())?,
         },
-        captions: options.captions == Some(true),
-        heading_style: options.heading_style.as_deref().map(str::parse).transpose()?.unwrap_or_default(),
+        captions: options.list.captions == Some(true),
+        heading_style: Parsed::optional(&options.look.heading_style)?.unwrap_or_default(),
         free: text(&entries::free_cell(options).1, "free cell's text")?.unwrap_or_else(|| "FREE".into()),
         logo: options
+            .look
             .logo
             .as_deref()
-            .map(|path| logo(&*options.reading.files, path, &mut options.logo_hash, warnings))
+            .map(|path| logo(&*options.reading.files, path, &mut options.look.logo_hash, warnings))
             .transpose()?,
-        series: options.series,
-        seed: options.seed.unwrap_or(0),
+        series: options.look.series,
+        seed: options.faces.seed.unwrap_or(0),
         ..Design::default()
     })
 }
@@ -301,29 +323,17 @@ fn logo(
 }
 
 fn sheet(options: &mut Options, home: bool) -> Result<(Paper, SheetSetup)> {
-    let mut paper: Paper =
-        options.paper.as_deref().unwrap_or(if home { "letter" } else { "legal" }).parse()?;
-    options.paper = Some(paper.name.clone());
-    if let Some(landscape) = options.landscape {
-        paper = paper.oriented(landscape);
-    }
-    let length = |text: &Option<String>, name: &str, usual: Pt| {
-        text.as_deref().map_or(Ok(usual), crate::paper::parse_length).map_err(|error| error.within(name))
-    };
-    let setup = SheetSetup {
-        paper: paper.size,
-        margin: length(&options.margin, "margin", SAFE_MARGIN)?,
-        gap: length(&options.gap, "gap", Pt(0.0))?,
-        bleed: length(&options.bleed, "bleed", Pt(0.0))?,
-        crop_marks: options.crop_marks == Some(true),
-    };
+    let sheets = &mut options.sheets;
+    let paper = sheets.paper.paper_or(if home { "letter" } else { "legal" })?;
+    sheets.paper.paper = Some(paper.name.as_str().into());
+    let setup = sheets.cutting.setup(paper.size, |error, option| error.within(option))?;
     Ok((paper, setup))
 }
 
 /// As many as fit at nearly full size. Only the paper and the game decide it, because the colour
 /// of each face follows from it.
 fn usual_per_sheet(deck: &Deck, paper: Size) -> u64 {
-    let (card, strip) = (Geometry::new(deck, &Design::default()).size, strip_length(deck));
+    let (card, strip) = (Geometry::new(deck, &Design::default()).size, deck.strip_length());
     let shrink = if strip > 1 { 0.72 } else { 0.87 };
     let (columns, rows) =
         SheetSetup::plain(paper).capacity(Size::new(card.width * shrink, card.height * shrink));
@@ -332,7 +342,7 @@ fn usual_per_sheet(deck: &Deck, paper: Size) -> u64 {
 }
 
 fn arrangement(options: &Options, schedule: &Schedule, imposition: &Imposition) -> Result<Arrangement> {
-    let order = options.order.as_deref().map(str::parse).transpose()?.unwrap_or_default();
+    let order = Parsed::optional(&options.sheets.order)?.unwrap_or_default();
     if order == Order::Books && !schedule.is_event {
         return Err(Error::new("books are made for players, and this job has only a number of cards")
             .with_hint(message!(
@@ -349,9 +359,9 @@ fn arrangement(options: &Options, schedule: &Schedule, imposition: &Imposition) 
 
 fn typesetter(options: &mut Options) -> Result<Typesetter> {
     let files = &*options.reading.files;
-    let named = options.font.take().into_iter().flatten().map(|path| FontFile::new(files, path));
-    let user: Vec<FontFile> = named.chain(options.font_files.take().into_iter().flatten()).collect();
-    Typesetter::with_fonts(files, &user, options.system_fonts.as_deref().unwrap_or_default())
+    let named = options.look.font.take().into_iter().flatten().map(|path| FontFile::new(files, path));
+    let user: Vec<FontFile> = named.chain(options.look.font_files.take().into_iter().flatten()).collect();
+    Typesetter::with_fonts(files, &user, options.look.system_fonts.as_deref().unwrap_or_default())
 }
 
 /// Bold is wider, and a job that was recorded when its fonts had no bold must still print.

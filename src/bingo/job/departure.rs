@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::options::Options;
 use super::schedule::{Schedule, Seat};
-use super::{Job, Sheets, build, entries, strip_length};
+use super::{Job, Sheets, build, entries};
 use crate::base::error::Error;
 use crate::base::message::{Message, message};
 use crate::base::wording::{counted, grouped};
@@ -33,14 +33,14 @@ impl<'a> Earlier<'a> {
             record,
             path,
             schedule: build::recorded_schedule(record)?,
-            colors: record.colors.as_deref()?,
+            colors: record.event.colors.as_deref()?,
         })
     }
 
     /// Whether `job` has the same faces, for the same players, on the same sheets.
     pub(crate) fn is_same_run(&self, job: &Job) -> bool {
         self.schedule == job.schedule
-            && Some(self.colors) == job.options.colors.as_deref()
+            && Some(self.colors) == job.options.event.colors.as_deref()
             && self.has_same_faces(job)
     }
 
@@ -84,7 +84,7 @@ impl<'a> Earlier<'a> {
                 start
             )));
         }
-        let colors = job.options.colors.as_deref().unwrap_or_default();
+        let colors = job.options.event.colors.as_deref().unwrap_or_default();
         let has_players = self.schedule.is_event && job.schedule.is_event;
         let owner = |colors: &'a [String], seat: Seat| {
             let color = colors.get(seat.color).map_or("blackout", String::as_str);
@@ -123,21 +123,21 @@ impl<'a> Earlier<'a> {
     }
 
     fn next_face(&self, job: &Job) -> u64 {
-        self.schedule.next_face(strip_length(&job.deck))
+        self.schedule.next_face(job.deck.strip_length())
     }
 
     /// Whether a face number means the same card in both.
     fn has_same_faces(&self, job: &Job) -> bool {
         let (before, now) = (self.record, &job.options);
         if before.has_list() || now.has_list() {
-            return before.seed == now.seed && entries::deal_alike(before, now);
+            return before.faces.seed == now.faces.seed && entries::deal_alike(before, now);
         }
-        if before.deck_hash.is_some() {
-            return before.deck_hash == now.deck_hash;
+        if before.faces.deck_hash.is_some() {
+            return before.faces.deck_hash == now.faces.deck_hash;
         }
         // A card file that was made from the record's seed holds the same faces.
-        let game = job.deck.game().filter(|_| before.game == now.game);
-        game.zip(before.seed).is_some_and(|(game, seed)| {
+        let game = job.deck.game().filter(|_| before.faces.game == now.faces.game);
+        game.zip(before.faces.seed).is_some_and(|(game, seed)| {
             let first = FaceNumber(1);
             job.deck.face(first).is_ok_and(|face| face.cells() == Dealer::new(game, seed).face(first).cells())
         })

@@ -37,11 +37,12 @@ impl Job {
         document.bleed_box = document.trim_box.map(|area| area.inset(-self.imposition.setup.bleed.0));
         document.title = self
             .options
+            .look
             .title
             .clone()
             .filter(|title| !title.trim().is_empty())
             .unwrap_or_else(|| "Bingo cards".into());
-        document.cmyk = self.options.cmyk == Some(true);
+        document.cmyk = self.options.look.cmyk == Some(true);
         document.labels = self.labels(&pages);
         document.bookmarks = self.bookmarks(&pages);
         document

@@ -4,64 +4,19 @@ use std::collections::HashSet;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use serde::{Deserialize, Serialize};
-
-use super::Job;
+use super::option_groups::GridShape;
 use super::options::Options;
+use super::recorded::{Fields, Recorded};
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::message::{Mention, Message, message};
-use crate::base::wording::{counted, grouped, quoted};
+use crate::base::parsed::Parsed;
+use crate::base::wording::quoted;
 use crate::bingo::deck::Deck;
 use crate::bingo::deck::entries::{EntryDeck, Grid};
 use crate::bingo::deck::entry::{Entry, EntryList};
 use crate::bingo::list::{self, PictureFile, Selection};
 use crate::files::Files;
 use crate::files::encoding::Decoding;
-
-/// An entry in a job file: its text alone, or a table.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-#[serde(untagged, expecting = "each entry is text in quotes, or a table with a text")]
-pub(crate) enum Recorded {
-    Text(String),
-    Table(Fields),
-}
-
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub(crate) struct Fields {
-    text: String,
-    artist: Option<String>,
-    #[serde(rename = "first-artist")]
-    first_artist: Option<String>,
-    clue: Option<String>,
-    /// The only column of the card that it may stand in, from 1.
-    column: Option<usize>,
-    picture: Option<PathBuf>,
-    sha256: Option<String>,
-}
-
-impl Recorded {
-    fn new(fields: Fields) -> Self {
-        match fields {
-            Fields { text, artist: None, clue: None, column: None, picture: None, .. } => Self::Text(text),
-            _ => Self::Table(fields),
-        }
-    }
-
-    fn fields(&self) -> Fields {
-        match self {
-            Self::Text(text) => Fields { text: text.clone(), ..Fields::default() },
-            Self::Table(fields) => fields.clone(),
-        }
-    }
-
-    pub(super) fn picture(&mut self) -> Option<&mut PathBuf> {
-        match self {
-            Self::Text(_) => None,
-            Self::Table(fields) => fields.picture.as_mut(),
-        }
-    }
-}
 
 /// What reading a job's list brought, apart from its entries.
 #[derive(Debug, Default)]
@@ -75,11 +30,11 @@ pub(crate) struct ListSource {
 
 /// What `free` asks for: whether there is a free cell, and what it says.
 pub(super) fn free_cell(options: &Options) -> (Option<bool>, Option<String>) {
-    match options.free.as_deref().map(|free| free.trim().to_lowercase()).as_deref() {
+    match options.look.free.as_deref().map(|free| free.trim().to_lowercase()).as_deref() {
         None => (None, None),
         Some("off" | "no" | "none" | "false") => (Some(false), None),
         Some("on" | "yes" | "true") => (Some(true), None),
-        Some(_) => (Some(true), options.free.clone()),
+        Some(_) => (Some(true), options.look.free.clone()),
     }
 }
 
@@ -94,7 +49,7 @@ pub(super) fn deal_alike(one: &Options, other: &Options) -> bool {
         (text, artist, column, sha256)
     };
     grid(one) == grid(other)
-        && one.entries.iter().flatten().map(shown).eq(other.entries.iter().flatten().map(shown))
+        && one.list.entries.iter().flatten().map(shown).eq(other.list.entries.iter().flatten().map(shown))
 }
 
 /// Refuses options that would have no effect, or that contradict each other.
@@ -103,11 +58,11 @@ pub(super) fn check_options(options: &Options) -> Result<()> {
         given.iter().filter(|option| option.1).map(|option| Mention::Option(option.0)).next()
     };
     let lists = [
-        ("words", options.words.is_some()),
-        ("images", options.images.is_some()),
-        ("entries", options.entries.is_some()),
+        ("words", options.list.words.is_some()),
+        ("images", options.list.images.is_some()),
+        ("entries", options.list.entries.is_some()),
     ];
-    let numbers = [("deck", options.deck.is_some()), ("game", options.game.is_some())];
+    let numbers = [("deck", options.faces.deck.is_some()), ("game", options.faces.game.is_some())];
     let mut sources = lists.iter().chain(&numbers).filter(|source| source.1);
     if let (true, Some(one), Some(other)) = (options.has_list(), sources.next(), sources.next()) {
         // Only a job file can give entries, so no front end has another name for them.
@@ -121,23 +76,24 @@ pub(super) fn check_options(options: &Options) -> Result<()> {
         .with_hint("leave out one of them"));
     }
     let reading = first(&[
-        ("column", options.column.is_some()),
-        ("clues", options.clues.is_some()),
-        ("per_column", options.per_column == Some(true)),
-        ("whole_lines", options.whole_lines == Some(true)),
-        ("header", options.header.is_some()),
+        ("column", options.list.column.is_some()),
+        ("clues", options.list.clues.is_some()),
+        ("per_column", options.list.per_column == Some(true)),
+        ("whole_lines", options.list.whole_lines == Some(true)),
+        ("header", options.list.header.is_some()),
     ]);
-    if let Some(option) = reading.filter(|_| options.words.is_none()) {
+    if let Some(option) = reading.filter(|_| options.list.words.is_none()) {
         return Err(Error::new(message!(
             "{option} says how to read a list, and none is named",
             option = option
         ))
         .with_hint(message!("give {words} FILE as well", words)));
     }
-    let picking = first(&[("column", options.column.is_some()), ("clues", options.clues.is_some())]);
+    let picking =
+        first(&[("column", options.list.column.is_some()), ("clues", options.list.clues.is_some())]);
     let taking = first(&[
-        ("per_column", options.per_column == Some(true)),
-        ("whole_lines", options.whole_lines == Some(true)),
+        ("per_column", options.list.per_column == Some(true)),
+        ("whole_lines", options.list.whole_lines == Some(true)),
     ]);
     if let (Some(one), Some(other)) = (picking, taking) {
         return Err(Error::new(message!("{one} cannot be used with {other}", one = one, other = other))
@@ -158,14 +114,7 @@ pub(super) fn check_number_game(options: &Options, deck: &Deck) -> Result<()> {
 }
 
 fn asked_grid(options: &Options) -> Result<Option<(usize, usize)>> {
-    let parse = |text: &str| {
-        let (columns, rows) = text.split_once(['x', 'X', '×', '*']).unwrap_or((text, text));
-        columns.trim().parse().ok().zip(rows.trim().parse().ok()).ok_or_else(|| {
-            Error::new(format!("{} is not a grid", quoted(text)))
-                .with_hint("give columns by rows, such as 4x4")
-        })
-    };
-    options.grid.as_deref().map(parse).transpose()
+    Ok(Parsed::optional(&options.list.grid)?.map(|GridShape(columns, rows)| (columns, rows)))
 }
 
 /// Builds the deck, and puts its entries into `options` in place of the file or folder.
@@ -178,21 +127,26 @@ pub(super) fn deck(
     let shape = asked_grid(options)?;
     let mut named_free = None;
     let files = options.reading.files.clone();
-    let origin =
-        options.words.as_ref().or(options.images.as_ref()).filter(|path| files.label(path) == *path).cloned();
-    if let Some(path) = options.words.take() {
+    let origin = options
+        .list
+        .words
+        .as_ref()
+        .or(options.list.images.as_ref())
+        .filter(|path| files.label(path) == *path)
+        .cloned();
+    if let Some(path) = options.list.words.take() {
         named_free = read_words(options, path, decoding, source)?;
-    } else if let Some(folder) = options.images.take() {
+    } else if let Some(folder) = options.list.images.take() {
         source.pictures = list::list_pictures(files.handle(), &folder, &mut source.notes)?;
     } else {
-        source.pictures = open_pictures(files.handle(), options.entries.as_deref().unwrap_or_default())?;
+        source.pictures = open_pictures(files.handle(), options.list.entries.as_deref().unwrap_or_default())?;
     }
     record_pictures(options, &source.pictures);
 
     let lists = lists(options)?;
     let side = if lists.len() > 1 { lists.len() } else { 5 };
     let (columns, rows) = shape.unwrap_or((side, side));
-    options.grid = Some(format!("{columns}x{rows}"));
+    options.list.grid = Some(format!("{columns}x{rows}").into());
     let grid = Grid::new(columns, rows, free_cell(options).0)?;
     let deck = EntryDeck::new(lists, grid, seed).map_err(|error| {
         // What was merged or left out may be why there are too few.
@@ -213,7 +167,7 @@ pub(super) fn deck(
             )
             .into(),
         );
-        options.free = used.then_some(name).or(options.free.take());
+        options.look.free = used.then_some(name).or(options.look.free.take());
     }
     Ok(deck)
 }
@@ -226,11 +180,11 @@ fn read_words(
     source: &mut ListSource,
 ) -> Result<Option<String>> {
     let selection = Selection {
-        column: options.column.take(),
-        clues: options.clues.take(),
-        per_column: options.per_column.take() == Some(true),
-        header: options.header.take(),
-        whole_lines: options.whole_lines.take() == Some(true),
+        column: options.list.column.take(),
+        clues: options.list.clues.take(),
+        per_column: options.list.per_column.take() == Some(true),
+        header: options.list.header.take(),
+        whole_lines: options.list.whole_lines.take() == Some(true),
         decoding,
     };
     let words = list::read_words(&*options.reading.files, &path, &selection)?;
@@ -238,14 +192,14 @@ fn read_words(
     let by_column = words.lists.len() > 1;
     let headings: Vec<String> =
         words.lists.iter().map(|list| list.heading.clone().unwrap_or_default()).collect();
-    options.column_headings = headings.iter().any(|heading| !heading.is_empty()).then_some(headings);
+    options.list.column_headings = headings.iter().any(|heading| !heading.is_empty()).then_some(headings);
     let recorded = (1..).zip(words.lists).flat_map(|(column, list)| {
         let column = by_column.then_some(column);
         list.entries.into_iter().map(move |Entry { text, detail, first_artist, clue, .. }| {
             Recorded::new(Fields { text, artist: detail, first_artist, clue, column, ..Fields::default() })
         })
     });
-    options.entries = Some(recorded.collect());
+    options.list.entries = Some(recorded.collect());
     (source.notes, source.file) = (words.notes, Some(path));
     Ok(words.free)
 }
@@ -278,6 +232,7 @@ fn open_pictures(files: &Arc<dyn Files>, entries: &[Recorded]) -> Result<Vec<Pic
 
 fn record_pictures(options: &mut Options, files: &[PictureFile]) {
     let entries = options
+        .list
         .entries
         .get_or_insert_with(|| files.iter().map(|file| Recorded::Text(file.name.clone())).collect());
     for (entry, file) in entries.iter_mut().zip(files) {
@@ -288,8 +243,8 @@ fn record_pictures(options: &mut Options, files: &[PictureFile]) {
 
 /// The recorded entries, which someone may have typed. Merging any would change the faces.
 fn lists(options: &Options) -> Result<Vec<EntryList>> {
-    let recorded = options.entries.as_deref().unwrap_or_default();
-    let headings = options.column_headings.iter().flatten();
+    let recorded = options.list.entries.as_deref().unwrap_or_default();
+    let headings = options.list.column_headings.iter().flatten();
     let mut lists: Vec<EntryList> =
         headings.map(|heading| EntryList { heading: Some(heading.clone()), entries: Vec::new() }).collect();
     let (mut seen, mut by_column) = (HashSet::new(), None);
@@ -323,28 +278,4 @@ fn lists(options: &Options) -> Result<Vec<EntryList>> {
     }
     lists.resize_with(lists.len().max(1), EntryList::default);
     Ok(lists)
-}
-
-impl Job {
-    pub(crate) fn list_source(&self) -> &ListSource {
-        &self.list_source
-    }
-
-    /// A warning if the list is too short for every card to hold a different set.
-    pub(super) fn repeated_sets(&self) -> Option<Error> {
-        let deck = self.deck.entries()?;
-        let (sets, entries, cards) = (deck.distinct_sets(), deck.call_count(), self.schedule.cards());
-        let message = match sets {
-            _ if cards <= sets => return None,
-            1 => format!(
-                "every card holds all {entries} entries, in its own arrangement, so all will tie on a full card"
-            ),
-            _ => format!(
-                "{entries} entries make only {} different sets for {}, so some will tie on a full card",
-                grouped(sets),
-                counted(cards, "card")
-            ),
-        };
-        Some(Error::new(message).with_hint("play for a line, or add a few more entries"))
-    }
 }

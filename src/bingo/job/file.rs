@@ -1,23 +1,21 @@
 //! Job files and job records: options as TOML.
 
+use std::collections::HashSet;
 use std::path::Path;
 
-use serde::Deserialize;
-use toml::{Table, Value};
+use toml::Table;
 
 use super::options::{JobOptions, Options, REPLACES};
 use super::paths;
 use crate::base::error::{Error, Result};
 use crate::base::message::{Mention, message};
-use crate::base::wording::{quoted, suggestion};
+use crate::base::wording::quoted;
 use crate::bingo::deck::FACE_ALGORITHM;
 use crate::files::encoding::{Decoding, Text};
 use crate::files::output::RECORD_OPENING;
 use crate::files::{DiskFiles, Files, SharedFiles};
 
 pub(super) const RECORD_VERSION: u32 = 1;
-/// What people put in a job file, although it says how the job is written and not what it is.
-const OUTPUT_OPTIONS: [&str; 6] = ["sheets", "output", "threads", "dpi", "split", "manifest"];
 const MAX_BYTES: u64 = 16_000_000;
 
 impl JobOptions {
@@ -71,7 +69,8 @@ impl Options {
             plain.parse().map_err(|cause| syntax_error(&plain, &cause))
         })?;
         check_versions(&written)?;
-        let mut table = Table::new();
+        let mut options = Self::default();
+        let mut seen = HashSet::new();
         for (written_key, value) in written {
             let place = || {
                 let starts_with_key = |line: &str| {
@@ -83,14 +82,14 @@ impl Options {
                 format!("line {}", text.lines().position(starts_with_key).unwrap_or(0) + 1)
             };
             let key = written_key.to_lowercase().replace(['_', ' '], "-").replace("colour", "color");
-            let value = accepted_value(&key, value).map_err(|error| error.within(place()))?;
-            if table.insert(key.clone(), value).is_some() {
+            options.set(&key, &value).map_err(|error| error.within(place()))?;
+            if !seen.insert(key.clone()) {
                 return Err(
                     Error::new(format!("{}: {key} is given twice", place())).with_hint("remove one of them")
                 );
             }
         }
-        from_table(table)
+        Ok(options)
     }
 
     /// These options, with whatever `flags` sets in their place.
@@ -105,7 +104,11 @@ impl Options {
             table.retain(|key, _| !outdated.contains(&key));
         }
         table.extend(flags);
-        Ok(Self { reading: self.reading, ..from_table(table)? })
+        let mut merged = Self { reading: self.reading, ..Self::default() };
+        for (key, value) in &table {
+            merged.set(key, value)?;
+        }
+        Ok(merged)
     }
 
     fn to_table(&self) -> Result<Table> {
@@ -146,10 +149,6 @@ fn unrecordable(cause: toml::ser::Error) -> Error {
         .with_hint("check the numbers and file names")
 }
 
-fn from_table(table: Table) -> Result<Options> {
-    Options::deserialize(table).map_err(|cause| Error::new(cause.message()))
-}
-
 /// Comes before other checks, as a later format may have keys that this release lacks.
 fn check_versions(table: &Table) -> Result<()> {
     for (key, known) in [("version", RECORD_VERSION), ("face-algorithm", FACE_ALGORITHM)] {
@@ -162,56 +161,6 @@ fn check_versions(table: &Table) -> Result<()> {
         }
     }
     Ok(())
-}
-
-/// `value`, or the form of it that `key` takes: people write `game = 90`, `players = "30"` and
-/// `colors = "red"`.
-fn accepted_value(key: &str, value: Value) -> Result<Value> {
-    let attempt = |value: &Value| from_table(Table::from_iter([(key.to_owned(), value.clone())]));
-    let Err(cause) = attempt(&value) else { return Ok(value) };
-    let unknown = cause.message().strip_prefix("unknown field `");
-    if let Some((field, known)) = unknown.and_then(|rest| rest.rsplit_once("`, expected")) {
-        let message = if field == key {
-            format!("there is no option {}", quoted(key))
-        } else {
-            format!("{key} has no field {}", quoted(field))
-        };
-        let hint = match OUTPUT_OPTIONS.into_iter().find(|option| *option == key) {
-            Some(option) => message!(
-                "give {option} {apart}",
-                option = Mention::Option(option),
-                apart = Mention::OutsideJob
-            ),
-            None => suggestion(field, known.split('`').skip(1).step_by(2)).into(),
-        };
-        return Err(Error::new(message).with_hint(hint));
-    }
-    let other_forms = match &value {
-        Value::String(text) => {
-            let word = text.trim().to_lowercase();
-            let flag = [("true", true), ("yes", true), ("false", false), ("no", false)]
-                .into_iter()
-                .find(|(name, _)| *name == word);
-            [
-                word.parse().ok().map(Value::Integer),
-                flag.map(|(_, on)| Value::Boolean(on)),
-                Some(Value::Array(vec![value.clone()])),
-            ]
-        }
-        Value::Array(_) | Value::Table(_) => [None, None, None],
-        other => [Some(Value::String(other.to_string())), None, None],
-    };
-    other_forms.into_iter().flatten().find(|form| attempt(form).is_ok()).ok_or_else(|| {
-        let wanted = match cause.message().rsplit("expected ").next().unwrap_or_default() {
-            "u64" | "u32" => "a whole number that is not negative",
-            "a boolean" => "true or false",
-            "a sequence" => "a list such as [\"red\", \"blue\"]",
-            "a string" | "path string" => "text in quotes",
-            _ => return Error::new(format!("{key}: {cause}")).with_hint("correct it, or remove it"),
-        };
-        Error::new(format!("{key} cannot be {}", quoted(value.to_string().trim_matches('"'))))
-            .with_hint(format!("give {wanted}"))
-    })
 }
 
 #[cfg(test)]
@@ -253,7 +202,7 @@ mod tests {
 
     #[test]
     fn the_largest_seed_survives_a_record() {
-        let options = Options { seed: Some(u64::MAX), ..Options::default() };
+        let options = JobOptions::new(u64::MAX).0;
         assert_eq!(Options::from_toml(&options.to_record(Path::new("")).unwrap()), Ok(options));
     }
 

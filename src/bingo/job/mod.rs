@@ -3,205 +3,29 @@
 mod advice;
 mod build;
 mod card_number;
+mod checked;
 mod departure;
 mod document;
 mod entries;
 mod file;
+mod keys;
 mod listing;
+mod option_groups;
 mod options;
 mod order;
 mod paths;
+mod recorded;
 mod schedule;
+mod setters;
 mod sheets;
 mod waste;
 
-use std::path::{Path, PathBuf};
-
 pub(crate) use card_number::{CardNumber, page_label};
+pub use checked::{Job, Plan};
 pub(crate) use departure::Earlier;
 pub use listing::{Card, Cell};
 pub use options::JobOptions;
 pub(crate) use options::Options;
-pub(crate) use schedule::{Schedule, Seat};
+pub use order::Order;
 pub use sheets::Sheets;
 pub(crate) use sheets::parse_sheet_range;
-
-use crate::base::error::{Error, Result};
-use crate::bingo::card::{CardArt, CardColor, Imprint, Mark};
-use crate::bingo::deck::{Deck, FaceNumber, Game};
-use crate::draw::export::Export;
-use crate::frame::{Document, Frame, Size};
-use crate::paper::{Imposition, Paper};
-use crate::raster::Dpi;
-use order::{Arrangement, Order};
-
-/// A checked job. Any of its faces or sheets can be made alone, in any order, on any thread.
-#[derive(Debug)]
-pub struct Job {
-    /// With every default that decides the cards filled in: the job record.
-    options: Options,
-    deck: Deck,
-    /// Those of the games, then the blackout's.
-    colors: Vec<CardColor>,
-    schedule: Schedule,
-    arrangement: Arrangement,
-    paper: Paper,
-    /// Before it is scaled to the sheet.
-    card_size: Size,
-    imposition: Imposition,
-    art: CardArt,
-    /// They follow the sheets of cards.
-    crop_marks: Option<Frame>,
-    call_pages: Vec<Frame>,
-    list_source: entries::ListSource,
-    unstated: waste::Unstated,
-    /// Warnings about its fonts and pictures, and those that the command line adds.
-    remarks: Vec<Error>,
-}
-
-/// What a job will print.
-#[derive(Debug, Clone, PartialEq, Eq, serde::Serialize)]
-#[non_exhaustive]
-pub struct Plan {
-    /// All cards, with the blackout's.
-    pub cards: u64,
-    /// The sheets of cards.
-    pub sheets: u64,
-    /// The sheets of cards, and the caller's pages after them.
-    pub pages: u64,
-    /// The lowest face number.
-    pub first_face: u64,
-    /// The highest face number.
-    pub last_face: u64,
-    /// The face to start from next time, so that no card repeats.
-    pub next_face: u64,
-    /// The single-card specials between sessions.
-    pub blackout_cards: u64,
-    /// One for each player of an event.
-    pub books: u64,
-    /// Packs of 500 sheets to have at hand.
-    pub reams: u64,
-}
-
-impl Job {
-    /// Checks the options, opens the files that they name, and fits all text.
-    pub fn new(options: JobOptions) -> Result<Self> {
-        let job = Self::with_unread_pictures(options)?;
-        job.check_pictures()?;
-        Ok(job)
-    }
-
-    /// As [`Job::new`], for a task that may draw no picture: decoding photos takes seconds.
-    pub(crate) fn with_unread_pictures(options: JobOptions) -> Result<Self> {
-        build::job(options.0)
-    }
-
-    /// Fails if a picture is damaged, so that this is known before any output appears.
-    pub(crate) fn check_pictures(&self) -> Result<()> {
-        crate::bingo::list::check_pictures(&self.list_source.pictures)
-    }
-
-    /// Counts the cards and the paper.
-    pub fn plan(&self) -> Plan {
-        let (schedule, pages) = (&self.schedule, self.arrangement.sheets + self.call_pages.len() as u64);
-        Plan {
-            cards: schedule.cards(),
-            sheets: self.arrangement.sheets,
-            pages,
-            first_face: schedule.first_face().0,
-            last_face: schedule.last_face().0,
-            next_face: schedule.next_face(strip_length(&self.deck)),
-            blackout_cards: schedule.blackouts,
-            books: if schedule.is_event { schedule.players } else { 0 },
-            reams: pages.div_ceil(500),
-        }
-    }
-
-    /// The job record: TOML from which [`JobOptions::from_toml`] gives the same cards in every
-    /// later release. Files below `folder`, where the record is to be kept, are named from there.
-    pub fn record(&self, folder: impl AsRef<Path>) -> Result<String> {
-        self.options.to_record(folder.as_ref())
-    }
-
-    /// One card as a PNG image.
-    pub fn face_png(&self, face: u64, dpi: Dpi) -> Result<Vec<u8>> {
-        self.check_in_run(FaceNumber(face))?;
-        Export::new(&self.card_document(FaceNumber(face), &[])?).png(0, dpi)
-    }
-
-    /// One card on a page of its own, with `marks` on the cells that they name. A face outside the
-    /// run has the first colour.
-    pub(crate) fn card_document(
-        &self,
-        number: FaceNumber,
-        marks: &[(usize, Mark)],
-    ) -> Result<Document<'static>> {
-        let imprint = match self.schedule.seat(number) {
-            Some(_) => self.imprint(number.0 - self.schedule.first_face().0).0,
-            None => Imprint { color: 0, number, audit: None },
-        };
-        Ok(self.art.single(self.deck.face(number)?, imprint, marks))
-    }
-
-    fn imprint(&self, index: u64) -> (Imprint, Seat) {
-        let seat = self.schedule.seat_of(index);
-        let audit = self.arrangement.audit(&self.schedule, index, seat);
-        (Imprint { color: seat.color, number: self.schedule.face(index), audit }, seat)
-    }
-
-    /// The slot and index of each card on a sheet. All count from 0.
-    fn cards_on(&self, sheet: u64) -> impl Iterator<Item = (u64, u64)> {
-        let slots = if sheet < self.arrangement.sheets { self.schedule.per_sheet } else { 0 };
-        (0..slots).filter_map(move |slot| Some((slot, self.arrangement.card(&self.schedule, sheet, slot)?)))
-    }
-
-    /// Every file that the job was made from, which no output may replace.
-    pub(crate) fn inputs(&self) -> Vec<PathBuf> {
-        let options = &self.options;
-        let fonts = options.font_files.iter().chain(&options.system_fonts).flatten().map(|font| &font.path);
-        let pictures = self.list_source.pictures.iter().map(|picture| &picture.path);
-        let files = [&options.reading.job_file, &options.deck, &options.logo, &self.list_source.file];
-        files.into_iter().flatten().chain(fonts).chain(pictures).cloned().collect()
-    }
-
-    pub(crate) fn options(&self) -> &Options {
-        &self.options
-    }
-
-    pub(crate) fn deck(&self) -> &Deck {
-        &self.deck
-    }
-
-    pub(crate) fn schedule(&self) -> &Schedule {
-        &self.schedule
-    }
-
-    /// What [`Seat::color`] indexes.
-    pub(crate) fn colors(&self) -> &[CardColor] {
-        &self.colors
-    }
-
-    pub(crate) fn paper(&self) -> &Paper {
-        &self.paper
-    }
-
-    pub(crate) fn imposition(&self) -> &Imposition {
-        &self.imposition
-    }
-
-    pub(crate) fn has_stars(&self) -> bool {
-        self.options.stars == Some(true)
-    }
-
-    /// In books order, the pages of a book and how many books lie side by side.
-    pub(crate) fn book_shape(&self) -> Option<(u64, u64)> {
-        let arrangement = &self.arrangement;
-        (arrangement.order == Order::Books)
-            .then(|| (arrangement.book_length, arrangement.books_per_sheet(&self.schedule)))
-    }
-}
-
-/// How many consecutive faces make a set that players keep together.
-fn strip_length(deck: &Deck) -> u64 {
-    if deck.game() == Some(Game::Ball90) { 6 } else { 1 }
-}

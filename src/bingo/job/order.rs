@@ -5,9 +5,12 @@ use std::str::FromStr;
 use super::schedule::{Schedule, Seat};
 use crate::base::error::{Error, Result};
 use crate::base::wording::choose;
+use crate::paper::CutStack;
 
+/// The order in which cards are printed.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
-pub(super) enum Order {
+#[non_exhaustive]
+pub enum Order {
     /// One colour to a sheet, the colours in turn.
     #[default]
     Cycle,
@@ -19,17 +22,20 @@ pub(super) enum Order {
     CutStack,
 }
 
+impl Order {
+    pub(crate) const NAMES: &[(&str, Self)] = &[
+        ("cycle", Self::Cycle),
+        ("books", Self::Books),
+        ("games", Self::Games),
+        ("cut-stack", Self::CutStack),
+    ];
+}
+
 impl FromStr for Order {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        let orders = [
-            ("cycle", Self::Cycle),
-            ("books", Self::Books),
-            ("games", Self::Games),
-            ("cut-stack", Self::CutStack),
-        ];
-        choose("order", text, &orders)
+        choose("order", text, Self::NAMES)
     }
 }
 
@@ -75,7 +81,7 @@ impl Arrangement {
         let blackout_sheets = schedule.blackouts.div_ceil(per_sheet);
         let sheets = match order {
             Order::Cycle => schedule.regular_sheets() + blackout_sheets,
-            Order::CutStack => schedule.regular.div_ceil(per_sheet) + blackout_sheets,
+            Order::CutStack => stacks(schedule).iter().map(|stack| stack.sheets()).sum(),
             Order::Games => length,
             Order::Books => length * schedule.players.div_ceil(per_sheet / lane),
         };
@@ -110,12 +116,10 @@ impl Arrangement {
                 Some(extra) => within(schedule.regular + extra * per_sheet + slot, schedule.cards()),
             },
             Order::CutStack => {
-                let stack = schedule.regular.div_ceil(per_sheet);
-                match sheet.checked_sub(stack) {
-                    None => within(slot * stack + sheet, schedule.regular),
-                    Some(extra) => {
-                        within(schedule.regular + slot * (self.sheets - stack) + extra, schedule.cards())
-                    }
+                let [regular, blackouts] = stacks(schedule);
+                match sheet.checked_sub(regular.sheets()) {
+                    None => regular.card(sheet, slot),
+                    Some(extra) => Some(regular.cards + blackouts.card(extra, slot)?),
                 }
             }
             Order::Games => {
@@ -153,6 +157,11 @@ impl Arrangement {
             .count();
         Some((seat.player + 1, self.sections[game].first_sheet + pages as u64))
     }
+}
+
+/// Blackout cards are cut apart from the others.
+fn stacks(schedule: &Schedule) -> [CutStack; 2] {
+    [schedule.regular, schedule.blackouts].map(|cards| CutStack { cards, per_sheet: schedule.per_sheet })
 }
 
 #[cfg(test)]

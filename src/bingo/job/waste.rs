@@ -1,32 +1,11 @@
 //! Warnings of paper that a job would waste: on cards that nobody asked for, or on empty slots.
 
-use super::options::Options;
+use super::Job;
 use super::order::{Arrangement, Order};
-use super::{Job, strip_length};
 use crate::base::error::Error;
 use crate::base::message::message;
 use crate::base::wording::{counted, grouped};
 use crate::paper::Imposition;
-
-/// The counts of an event that were left to their defaults, which suit a hall of 75-ball players.
-#[derive(Debug, Clone, Copy)]
-pub(super) struct Unstated {
-    players: bool,
-    sessions: bool,
-    colors: bool,
-    cards_per_game: bool,
-}
-
-impl Unstated {
-    pub(super) fn of(options: &Options) -> Self {
-        Self {
-            players: options.players.is_none(),
-            sessions: options.sessions.is_none(),
-            colors: options.colors.is_none(),
-            cards_per_game: options.cards_per_game.is_none(),
-        }
-    }
-}
 
 impl Job {
     /// The cards on the fullest sheet.
@@ -54,7 +33,7 @@ impl Job {
     }
 
     pub(super) fn half_strips(&self) -> Option<Error> {
-        let strip = strip_length(&self.deck);
+        let strip = self.deck.strip_length();
         (strip > 1 && self.schedule.is_event && self.unstated.cards_per_game).then(|| {
             Error::new(
                 "each player gets half a strip, 3 tickets, for a game, and so only half of the numbers",
@@ -110,7 +89,7 @@ impl Job {
     /// The nearest count to a sheet that leaves no slot empty, with its sheets and its scale.
     /// More to a sheet come first, as they save paper.
     fn full_layout(&self) -> Option<(u64, u64, f32)> {
-        let (now, strip) = (self.schedule.per_sheet, strip_length(&self.deck));
+        let (now, strip) = (self.schedule.per_sheet, self.deck.strip_length());
         let counts = (now + 1..=now * 2).chain((1..now).rev());
         counts.filter(|count| count.is_multiple_of(strip) || *count < strip).find_map(|per_sheet| {
             let imposition =

@@ -51,7 +51,7 @@ impl Hall {
                 let usual = if game == Game::Ball75 { "BINGO" } else { "" };
                 Cage::of_balls(
                     game,
-                    &split_heading(job.options().heading.as_deref().unwrap_or(usual), game.columns())?,
+                    &split_heading(job.options().look.heading.as_deref().unwrap_or(usual), game.columns())?,
                 )
             }
             None => Cage::of_slips(deck.entries().map(|list| list.entries().to_vec()).unwrap_or_default()),
@@ -69,7 +69,7 @@ impl Hall {
 
     #[cfg(feature = "caller")]
     pub(crate) fn title(&self) -> &str {
-        self.job.options().title.as_deref().filter(|title| !title.trim().is_empty()).unwrap_or("Bingo")
+        self.job.options().look.title.as_deref().filter(|title| !title.trim().is_empty()).unwrap_or("Bingo")
     }
 
     pub(crate) fn color(&self, game: Sitting) -> &CardColor {

@@ -16,21 +16,21 @@ const CLASSIC_RUN: u64 = 3_780;
 /// The hall of a job. Without a seed or card file its faces are stand-ins, and it says so.
 pub(in crate::cli) fn open_hall(args: &JobArgs, console: Console) -> Result<Hall> {
     let mut given = args.given()?;
-    if args.file.is_some() && args.flags.colors.is_some() {
+    if args.file.is_some() && args.flags.event.colors.is_some() {
         console.warn(
             &Error::new("--colors replaces the job's colours, which changes the cards of every game")
                 .with_hint("to choose one of its games, use --game-color"),
         );
     }
     let options = &mut given.options;
-    let counted = options.cards.or(options.players).or(options.sessions).is_some();
-    let known = match (options.seed, &options.deck) {
+    let counted = options.event.cards.or(options.event.players).or(options.event.sessions).is_some();
+    let known = match (options.faces.seed, &options.faces.deck) {
         (None, None) => Known::Game,
         _ if counted || args.file.is_some() => Known::Run,
         _ => Known::Faces,
     };
     if known == Known::Game {
-        options.seed = Some(0);
+        options.faces.seed = Some(0);
     } else if !counted {
         fit_to_card_file(options)?;
     }
@@ -56,10 +56,11 @@ pub(in crate::cli) fn game_night_help(arg: clap::Arg) -> clap::Arg {
 
 /// A card file that is too small for the classic run is played whole.
 fn fit_to_card_file(options: &mut Options) -> Result<()> {
-    if let Some(path) = &options.deck {
-        let faces =
-            CardFile::open(DISK, path)?.count().saturating_sub(options.start.unwrap_or(1).saturating_sub(1));
-        options.cards = Some(faces).filter(|faces| (1..CLASSIC_RUN).contains(faces));
+    if let Some(path) = &options.faces.deck {
+        let faces = CardFile::open(DISK, path)?
+            .count()
+            .saturating_sub(options.faces.start.unwrap_or(1).saturating_sub(1));
+        options.event.cards = Some(faces).filter(|faces| (1..CLASSIC_RUN).contains(faces));
     }
     Ok(())
 }

@@ -7,23 +7,16 @@ use serde_json::json;
 use super::deck::Deck;
 use super::{SheetArgs, check_format, named_after, odd_size, sparing};
 use crate::base::error::{Error, Result};
-use crate::base::wording::{counted, file_size, quoted, suggestion};
+use crate::base::wording::{counted, file_size};
 use crate::cli::console::Console;
 use crate::cli::locale::home_paper;
 use crate::cli::{Outcome, viewer};
 use crate::files::output::shown;
-use crate::frame::{Pt, Size};
-use crate::paper::{Imposition, Paper, SAFE_MARGIN, SheetSetup, parse_length, parse_size};
+use crate::frame::Size;
+use crate::paper::{CuttingOptions, Flip, Imposition, PaperOptions, SheetSetup, card_size};
 use crate::sprite::Card;
 use crate::sprite::artwork::picture_area;
-use crate::sprite::print::{Flip, Printing};
-
-const SIZES: [(&str, Size); 4] = [
-    ("poker", Size::new(180.0, 252.0)),
-    ("bridge", Size::new(162.0, 252.0)),
-    ("mini", Size::new(126.0, 180.0)),
-    ("tarot", Size::new(198.0, 342.0)),
-];
+use crate::sprite::print::Printing;
 
 /// Below this, single pixels show on a card in the hand.
 const LOW_DPI: f32 = 200.0;
@@ -39,6 +32,7 @@ enum Edge {
   dauber sprite print cards.png -o cards.pdf
   dauber sprite print cards/ --back cards/back.png
   dauber sprite print cards.png --size bridge --back back.png --bleed 3mm --crop-marks")]
+#[command(mut_args(fit_paper_flags))]
 pub(super) struct PrintArgs {
     /// A picture of cards, or a folder with a picture of each
     #[arg(value_name = "SHEET|DIR")]
@@ -73,58 +67,23 @@ pub(super) struct PrintArgs {
     #[arg(long, help_heading = "Cards")]
     cmyk: bool,
 
-    /// letter, a4, legal, a3, a5, tabloid, or a size [default: letter or a4, by locale]
-    #[arg(long, value_name = "SIZE", help_heading = "Paper")]
-    paper: Option<String>,
-    /// Turn the paper long side across
-    #[arg(long, help_heading = "Paper")]
-    landscape: bool,
-    /// Blank edge of the sheet [default: 0.25in]
-    #[arg(long, value_name = "LENGTH", help_heading = "Paper")]
-    margin: Option<String>,
-    /// Space between cards, such as 4mm
-    #[arg(long, value_name = "LENGTH", help_heading = "Paper")]
-    gap: Option<String>,
-    /// Run the colour this far past the cuts, such as 3mm
-    #[arg(long, value_name = "LENGTH", num_args = 0..=1, default_missing_value = "0.125in", help_heading = "Paper")]
-    bleed: Option<String>,
-    /// Mark where to cut
-    #[arg(long, help_heading = "Paper")]
-    crop_marks: bool,
+    #[command(flatten)]
+    paper: PaperOptions,
+    #[command(flatten)]
+    cutting: CuttingOptions,
 
     #[command(flatten)]
     grid: SheetArgs,
 }
 
-impl PrintArgs {
-    fn paper(&self) -> Result<(Paper, SheetSetup)> {
-        let paper: Paper = self.paper.as_deref().unwrap_or(home_paper()).parse()?;
-        let paper = if self.landscape { paper.oriented(true) } else { paper };
-        let length = |text: &Option<String>, flag: &str, usual: Pt| {
-            text.as_deref().map_or(Ok(usual), parse_length).map_err(|error| error.within(flag))
-        };
-        let setup = SheetSetup {
-            margin: length(&self.margin, "--margin", SAFE_MARGIN)?,
-            gap: length(&self.gap, "--gap", Pt(0.0))?,
-            bleed: length(&self.bleed, "--bleed", Pt(0.0))?,
-            crop_marks: self.crop_marks,
-            paper: paper.size,
-        };
-        Ok((paper, setup))
-    }
-
-    /// The size of a card. A named one lies on its side if the pictures do.
-    fn size(&self, wide: bool) -> Result<Size> {
-        let name = self.size.trim().to_lowercase();
-        match SIZES.iter().find(|(known, _)| *known == name) {
-            Some(&(_, size)) => Ok(if wide { size.turned() } else { size }),
-            None if name.contains(|character: char| character.is_ascii_digit()) => {
-                parse_size(&name).map_err(|error| error.within("--size"))
-            }
-            None => Err(Error::new(format!("there is no card size {}", quoted(&self.size))).with_hint(
-                format!("{} (or give a size, such as 63x88mm)", suggestion(&name, SIZES.map(|size| size.0))),
-            )),
+/// No job file is overridden here, so a switch takes no value. The usual paper follows the locale.
+fn fit_paper_flags(arg: clap::Arg) -> clap::Arg {
+    match arg.get_id().as_str() {
+        "paper" => {
+            arg.help("letter, a4, legal, a3, a5, tabloid, or a size [default: letter or a4, by locale]")
         }
+        "landscape" | "crop_marks" => arg.num_args(0).require_equals(false).value_name(None),
+        _ => arg,
     }
 }
 
@@ -160,7 +119,8 @@ fn advise(cards: &[Card], what: &str, size: Size, stretch: bool, console: Consol
 pub(super) fn print(args: PrintArgs, console: Console) -> Result<Outcome> {
     let path = args.output.clone().unwrap_or_else(|| named_after(&args.input, ".pdf"));
     check_format(&path, "pdf")?;
-    let (paper, setup) = args.paper()?;
+    let paper = args.paper.paper_or(home_paper())?;
+    let setup = args.cutting.setup(paper.size, |error, option| error.within(format_args!("--{option}")))?;
     let Deck { fronts, back } = Deck::open(&args.input, &args.grid, args.back.as_deref(), console)?;
     let outputs = sparing(&args.input, &fronts, args.back.as_deref());
     if let Some(message) = odd_size(&fronts) {
@@ -169,11 +129,11 @@ pub(super) fn print(args: PrintArgs, console: Console) -> Result<Outcome> {
     }
     let fronts: Vec<Card> = fronts.into_iter().map(|entry| entry.card).collect();
     let wide = fronts.iter().filter(|card| card.width > card.height).count();
-    let size = args.size(wide * 2 > fronts.len())?;
+    let size = card_size(&args.size, wide * 2 > fronts.len())?;
     let imposition = Imposition::at_true_size(setup, size)?;
 
     let (across, down) = SheetSetup { paper: setup.paper.turned(), ..setup }.capacity(size);
-    if !args.landscape
+    if args.paper.landscape.is_none()
         && across * down > imposition.columns * imposition.rows
         && setup.paper.width < setup.paper.height
     {

@@ -1,0 +1,73 @@
+//! The paper options that every product takes, as flags and as keys of a job file.
+//!
+//! The groups have plain comments, as clap would show a doc comment as the command's own.
+
+use serde::Serialize;
+
+use super::imposition::{SAFE_MARGIN, SheetSetup};
+use super::size::{Length, Paper};
+use crate::base::error::{Error, Result};
+use crate::base::parsed::Parsed;
+#[cfg(feature = "cli")]
+use crate::base::parsed::Switch;
+use crate::frame::{Pt, Size};
+
+// Which paper, and which way round.
+#[derive(Debug, Clone, Default, PartialEq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+#[cfg_attr(feature = "cli", derive(clap::Args), command(next_help_heading = "Paper"))]
+pub(crate) struct PaperOptions {
+    /// legal, letter, a4, a3, a5, tabloid, or a size such as 200x300mm
+    #[cfg_attr(feature = "cli", arg(long, value_name = "SIZE"))]
+    pub(crate) paper: Option<Parsed<Paper>>,
+    /// Turn the paper long side across
+    #[cfg_attr(feature = "cli", arg(long, switch()))]
+    pub(crate) landscape: Option<bool>,
+}
+
+// The room around the cards, and the marks to cut them by.
+#[derive(Debug, Clone, Default, PartialEq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+#[cfg_attr(feature = "cli", derive(clap::Args), command(next_help_heading = "Paper"))]
+pub(crate) struct CuttingOptions {
+    /// Blank edge of the sheet [default: 0.25in]
+    #[cfg_attr(feature = "cli", arg(long, value_name = "LENGTH"))]
+    pub(crate) margin: Option<Parsed<Length>>,
+    /// Space between cards, such as 4mm
+    #[cfg_attr(feature = "cli", arg(long, value_name = "LENGTH"))]
+    pub(crate) gap: Option<Parsed<Length>>,
+    /// Run the colour this far past the cuts, such as 3mm
+    #[cfg_attr(feature = "cli", arg(long, value_name = "LENGTH", num_args = 0..=1, default_missing_value = "0.125in"))]
+    pub(crate) bleed: Option<Parsed<Length>>,
+    /// Mark where to cut
+    #[cfg_attr(feature = "cli", arg(long, switch()))]
+    pub(crate) crop_marks: Option<bool>,
+}
+
+impl PaperOptions {
+    /// The paper, which is the one named `usual` unless another was given.
+    pub(crate) fn paper_or(&self, usual: &str) -> Result<Paper> {
+        let paper = Paper::given_or(&self.paper, usual)?;
+        Ok(match self.landscape {
+            Some(landscape) => paper.oriented(landscape),
+            None => paper,
+        })
+    }
+}
+
+impl CuttingOptions {
+    /// A sheet of `paper`. `place` adds to an error which option it concerns.
+    pub(crate) fn setup(&self, paper: Size, place: impl Fn(Error, &str) -> Error) -> Result<SheetSetup> {
+        let length = |given: &Option<Parsed<Length>>, option: &str, usual: Pt| match given {
+            Some(given) => given.value().map(|Length(points)| points).map_err(|error| place(error, option)),
+            None => Ok(usual),
+        };
+        Ok(SheetSetup {
+            paper,
+            margin: length(&self.margin, "margin", SAFE_MARGIN)?,
+            gap: length(&self.gap, "gap", Pt(0.0))?,
+            bleed: length(&self.bleed, "bleed", Pt(0.0))?,
+            crop_marks: self.crop_marks == Some(true),
+        })
+    }
+}
