@@ -44,6 +44,7 @@ mod picture;
 mod ransom;
 mod raster;
 pub mod sprite;
+mod table;
 mod text;
 
 pub use base::error::{Error, ErrorKind, Result};

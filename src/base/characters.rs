@@ -86,3 +86,7 @@ pub(crate) fn levels(text: &str) -> Vec<Level> {
     let info = BidiInfo::new(text, None);
     if info.has_rtl() { info.levels } else { Vec::new() }
 }
+
+pub(crate) fn is_no_break_space(character: char) -> bool {
+    matches!(character, '\u{a0}' | '\u{2007}' | '\u{202f}')
+}

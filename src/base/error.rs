@@ -174,11 +174,6 @@ impl Error {
         cause.is_some_and(|cause| cause.kind() == io::ErrorKind::BrokenPipe)
     }
 
-    /// Whether the system refused a read or a write.
-    pub(crate) fn is_failed_access(&self) -> bool {
-        matches!(self.kind(), ErrorKind::Read | ErrorKind::Write)
-    }
-
     /// What sort of failure it is.
     pub fn kind(&self) -> ErrorKind {
         self.0.kind

@@ -17,6 +17,8 @@ pub(crate) enum Mention {
     Output,
     /// Where things are said that are no part of a job, such as which sheets to write.
     OutsideJob,
+    /// The tool that prints a job file.
+    Printing,
     /// The tool that converts other programs' card files.
     DeckImport,
     /// The tool that lists a job's faces.
@@ -33,6 +35,7 @@ impl fmt::Display for Mention {
             Self::Option(name) => write!(f, "`{name}`"),
             Self::Output => f.write_str("the output"),
             Self::OutsideJob => f.write_str("when you write the sheets"),
+            Self::Printing => f.write_str("the record"),
             Self::DeckImport => f.write_str("dauber's importer"),
             Self::FaceListing => f.write_str("dauber's listing of faces"),
             Self::StripListing => f.write_str("dauber's listing of a strip"),

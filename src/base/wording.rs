@@ -18,6 +18,20 @@ pub(crate) fn grouped(number: u64) -> String {
     text
 }
 
+/// Reads digits that any of `marks` may split into thousands: `3,780` or `3780`.
+#[cfg(feature = "cli")]
+pub(crate) fn ungrouped(text: &str, marks: &[char]) -> Option<u64> {
+    let mut digits = String::new();
+    for (index, group) in text.split(marks).enumerate() {
+        let is_whole = if index == 0 { !group.is_empty() } else { group.len() == 3 };
+        if !is_whole || !group.bytes().all(|byte| byte.is_ascii_digit()) {
+            return None;
+        }
+        digits.push_str(group);
+    }
+    digits.parse().ok()
+}
+
 /// `1 card` or `3,780 cards`, for nouns whose plural adds an s.
 pub(crate) fn counted(number: u64, noun: &str) -> String {
     format!("{} {noun}{}", grouped(number), if number == 1 { "" } else { "s" })
@@ -98,6 +112,20 @@ pub(crate) fn some_of(names: &[String]) -> String {
 pub(crate) fn first_few(mut names: impl Iterator<Item = String>) -> String {
     let shown: Vec<String> = names.by_ref().take(FEW).collect();
     shown.join(", ") + if names.next().is_some() { " and others" } else { "" }
+}
+
+/// A path as one word of a shell command.
+#[cfg(feature = "cli")]
+pub(crate) fn shell_word(path: &std::path::Path) -> String {
+    let text = path.to_string_lossy();
+    let text = if text.starts_with('-') { format!("./{text}") } else { text.into_owned() };
+    if text.chars().all(|c| c.is_alphanumeric() || "/._-+:@,".contains(c) || (cfg!(windows) && c == '\\')) {
+        text
+    } else if cfg!(windows) {
+        format!("\"{text}\"")
+    } else {
+        format!("'{}'", text.replace('\'', "'\\''"))
+    }
 }
 
 #[cfg(test)]

@@ -5,12 +5,12 @@ mod terminal;
 
 use std::path::PathBuf;
 
-use super::Outcome;
 use super::console::Console;
 use super::job_args::JobArgs;
+use super::outcome::Outcome;
 use crate::base::error::{Error, Result};
 use crate::base::wording::counted;
-use crate::bingo::play::{Caller, Known, set_aside};
+use crate::bingo::play::{Caller, KnownCards, set_aside};
 use hall_args::{GameArgs, PatternArgs, game_night_help, open_hall, unknown_cards};
 
 #[derive(clap::Args)]
@@ -82,13 +82,13 @@ fn open_caller(args: &Args, console: Console) -> Result<(Caller, PathBuf)> {
     let blackout = hall.is_blackout(hall.games[game]);
     let pattern = args.pattern.one(&mut hall, blackout, &args.job, console)?;
     match hall.known {
-        Known::Game => console.warn(&unknown_cards(&args.job, "claims cannot be checked")),
-        Known::Faces => console.say(format!(
+        KnownCards::GameOnly => console.warn(&unknown_cards(&args.job, "claims cannot be checked")),
+        KnownCards::FacesOnly => console.say(format!(
             "Without a job record, the run is taken to be {} in {}; if not, give --cards or --players.",
             counted(hall.job.schedule().cards(), "card"),
             counted(hall.games.len() as u64, "game")
         )),
-        Known::Run => {}
+        KnownCards::WholeRun => {}
     }
     let log = match (&args.log, args.job.stem()) {
         (Some(log), _) => log.clone(),

@@ -5,10 +5,10 @@ use std::path::{Path, PathBuf};
 
 use serde_json::json;
 
-use super::Outcome;
 use super::console::Console;
 use super::job_args::random_seed;
 use super::locale::text_region;
+use super::outcome::Outcome;
 use crate::base::error::{Error, Result};
 use crate::base::wording::{counted, file_size, grouped};
 use crate::bingo::deck::audit::Audit;

@@ -4,8 +4,8 @@ use std::path::PathBuf;
 
 use serde_json::{Value, json};
 
-use super::Outcome;
 use super::console::Console;
+use super::outcome::Outcome;
 use crate::base::error::{Error, Result};
 use crate::base::wording::{counted, grouped};
 use crate::files::output::Outputs;

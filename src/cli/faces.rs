@@ -1,13 +1,10 @@
 //! `dauber faces`: the cards of a job as CSV or JSON.
 
-use std::io::{self, Write};
-
-use super::Outcome;
 use super::console::Console;
 use super::job_args::{JobArgs, Purpose};
-use super::table_output::Csv;
+use super::outcome::Outcome;
 use crate::base::error::Result;
-use crate::bingo::job::{Card, Cell, parse_sheet_range};
+use crate::bingo::job::parse_sheet_range;
 
 #[derive(clap::Args)]
 #[command(before_help = "Examples:
@@ -38,49 +35,12 @@ pub(super) fn run(args: Args, console: Console) -> Result<Outcome> {
     if job.options().faces.deck.is_some() {
         sheets.cards().try_for_each(|card| card.map(drop))?;
     }
-    let cards = sheets.cards().map(|card| card.map_err(io::Error::other));
     console.stream(|out| match args.format {
-        Format::Csv if !console.json => write_csv(out, (job.deck().columns(), job.deck().rows()), cards),
-        _ => write_json(out, cards),
+        Format::Csv if !console.json => sheets.write_faces_csv(out),
+        _ => sheets.write_faces_json(out),
     })?;
     if let Some(seed) = job.options().faces.seed.filter(|_| job.options().reading.has_new_seed) {
         console.say(format!("These are the faces of --seed {seed}."));
     }
     Ok(Outcome::Done)
-}
-
-fn write_json(out: &mut dyn Write, cards: impl Iterator<Item = io::Result<Card>>) -> io::Result<()> {
-    out.write_all(b"[")?;
-    let mut line = Vec::new();
-    for (index, card) in cards.enumerate() {
-        line.clear();
-        line.extend(if index == 0 { "\n" } else { ",\n" }.bytes());
-        serde_json::to_writer(&mut line, &card?)?;
-        out.write_all(&line)?;
-    }
-    out.write_all(b"\n]\n")
-}
-
-fn write_csv(
-    out: &mut dyn Write,
-    (columns, rows): (usize, usize),
-    cards: impl Iterator<Item = io::Result<Card>>,
-) -> io::Result<()> {
-    let cells = (1..=rows).flat_map(|row| (1..=columns).map(move |column| format!("r{row}c{column}")));
-    let mut table =
-        Csv::new(out, ["face", "sheet", "slot", "color", "star"].map(String::from).into_iter().chain(cells))?;
-    for card in cards {
-        let card = card?;
-        table.numbers([card.face, card.sheet, card.slot])?;
-        table.text(&card.color)?;
-        for cell in std::iter::once(&card.star).chain(card.cells.iter().flatten()) {
-            match cell {
-                Cell::Blank => table.text("")?,
-                Cell::Number(number) => table.numbers([u64::from(*number)])?,
-                Cell::Text(text) => table.text(text)?,
-            }
-        }
-        table.end_row()?;
-    }
-    table.finish()
 }

@@ -8,6 +8,7 @@ pub(super) fn with_flags(message: &Message) -> String {
         Mention::Option(name) => format!("--{}", name.replace('_', "-")),
         Mention::Output => "-o".into(),
         Mention::OutsideJob => "on the command line".into(),
+        Mention::Printing => "dauber print".into(),
         Mention::DeckImport => "`dauber deck import`".into(),
         Mention::FaceListing => "`dauber faces`".into(),
         Mention::StripListing => "`dauber faces --game 90 --cards 6`".into(),

@@ -10,7 +10,7 @@ use super::flags::with_flags;
 use super::locale::{home_paper, text_region};
 use super::standard_input::{WithStandardInput, is_standard_input};
 use crate::base::error::{Error, Result};
-use crate::base::wording::grouped;
+use crate::base::wording::{grouped, shell_word};
 use crate::bingo::job::{Earlier, Job, JobOptions, Options, parse_sheet_range};
 use crate::files::SharedFiles;
 use crate::files::encoding::Decoding;
@@ -230,17 +230,4 @@ pub(super) fn random_seed() -> Result<u64> {
         Error::new(format!("the system gave no random number: {cause}")).with_hint("choose a --seed yourself")
     })?;
     Ok(1_000_000_000 + random % 9_000_000_000)
-}
-
-/// A path as one word of a shell command.
-pub(super) fn shell_word(path: &Path) -> String {
-    let text = path.to_string_lossy();
-    let text = if text.starts_with('-') { format!("./{text}") } else { text.into_owned() };
-    if text.chars().all(|c| c.is_alphanumeric() || "/._-+:@,".contains(c) || (cfg!(windows) && c == '\\')) {
-        text
-    } else if cfg!(windows) {
-        format!("\"{text}\"")
-    } else {
-        format!("'{}'", text.replace('\'', "'\\''"))
-    }
 }

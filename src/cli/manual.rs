@@ -2,11 +2,10 @@
 
 use std::io::{self, Write};
 
-use clap::CommandFactory;
 use clap_mangen::Man;
 
 use super::console::Console;
-use super::{Cli, Outcome};
+use super::outcome::Outcome;
 use crate::base::error::Result;
 
 #[derive(clap::Args)]
@@ -19,15 +18,19 @@ pub(super) struct CompletionsArgs {
     shell: clap_complete::Shell,
 }
 
-pub(super) fn completions(args: &CompletionsArgs, console: Console) -> Result<Outcome> {
+pub(super) fn completions(
+    args: &CompletionsArgs,
+    mut command: clap::Command,
+    console: Console,
+) -> Result<Outcome> {
     // The generator panics if a write fails, so it never sees the pipe.
     let mut script = Vec::new();
-    clap_complete::generate(args.shell, &mut Cli::command(), "dauber", &mut script);
+    clap_complete::generate(args.shell, &mut command, "dauber", &mut script);
     emit(&script, console)
 }
 
-pub(super) fn man_page(console: Console) -> Result<Outcome> {
-    let mut command = Cli::command().disable_help_subcommand(true);
+pub(super) fn man_page(command: clap::Command, console: Console) -> Result<Outcome> {
+    let mut command = command.disable_help_subcommand(true);
     command.build();
     let (man, mut page) = (Man::new(command.clone()), Vec::new());
     let mut render = || -> io::Result<()> {

@@ -10,6 +10,7 @@ mod job_args;
 mod locale;
 mod manual;
 mod odds;
+mod outcome;
 mod patterns;
 mod plan;
 mod preview;
@@ -19,7 +20,6 @@ mod repeats;
 mod signals;
 mod sprite;
 mod standard_input;
-mod table_output;
 mod verify;
 mod viewer;
 
@@ -30,6 +30,7 @@ use clap::{Args, CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use crate::base::error::{Error, ErrorKind, Result};
 use console::Console;
+use outcome::Outcome;
 
 /// Print-ready bingo and game cards, in milliseconds.
 #[derive(Parser)]
@@ -92,14 +93,6 @@ enum Command {
     Man,
 }
 
-/// How a command that ran to its end came out.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-enum Outcome {
-    Done,
-    /// The check said no: images differ, not a win, no exact grid.
-    No,
-}
-
 /// Runs the command that the process was started with.
 pub fn main() -> ExitCode {
     let words: Vec<OsString> = std::env::args_os().collect();
@@ -135,8 +128,8 @@ fn run(cli: Cli, console: Console) -> Result<Outcome> {
         Command::Verify(args) => verify::run(args, console),
         Command::Call(args) => call::run(args, console),
         Command::Odds(args) => odds::run(args, console),
-        Command::Completions(args) => manual::completions(&args, console),
-        Command::Man => manual::man_page(console),
+        Command::Completions(args) => manual::completions(&args, Cli::command(), console),
+        Command::Man => manual::man_page(Cli::command(), console),
     }
 }
 

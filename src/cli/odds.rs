@@ -2,14 +2,14 @@
 
 use serde_json::{Value, json};
 
-use super::Outcome;
 use super::call::hall_args::{GameArgs, PatternArgs, game_night_help, open_hall};
 use super::console::Console;
 use super::job_args::JobArgs;
+use super::outcome::Outcome;
 use crate::base::error::{Error, Result};
 use crate::base::message::printable;
 use crate::base::wording::{counted, grouped};
-use crate::bingo::play::{Hall, Odds, Pattern, Played, Rule, Sitting};
+use crate::bingo::play::{Hall, Odds, Pattern, Played, Rule, ScheduledGame};
 
 const HISTOGRAM_ROWS: usize = 30;
 const BAR_WIDTH: f64 = 48.0;
@@ -61,7 +61,7 @@ pub(super) fn run(mut args: Args, console: Console) -> Result<Outcome> {
     Ok(Outcome::Done)
 }
 
-fn heading(hall: &Hall, game: Sitting, pattern: &Pattern, cards: u64, odds: &Odds) -> String {
+fn heading(hall: &Hall, game: ScheduledGame, pattern: &Pattern, cards: u64, odds: &Odds) -> String {
     let mut who = counted(cards, "card");
     if pattern.rule == Rule::Stars {
         who = format!("{who} among {}", counted(odds.hands as u64, "player"));

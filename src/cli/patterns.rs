@@ -4,11 +4,11 @@ use std::path::PathBuf;
 
 use serde_json::{Value, json};
 
-use super::Outcome;
 use super::call::hall_args::{PatternArgs, game_night_help, open_hall};
 use super::console::Console;
 use super::job_args::JobArgs;
 use super::locale::home_paper;
+use super::outcome::Outcome;
 use crate::base::error::Result;
 use crate::base::message::printable;
 use crate::base::wording::counted;

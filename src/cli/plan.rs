@@ -2,10 +2,10 @@
 
 use serde_json::{Value, json};
 
-use super::Outcome;
 use super::console::Console;
 use super::flags::with_flags;
 use super::job_args::{JobArgs, Purpose};
+use super::outcome::Outcome;
 use crate::base::error::Result;
 use crate::base::wording::{counted, grouped};
 use crate::bingo::job::Job;

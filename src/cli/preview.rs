@@ -8,7 +8,8 @@ use serde_json::json;
 
 use super::console::Console;
 use super::job_args::{JobArgs, Purpose};
-use super::{Outcome, viewer};
+use super::outcome::Outcome;
+use super::viewer;
 use crate::base::error::{Error, Result};
 use crate::base::wording::{counted, duration, file_size};
 use crate::bingo::deck::FaceNumber;

@@ -1,7 +1,6 @@
 //! `dauber print`: a job as PDF, with its record and manifest.
 
 use std::ffi::OsString;
-use std::io::{self, Write};
 use std::mem::ManuallyDrop;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
@@ -9,17 +8,13 @@ use std::time::{Duration, Instant};
 use serde_json::json;
 
 use super::console::Console;
-use super::job_args::{JobArgs, Purpose, shell_word};
-use super::table_output::Csv;
-use super::{Outcome, plan, viewer};
+use super::job_args::{JobArgs, Purpose};
+use super::outcome::Outcome;
+use super::{plan, viewer};
 use crate::base::error::{Error, Result};
-use crate::base::wording::{counted, duration, file_size, grouped};
-use crate::bingo::job::{Job, Options, Sheets, parse_sheet_range};
-use crate::files::encoding::decode_text;
-use crate::files::output::{Outputs, Stored, earlier_parts, is_stream, shown};
-use crate::files::real_path;
-
-const MAX_FILES: usize = 10_000;
+use crate::base::wording::{counted, duration, file_size, grouped, shell_word};
+use crate::bingo::job::{Job, PrintRun, Sheets, parse_sheet_range};
+use crate::files::output::{is_stream, shown, suffixed};
 
 #[derive(clap::Args)]
 #[command(before_help = "Examples:
@@ -59,68 +54,34 @@ pub(super) fn run(args: Args, console: Console) -> Result<Outcome> {
     let output = output_path(&args, &job, &sheets)?;
     let bar = console.progress(sheets.count(), "sheets");
     let advance = |done| bar.inc(done);
-    let parts = parts(sheets.clone().on_progress(&advance), args.split, &output)?;
-    let record = (!is_stream(&output)).then(|| record_of(&output));
-    let is_name_used = args.split.is_some() || record.as_deref().is_some_and(Path::exists);
-
-    // The record takes its name first, so that no cards ever exist without it.
-    let outputs = Outputs::sparing(job.inputs());
-    if let Some(path) = &record {
-        // Where nothing can be written, the file to name is the one that was asked for.
-        add_record(&outputs, &job, path, args.force).map_err(|error| match error.is_failed_access() {
-            true => Outputs::default().write_bytes(&output, &[]).err().unwrap_or(error),
-            false => error,
-        })?;
-    }
-    if let Some(path) = &args.manifest {
-        if record.as_ref().is_some_and(|record| real_path(record) == real_path(path)) {
-            return Err(Error::new(format!(
-                "{} is already another file of this job: its record",
-                path.display()
-            ))
-            .with_hint("choose another name"));
-        }
-        outputs.write(path, |file| write_manifest(file, &parts))?;
-    }
-    let mut bytes = 0;
-    for (path, part) in &parts {
-        if args.split.is_some() && !args.force {
-            spare_other_job(path)?;
-        }
-        bytes += part.add_pdf(&outputs, path)?;
-    }
-    outputs.commit()?;
+    let run = PrintRun {
+        sheets: sheets.clone().on_progress(&advance),
+        output: &output,
+        split: args.split,
+        manifest: args.manifest.as_deref(),
+        force: args.force,
+    };
+    let printed = run.write()?;
     bar.finish_and_clear();
-    if is_name_used {
-        let written = parts.iter().map(|(path, _)| path);
-        let left = earlier_parts(&output, ".pdf", written, |part| record_of(part).exists());
-        left.iter().for_each(|warning| console.warn(warning));
-    }
+    printed.leftovers.iter().for_each(|warning| console.warn(warning));
 
     if console.json || !console.quiet {
-        let files: Vec<&Path> = parts.iter().map(|(path, _)| path.as_path()).collect();
-        let run = Run {
+        let files: Vec<&Path> = printed.files.iter().map(PathBuf::as_path).collect();
+        let summary = Summary {
             job: &job,
             sheets: &sheets,
             files,
             output: &output,
-            record: record.as_deref(),
-            bytes,
+            record: printed.record.as_deref(),
+            bytes: printed.bytes,
             elapsed: started.elapsed(),
         };
-        run.report(console)?;
+        summary.report(console)?;
     }
     if args.open {
-        viewer::open(&parts[0].0, console);
+        viewer::open(&printed.files[0], console);
     }
     Ok(Outcome::Done)
-}
-
-/// `path` with `suffix` before its extension.
-fn suffixed(path: &Path, suffix: &str) -> PathBuf {
-    let mut name = OsString::from(path.with_extension(""));
-    name.push(format!("{suffix}.pdf"));
-    name.into()
 }
 
 fn output_path(args: &Args, job: &Job, sheets: &Sheets) -> Result<PathBuf> {
@@ -154,96 +115,8 @@ fn output_path(args: &Args, job: &Job, sheets: &Sheets) -> Result<PathBuf> {
     Ok(path.clone())
 }
 
-fn parts<'a>(sheets: Sheets<'a>, split: Option<u64>, output: &Path) -> Result<Vec<(PathBuf, Sheets<'a>)>> {
-    let Some(most) = split else { return Ok(vec![(output.to_owned(), sheets)]) };
-    if is_stream(output) {
-        return Err(Error::new(format!(
-            "--split makes several files, which cannot go to {}",
-            shown(output).display()
-        ))
-        .with_hint("give -o the name of a file"));
-    }
-    let parts: Vec<Sheets> = sheets.split(most).take(MAX_FILES + 1).collect();
-    if parts.len() > MAX_FILES {
-        return Err(Error::new(format!(
-            "--split {most} would make more files than the limit of {}",
-            grouped(MAX_FILES as u64)
-        ))
-        .with_hint("put more sheets in each"));
-    }
-    let digits = parts.len().to_string().len();
-    Ok((1..)
-        .zip(parts)
-        .map(|(number, part)| (suffixed(output, &format!("-{number:0digits$}")), part))
-        .collect())
-}
-
-fn record_of(pdf: &Path) -> PathBuf {
-    pdf.with_extension("job.toml")
-}
-
-/// Refuses a part whose name is that of another job's PDF.
-fn spare_other_job(part: &Path) -> Result<()> {
-    let record = record_of(part);
-    if part.exists() && record.exists() {
-        return Err(Error::new(format!(
-            "{} is the PDF of another job, {}",
-            part.display(),
-            record.display()
-        ))
-        .with_hint("choose another name with -o, or replace it with --force"));
-    }
-    Ok(())
-}
-
-/// Adds the record, unless the same one is already there.
-fn add_record(outputs: &Outputs, job: &Job, path: &Path, force: bool) -> Result<()> {
-    let text = job.record(path.parent().unwrap_or(Path::new("")))?;
-    let is_there = holds_record(path, &text);
-    if is_there || !force {
-        let (path, text) = (path.to_owned(), text.clone());
-        outputs.require(move || {
-            if !path.exists() || holds_record(&path, &text) {
-                return Ok(());
-            }
-            Err(Error::new(format!("{} records a different job, and may be the only key to cards already on paper", path.display()))
-                .with_hint(format!("choose another name with -o, print that job again with dauber print {}, or replace it with --force", shell_word(&path))))
-        })?;
-    }
-    if is_there {
-        Ok(())
-    } else {
-        outputs.store(path, Stored::Record, |file| file.write_all(text.as_bytes()))
-    }
-}
-
-/// Whether the file at `path` records the same job as `text`.
-fn holds_record(path: &Path, text: &str) -> bool {
-    std::fs::read(path).is_ok_and(|bytes| {
-        bytes == text.as_bytes() || Options::from_toml(&decode_text(&bytes)) == Options::from_toml(text)
-    })
-}
-
-fn write_manifest(out: impl Write, parts: &[(PathBuf, Sheets)]) -> io::Result<()> {
-    let header = ["face", "sheet", "slot", "color", "session", "player", "book", "book_page", "file", "page"];
-    let mut table = Csv::new(out, header)?;
-    for (pdf, part) in parts {
-        let name = pdf.file_name().unwrap_or_default().to_string_lossy();
-        for card in part.whereabouts() {
-            table.numbers([card.face, card.sheet, card.slot])?;
-            table.text(card.color)?;
-            table.numbers([card.session, card.player, card.player])?;
-            table.text(&card.book_page.map(|page| page.to_string()).unwrap_or_default())?;
-            table.text(&name)?;
-            table.numbers([card.sheet - part.ends().0 + 1])?;
-            table.end_row()?;
-        }
-    }
-    table.finish()
-}
-
 /// A finished run.
-struct Run<'a> {
+struct Summary<'a> {
     job: &'a Job,
     sheets: &'a Sheets<'a>,
     files: Vec<&'a Path>,
@@ -253,12 +126,12 @@ struct Run<'a> {
     elapsed: Duration,
 }
 
-impl Run<'_> {
+impl Summary<'_> {
     fn report(&self, console: Console) -> Result<()> {
         let (plan, options, (from, to)) = (self.job.plan(), self.job.options(), self.sheets.ends());
         let (mut cards, mut first, mut last) = (plan.cards, Some(plan.first_face), Some(plan.last_face));
         if self.sheets.count() < plan.pages {
-            let faces = || self.sheets.whereabouts().map(|card| card.face);
+            let faces = || self.sheets.placements().map(|card| card.face);
             (cards, first, last) = (faces().count() as u64, faces().min(), faces().max());
         }
         let sheets = to.min(plan.sheets).saturating_sub(from - 1);
@@ -288,7 +161,7 @@ impl Run<'_> {
         if let Some(record) = self.record.map(shell_word) {
             text += &format!("Print again:  dauber print {record}\n");
             if plan.next_face + plan.cards - 1 <= self.job.deck().capacity() {
-                let next = shell_word(&suffixed(self.output, &format!("-from-{}", plan.next_face)));
+                let next = shell_word(&suffixed(self.output, &format!("-from-{}", plan.next_face), "pdf"));
                 text +=
                     &format!("More cards:   dauber print {record} --start {} -o {next}\n", plan.next_face);
             }

@@ -6,10 +6,10 @@ use std::path::{Path, PathBuf};
 use clap::ValueEnum;
 use serde_json::json;
 
-use super::Outcome;
 use super::console::Console;
 use super::job_args::random_seed;
 use super::locale::{home_paper, text_region};
+use super::outcome::Outcome;
 use super::standard_input::read_file_or_input;
 use crate::base::error::{Error, Result};
 use crate::base::parsed::Parsed;

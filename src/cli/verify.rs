@@ -5,17 +5,17 @@ use std::path::PathBuf;
 use serde_json::{Value, json};
 use unicode_segmentation::UnicodeSegmentation;
 
-use super::Outcome;
 use super::call::hall_args::{PatternArgs, game_night_help, open_hall, unknown_cards};
 use super::console::Console;
 use super::job_args::JobArgs;
+use super::outcome::Outcome;
 use super::standard_input::read_file_or_input;
 use crate::base::error::{Error, Result};
 use crate::base::message::printable;
 use crate::bingo::card::Mark;
 use crate::bingo::job::CardNumber;
-use crate::bingo::list::sheet_as_text;
-use crate::bingo::play::{Cage, Calls, Known, MarkedCard, Report, Verdict, cells};
+use crate::bingo::play::sheet_as_text;
+use crate::bingo::play::{CallSet, Calls, KnownCards, MarkedCard, Report, Verdict, cells};
 use crate::draw::export::Export;
 use crate::files::encoding::Text;
 use crate::files::output::Outputs;
@@ -53,14 +53,14 @@ pub(super) struct Args {
 
 pub(super) fn run(args: Args, console: Console) -> Result<Outcome> {
     let mut hall = open_hall(&args.job, console)?;
-    if hall.known == Known::Game {
+    if hall.known == KnownCards::GameOnly {
         return Err(unknown_cards(&args.job, "the claim cannot be checked"));
     }
     let number = hall.job.card_number(&args.face)?;
     let seat = hall.job.schedule().seat(hall.job.faces_of(number)[0]);
     let blackout = seat.is_some_and(|seat| hall.job.schedule().is_blackout(seat.color));
     let pattern = args.pattern.one(&mut hall, blackout, &args.job, console)?;
-    let calls = without_repeats(read_calls(&args, &hall.cage, console)?, &hall.cage, console);
+    let calls = without_repeats(read_calls(&args, &hall.call_set, console)?, &hall.call_set, console);
     let report = Report::new(&hall, number, &pattern, &calls, None)?;
     if let Some(path) = &args.output
         && let Some(card) = report.cards.iter().find(|card| card.number == report.face)
@@ -76,15 +76,16 @@ pub(super) fn run(args: Args, console: Console) -> Result<Outcome> {
         json["book"] = book.into();
         json["book_page"] = page.into();
     }
-    add_verdict(&mut json, &report, &hall.cage);
-    console.answer(printable(&describe(&report, &hall.cage), ' '), &json)?;
+    add_verdict(&mut json, &report, &hall.call_set);
+    console.answer(printable(&describe(&report, &hall.call_set), ' '), &json)?;
     report.flags.iter().for_each(|flag| console.warn(flag));
     Ok(if report.is_win() { Outcome::Done } else { Outcome::No })
 }
 
-fn read_calls(args: &Args, cage: &Cage, console: Console) -> Result<Vec<u16>> {
+fn read_calls(args: &Args, call_set: &CallSet, console: Console) -> Result<Vec<u16>> {
     let read = |text: &str, name: &str| {
-        let Calls { calls, notes, warnings } = Calls::read(cage, text).map_err(|error| error.within(name))?;
+        let Calls { calls, notes, warnings } =
+            Calls::read(call_set, text).map_err(|error| error.within(name))?;
         for note in notes {
             console.say(format!("{name}: {note}"));
         }
@@ -111,14 +112,14 @@ fn read_calls(args: &Args, cage: &Cage, console: Console) -> Result<Vec<u16>> {
     read(&text, &name.display().to_string())
 }
 
-fn without_repeats(mut calls: Vec<u16>, cage: &Cage, console: Console) -> Vec<u16> {
-    let mut times = vec![0u32; usize::from(cage.count()) + 1];
+fn without_repeats(mut calls: Vec<u16>, call_set: &CallSet, console: Console) -> Vec<u16> {
+    let mut times = vec![0u32; usize::from(call_set.count()) + 1];
     calls.retain(|&call| {
         let times = &mut times[usize::from(call)];
         *times += 1;
         if *times == 2 {
             let message =
-                format!("{} is among the calls more than once, and counts once", cage.mention(call));
+                format!("{} is among the calls more than once, and counts once", call_set.mention(call));
             console.warn(&Error::new(message).with_hint("check that it does not stand for another call"));
         }
         *times == 1
@@ -137,19 +138,19 @@ fn marks(card: &MarkedCard) -> Vec<(usize, Mark)> {
 }
 
 /// The marked cards and the verdict, for a terminal.
-pub(super) fn describe(report: &Report, cage: &Cage) -> String {
-    let cards: String = report.cards.iter().map(|card| draw(card, cage) + "\n").collect();
+pub(super) fn describe(report: &Report, call_set: &CallSet) -> String {
+    let cards: String = report.cards.iter().map(|card| draw(card, call_set) + "\n").collect();
     let key = if report.is_win() { "[ ] wins   ( ) called" } else { "( ) called   > < missing" };
     format!("{cards}{key}\n\n{}\n{}\n", report.headline, report.details.join("\n"))
 }
 
-fn draw(card: &MarkedCard, cage: &Cage) -> String {
+fn draw(card: &MarkedCard, call_set: &CallSet) -> String {
     let (calls, columns) = (card.face.cells(), card.face.columns());
     let content = |cell: usize| {
         let text = match calls[cell] {
             0 if card.marked >> cell & 1 == 1 => "FREE".into(),
             0 => return "·".into(),
-            call => shortened(&cage.text(call), CARD_WIDTH / columns - 4),
+            call => shortened(&call_set.text(call), CARD_WIDTH / columns - 4),
         };
         let star = if card.star == Some(cell) { "*" } else { "" };
         match mark(card, cell) {
@@ -159,7 +160,8 @@ fn draw(card: &MarkedCard, cage: &Cage) -> String {
             None => format!(" {text}{star} "),
         }
     };
-    let texts: Vec<String> = cage.letters().iter().cloned().chain((0..calls.len()).map(content)).collect();
+    let texts: Vec<String> =
+        call_set.letters().iter().cloned().chain((0..calls.len()).map(content)).collect();
     let width = texts.iter().map(|text| text.chars().count()).max().unwrap_or(0).max(5);
     let row = |row: &[String]| row.iter().map(|text| format!("{text:^width$}")).collect::<Vec<_>>().join(" ");
     let rows: String = texts.chunks(columns).map(|cells| row(cells).trim_end().to_owned() + "\n").collect();
@@ -175,23 +177,22 @@ fn shortened(text: &str, most: usize) -> String {
 }
 
 /// A call as `faces` gives it: a number, a string, or null for a free cell.
-pub(super) fn call_json(cage: &Cage, call: u16) -> Value {
-    match cage {
+pub(super) fn call_json(call_set: &CallSet, call: u16) -> Value {
+    match call_set {
         _ if call == 0 => Value::Null,
-        Cage::Balls { .. } => call.into(),
-        Cage::Slips { .. } => cage.text(call).into(),
+        CallSet::Balls { .. } => call.into(),
+        CallSet::Slips { .. } => call_set.text(call).into(),
     }
 }
 
-fn add_verdict(json: &mut Value, report: &Report, cage: &Cage) {
-    let list = |calls: &[u16]| Value::from_iter(calls.iter().map(|&call| call_json(cage, call)));
+fn add_verdict(json: &mut Value, report: &Report, call_set: &CallSet) {
+    let list = |calls: &[u16]| Value::from_iter(calls.iter().map(|&call| call_json(call_set, call)));
     let (won, missing, waiting_for) = match &report.verdict {
         Verdict::Won { turn, call, late_by, .. } => (Some((*turn, *call, *late_by)), &[][..], &[][..]),
         Verdict::NotYet { missing, waiting_for } => (None, &missing[..], &waiting_for[..]),
     };
     let card = |card: &MarkedCard| {
-        let cell =
-            |(cell, &call)| json!({ "call": call_json(cage, call), "marked": card.marked >> cell & 1 == 1 });
+        let cell = |(cell, &call)| json!({ "call": call_json(call_set, call), "marked": card.marked >> cell & 1 == 1 });
         let cells: Vec<Value> = (0usize..).zip(card.face.cells()).map(cell).collect();
         json!({ "face": card.number.0, "cells": Value::from_iter(cells.chunks(card.face.columns())) })
     };
@@ -199,7 +200,7 @@ fn add_verdict(json: &mut Value, report: &Report, cage: &Cage) {
     json["late"] = report.is_late().into();
     json["late_by"] = won.map(|(_, _, late_by)| late_by).into();
     json["complete_on_call"] = won.map(|(turn, ..)| turn).into();
-    json["winning_call"] = won.map(|(_, call, _)| call_json(cage, call)).into();
+    json["winning_call"] = won.map(|(_, call, _)| call_json(call_set, call)).into();
     json["missing"] = list(missing);
     json["waiting_for"] = list(waiting_for);
     json["flags"] = report.flags.iter().map(Error::message).collect();

@@ -2,9 +2,9 @@
 
 use rayon::prelude::*;
 
+use super::disk::{make_folders_for, read_image};
 use super::pairs::{Finding, Inputs, Pair};
 use super::rows::{Source, validate};
-use super::{make_folders_for, read_image};
 use crate::base::error::{Error, Result};
 use crate::files::output::Outputs;
 

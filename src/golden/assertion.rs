@@ -5,10 +5,10 @@ use std::fs;
 use std::path::{Component, Path, PathBuf};
 
 use super::compare::compare;
+use super::disk::{read_image, write_with_folders};
 use super::rows::{Source, validate};
 use super::tolerance::{Allowance, Region, Threshold, Tolerance};
 use super::tree::{Tree, shown};
-use super::{read_image, write_with_folders};
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::wording::quoted;
 

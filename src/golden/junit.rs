@@ -35,6 +35,6 @@ pub(crate) fn write(
             xml += "    </testcase>\n";
         }
     }
-    super::make_folders_for(path)?;
+    super::disk::make_folders_for(path)?;
     outputs.write_bytes(path, (xml + "  </testsuite>\n</testsuites>\n").as_bytes())
 }

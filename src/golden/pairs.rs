@@ -8,10 +8,10 @@ use std::time::{Duration, Instant};
 use rayon::prelude::*;
 
 use super::compare::{Comparison, compare};
+use super::disk::{make_folders_for, read_image};
 use super::rows::Source;
 use super::tolerance::Tolerance;
 use super::tree::{Tree, shown};
-use super::{make_folders_for, read_image};
 use crate::base::error::{Error, Result};
 use crate::base::message::{Mention, message};
 use crate::files::output::{Outputs, is_stream};

@@ -7,11 +7,11 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use rayon::prelude::*;
 use sha2::{Digest, Sha256};
 
+use super::disk::{make_folders_for, read_image};
 use super::markup::escaped;
 use super::pairs::{Finding, Inputs, Verdict};
 use super::rows::{Source, validate};
 use super::tolerance::{Region, Tolerance};
-use super::{make_folders_for, read_image};
 use crate::base::error::Result;
 use crate::base::wording::{counted, file_size, grouped};
 use crate::files::output::Outputs;

@@ -19,7 +19,7 @@ use crate::bingo::deck::import::{Imported, Repairs};
 use crate::bingo::deck::{CardFile, Face, FaceNumber, Game};
 use crate::bingo::job::{CardNumber, Job, JobOptions, parse_sheet_range};
 use crate::bingo::list::{Selection, is_too_long, parse_words};
-use crate::bingo::play::{Action, Board, Cage, Caller, Calls, Hall, Known, Rule, read_patterns};
+use crate::bingo::play::{Action, Board, CallSet, Caller, Calls, Hall, KnownCards, Rule, read_patterns};
 use crate::files::DISK;
 use crate::files::encoding::{Decoding, decode_text};
 use crate::paper::{Paper, parse_length};
@@ -141,9 +141,9 @@ pub fn list(bytes: &[u8]) {
     let Some(deck) = accepted(EntryDeck::new(words.lists, grid, 1)) else { return };
     let face = deck.face(FaceNumber(deck.capacity()));
     assert!(all_differ(face.cells()) && face.cells().iter().all(|&call| call <= deck.call_count()));
-    let cage = Cage::of_slips(deck.entries().to_vec());
-    for call in 1..=cage.count().min(12) {
-        assert_eq!(cage.parse(&cage.text(call)), Ok(vec![call]));
+    let call_set = CallSet::of_slips(deck.entries().to_vec());
+    for call in 1..=call_set.count().min(12) {
+        assert_eq!(call_set.parse(&call_set.text(call)), Ok(vec![call]));
     }
 }
 
@@ -193,12 +193,14 @@ pub fn patterns(bytes: &[u8]) {
     let entry = |text: &str| Entry { text: text.into(), ..Entry::default() };
     let slips = ["cat", "Cat", "hot dog", "hot", "dog", "salt, pepper", "café", "#2", "7"].map(entry);
     let heading = ["L", "Ü", "C", "K", "Y"].map(String::from);
-    let balls = Game::ALL.map(|game| Cage::of_balls(game, &heading));
-    for cage in balls.into_iter().chain([Cage::of_slips(slips.into())]) {
-        let Some(Calls { calls, .. }) = accepted(Calls::read(&cage, &decode_text(bytes))) else { continue };
-        assert!(calls.iter().all(|call| (1..=cage.count()).contains(call)));
-        let spoken: Vec<_> = calls.iter().map(|&call| cage.label(call)).collect();
-        assert_eq!(cage.parse(&spoken.join("\n")), Ok(calls));
+    let balls = Game::ALL.map(|game| CallSet::of_balls(game, &heading));
+    for call_set in balls.into_iter().chain([CallSet::of_slips(slips.into())]) {
+        let Some(Calls { calls, .. }) = accepted(Calls::read(&call_set, &decode_text(bytes))) else {
+            continue;
+        };
+        assert!(calls.iter().all(|call| (1..=call_set.count()).contains(call)));
+        let spoken: Vec<_> = calls.iter().map(|&call| call_set.label(call)).collect();
+        assert_eq!(call_set.parse(&spoken.join("\n")), Ok(calls));
     }
 }
 
@@ -207,7 +209,7 @@ pub fn log(bytes: &[u8]) {
     let (_folder, path) = saved(bytes);
     let open = || {
         let options = JobOptions::new(7).stars(true);
-        let hall = Hall::new(Job::new(options).unwrap(), Known::Run).unwrap();
+        let hall = Hall::new(Job::new(options).unwrap(), KnownCards::WholeRun).unwrap();
         let pattern = hall.catalogue.find("line").unwrap().clone();
         Caller::open(hall, &path, 0, &pattern).map(|(caller, _)| caller)
     };

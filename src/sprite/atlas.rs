@@ -5,9 +5,10 @@ use std::path::Path;
 
 use serde_json::{Map, Value, json};
 
+use super::card::Card;
 use super::fit::premultiplied;
+use super::limits::{MAX_LINES, MAX_PIXELS, check_size, read};
 use super::names::{Names, joined};
-use super::{Card, MAX_LINES, MAX_PIXELS, check_size, read};
 use crate::base::error::{Error, Result};
 use crate::base::wording::grouped;
 use crate::files::Files;

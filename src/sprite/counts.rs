@@ -4,8 +4,9 @@ use std::ops::Range;
 
 use image::RgbaImage;
 
-use super::fit::{self, Fitter, MAX_LINES};
+use super::fit::{self, Fitter};
 use super::grid::{Axis, Grid, Rim, Slot};
+use super::limits::MAX_LINES;
 use crate::base::error::{Error, Result};
 use crate::base::message::{Mention, message};
 use crate::base::wording::counted;

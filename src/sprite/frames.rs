@@ -8,8 +8,9 @@ use serde::Deserialize;
 use serde_json::{Map, Value};
 
 use super::atlas::{APP, MAX_SPACING, checksum};
-use super::fit::{Fitter, MAX_LINES, surround};
+use super::fit::{Fitter, surround};
 use super::grid::{Axis, Cell, Grid, Rim, Slot};
+use super::limits::MAX_LINES;
 use crate::base::error::{Error, Result};
 use crate::base::wording::quoted;
 use crate::files::Files;

@@ -2,25 +2,17 @@
 
 use super::design::Design;
 use super::entry_calls;
+use super::stationery::{RULE, Stationery};
 use crate::base::error::{Error, Result};
 use crate::base::message::message;
 use crate::bingo::deck::{Deck, Game};
 use crate::frame::{Color, Frame, Path, Point, Rect, Size, Transform};
 use crate::paper::{SAFE_MARGIN, SheetSetup};
-use crate::text::{Align, Typesetter, Weight};
+use crate::text::Typesetter;
 
 /// The pages are designed at this width, and scaled to the paper.
 const WIDTH: f32 = 540.0;
 const HEADER: f32 = 46.0;
-pub(super) const RULE: Color = Color::grey(150);
-
-/// Blank pages of one shape, each with a header.
-pub(super) struct Stationery<'a> {
-    pub(super) typesetter: &'a Typesetter,
-    title: &'a str,
-    /// Under the header.
-    pub(super) body: Rect,
-}
 
 pub(crate) fn call_sheet(
     deck: &Deck,
@@ -46,37 +38,6 @@ pub(crate) fn call_sheet(
     };
     let place = Transform::scale(scale).then(Transform::translate(room.x, room.y));
     Ok(pages.into_iter().map(|page| page.transformed(place)).collect())
-}
-
-impl Stationery<'_> {
-    pub(super) fn page(&self, name: &str, advice: &str) -> Result<Frame> {
-        let (mut frame, width) = (Frame::new(), self.body.width);
-        let (name, title) =
-            (self.typesetter.line(name, Weight::Bold)?, self.typesetter.line(self.title, Weight::Bold)?);
-        name.draw(&mut frame, Point::new(0.0, 18.0), Align::Left, 20.0, Color::BLACK);
-        let size = title.size_to_fit(14.0, width - name.width(20.0) - 20.0);
-        title.draw(&mut frame, Point::new(width, 18.0), Align::Right, size, Color::BLACK);
-        self.typesetter.line(advice, Weight::Regular)?.draw(
-            &mut frame,
-            Point::new(0.0, 34.0),
-            Align::Left,
-            9.5,
-            Color::grey(70),
-        );
-        Ok(frame)
-    }
-
-    fn write(&self, frame: &mut Frame, text: &str, area: Rect, size: f32, color: Color) -> Result<()> {
-        let line = self.typesetter.line(text, Weight::Bold)?;
-        line.draw_middle(
-            frame,
-            area.center(),
-            Align::Center,
-            line.size_to_fit(size, area.width - 6.0),
-            color,
-        );
-        Ok(())
-    }
 }
 
 /// The cell at `column` and `row` when `area` is cut into a grid.

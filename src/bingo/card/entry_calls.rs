@@ -1,8 +1,8 @@
 //! The caller's pages for words and pictures: a checklist and slips, over as many pages as they need.
 
-use super::call_sheet::{RULE, Stationery};
 use super::entry_cells::{FLOOR, draw_entry};
 use super::lettering::{Fitted, Lettering, even_out};
+use super::stationery::{RULE, Stationery};
 use crate::base::error::{Error, Result};
 use crate::base::wording::quoted;
 use crate::bingo::deck::entry::Entry;

@@ -2,8 +2,8 @@
 
 use rayon::prelude::*;
 
+use crate::base::characters::is_no_break_space;
 use crate::base::error::Result;
-use crate::bingo::deck::entry::is_no_break_space;
 use crate::frame::{Color, Frame, Rect, Size};
 use crate::text::{Block, Paragraph, Typesetter, Weight};
 

@@ -12,6 +12,7 @@ mod geometry;
 mod ground;
 mod lettering;
 mod palette;
+mod stationery;
 mod style;
 
 pub(crate) use art::{CardArt, Imprint, Mark};

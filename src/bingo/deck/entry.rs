@@ -32,7 +32,3 @@ pub(crate) struct EntryList {
     pub(crate) heading: Option<String>,
     pub(crate) entries: Vec<Entry>,
 }
-
-pub(crate) fn is_no_break_space(character: char) -> bool {
-    matches!(character, '\u{a0}' | '\u{2007}' | '\u{202f}')
-}

@@ -2,7 +2,7 @@
 
 use super::Job;
 use crate::base::error::{Error, Result};
-use crate::base::wording::{counted, grouped, quoted};
+use crate::base::wording::{counted, grouped, quoted, ungrouped};
 use crate::bingo::deck::FaceNumber;
 
 /// What a typed number stands for.
@@ -23,12 +23,7 @@ struct Figure {
 
 impl Figure {
     fn read(text: &str) -> Option<Self> {
-        let is_digits = |part: &str| !part.is_empty() && part.bytes().all(|byte| byte.is_ascii_digit());
-        let mut groups = text.split(',');
-        let is_sound =
-            groups.next().is_some_and(is_digits) && groups.all(|part| is_digits(part) && part.len() == 3);
-        let digits = text.replace(',', "");
-        Some(Self { value: digits.parse().ok().filter(|_| is_sound)?, digits: digits.len() })
+        Some(Self { value: ungrouped(text, &[','])?, digits: text.replace(',', "").len() })
     }
 }
 
@@ -212,7 +207,7 @@ mod tests {
         for options in ["per-sheet = 6", "per-sheet = 4", "per-sheet = 2", "per-sheet = 12\nblackout = true"]
         {
             let job = job(&format!("order = 'books'\nplayers = 5\nsessions = 2\nstart = 50\n{options}"));
-            let cards: Vec<_> = job.sheets(..).unwrap().whereabouts().collect();
+            let cards: Vec<_> = job.sheets(..).unwrap().placements().collect();
             for card in &cards {
                 let alike = cards
                     .iter()

@@ -41,7 +41,7 @@ pub enum Cell {
 }
 
 /// Where a card is printed and who plays it, all counted from 1.
-pub(crate) struct Whereabouts<'a> {
+pub(crate) struct CardPlacement<'a> {
     pub(crate) face: u64,
     pub(crate) sheet: u64,
     pub(crate) slot: u64,
@@ -56,7 +56,7 @@ impl<'a> Sheets<'a> {
     /// The cards in the order of printing. One fails only if a card file is damaged.
     pub fn cards(&self) -> impl Iterator<Item = Result<Card>> + use<'a> {
         let job = self.job;
-        self.whereabouts().map(move |Whereabouts { face, sheet, slot, color, session, player, .. }| {
+        self.placements().map(move |CardPlacement { face, sheet, slot, color, session, player, .. }| {
             let dealt = job.deck.face(crate::bingo::deck::FaceNumber(face))?;
             let cell = |&call: &u16| match job.deck.entries() {
                 _ if call == 0 => Cell::Blank,
@@ -70,12 +70,12 @@ impl<'a> Sheets<'a> {
         })
     }
 
-    pub(crate) fn whereabouts(&self) -> impl Iterator<Item = Whereabouts<'a>> + use<'a> {
+    pub(crate) fn placements(&self) -> impl Iterator<Item = CardPlacement<'a>> + use<'a> {
         let job = self.job;
         self.pages.clone().flat_map(move |sheet| {
             job.cards_on(sheet).map(move |(slot, index)| {
                 let (imprint, seat) = job.imprint(index);
-                Whereabouts {
+                CardPlacement {
                     face: imprint.number.0,
                     sheet: sheet + 1,
                     slot: slot + 1,

@@ -19,7 +19,7 @@ pub struct Sheets<'a> {
     pub(super) job: &'a Job,
     /// Counted from 0.
     pub(super) pages: Range<u64>,
-    progress: &'a (dyn Fn(u64) + Sync),
+    pub(super) progress: &'a (dyn Fn(u64) + Sync),
 }
 
 impl Job {
@@ -108,19 +108,6 @@ impl<'a> Sheets<'a> {
     /// The first and last sheet, counted from 1.
     pub(crate) fn ends(&self) -> (u64, u64) {
         (self.pages.start + 1, self.pages.end)
-    }
-
-    /// Parts of at most `most` sheets. A book is split only if it is longer than that.
-    pub(crate) fn split(&self, most: u64) -> impl Iterator<Item = Self> {
-        let book = self.job.book_shape().map_or(1, |(length, _)| length);
-        let (step, skipped) =
-            if most >= book { (most / book * book, self.pages.start % book) } else { (most, 0) };
-        let starts =
-            (self.pages.start - skipped..self.pages.end).step_by(usize::try_from(step).unwrap_or(usize::MAX));
-        starts.map(move |start| Self {
-            pages: start.max(self.pages.start)..start.saturating_add(step).min(self.pages.end),
-            ..self.clone()
-        })
     }
 }
 

@@ -1,11 +1,11 @@
 //! Finding a table's header, and the columns that hold the entries.
 
 use super::playlist;
-use super::table::{Row, Table, header_key, used_columns};
 use crate::base::error::{Error, Result};
 use crate::base::message::{Message, message};
 use crate::base::wording::{counted, quoted, suggestion};
 use crate::files::encoding::Decoding;
+use crate::table::{Row, Table, header_key, used_columns};
 
 /// How far down a title may reach, in filled rows.
 const TOP_ROWS: usize = 10;

@@ -3,14 +3,11 @@
 use std::path::Path;
 
 use super::columns::Selection;
-use super::delimited::{self, Expect};
-use super::table::{Row, Table, used_columns};
-use super::{json, m3u, markdown, workbook};
+use super::{json, m3u, markdown};
 use crate::base::error::{Error, Result};
 use crate::base::message::Message;
-use crate::base::wording::grouped;
-
-const MAX_SHEET_CELLS: usize = 100_000;
+use crate::table::delimited::{self, Expect};
+use crate::table::{Table, workbook};
 
 /// The cells of the file `name`, and a warning if its encoding is in doubt.
 pub(super) fn read(
@@ -75,33 +72,6 @@ fn read_text(text: &str, extension: &str, selection: &Selection, notes: &mut Vec
         Expect::Text
     };
     delimited::read(inner, expect, notes)
-}
-
-/// The rows of a text that may be a table, split at whichever separator it has.
-pub(crate) fn read_columns(text: &str) -> Result<Vec<Row>> {
-    Ok(delimited::read(text, Expect::Columns, &mut Vec::new())?.rows)
-}
-
-/// The sheet of a workbook with tabs between its cells, or `None` if `bytes` are no workbook.
-pub(crate) fn sheet_as_text(bytes: &[u8], notes: &mut Vec<Message>) -> Result<Option<String>> {
-    if !workbook::is_workbook(bytes) {
-        return Ok(None);
-    }
-    let rows = workbook::read(bytes, notes)?.rows;
-    let columns = used_columns(&rows);
-    if rows.len().saturating_mul(columns.len()) > MAX_SHEET_CELLS {
-        return Err(Error::too_large(format!(
-            "it is over the limit of {} cells",
-            grouped(MAX_SHEET_CELLS as u64)
-        ))
-        .with_hint("copy the calls into a file of their own"));
-    }
-    let line = |row: &Row| {
-        let mut cells = row.cells.iter().peekable();
-        let cell = |column: &usize| cells.next_if(|cell| cell.0 == *column).map_or("", |cell| &cell.1);
-        columns.iter().map(cell).collect::<Vec<_>>().join("\t") + "\n"
-    };
-    Ok(Some(rows.iter().map(line).collect()))
 }
 
 fn no_list(what: &str) -> Error {

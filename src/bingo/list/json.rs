@@ -3,10 +3,10 @@
 use rustc_hash::FxHashMap;
 use serde_json::{Map, Value};
 
-use super::table::Table;
 use crate::base::error::{Error, Result};
 use crate::base::message::{Message, message};
 use crate::base::wording::quoted;
+use crate::table::Table;
 
 /// The fewest entries that fill a card. A shorter array is searched for a list inside it.
 const FEWEST_ENTRIES: usize = 8;

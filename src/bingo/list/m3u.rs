@@ -5,10 +5,10 @@ use quick_m3u8::config::ParsingOptions;
 use quick_m3u8::custom_parsing::line::parse;
 use quick_m3u8::tag::{KnownTag, hls};
 
-use super::table::{Table, left_out};
 use crate::base::error::Result;
 use crate::base::message::Message;
 use crate::base::wording::{counted, some_of};
+use crate::table::{Table, left_out};
 
 const SOUND_FILES: [&str; 12] =
     ["mp3", "m4a", "flac", "ogg", "opus", "wav", "wma", "aac", "aif", "aiff", "mp4", "m4p"];

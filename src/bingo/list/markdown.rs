@@ -2,11 +2,11 @@
 
 use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
 
-use super::delimited::{self, Expect};
-use super::table::{Table, left_out};
 use crate::base::error::{Error, Result};
 use crate::base::message::Message;
 use crate::base::wording::file_size;
+use crate::table::delimited::{self, Expect};
+use crate::table::{Table, left_out};
 
 /// The parser keeps a tree of the whole text, which can be a hundred times its size.
 const MAX_BYTES: u64 = 2_000_000;

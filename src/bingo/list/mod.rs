@@ -4,7 +4,6 @@
 //! left out on the way is reported in a note.
 
 mod columns;
-mod delimited;
 mod formats;
 mod free_cell;
 mod json;
@@ -12,15 +11,10 @@ mod m3u;
 mod markdown;
 mod pictures;
 mod playlist;
-mod records;
-mod table;
 mod words;
-mod workbook;
 
 pub(crate) use columns::Selection;
-pub(crate) use formats::{read_columns, sheet_as_text};
 pub(crate) use pictures::{PictureFile, cell_images, check_pictures, list_pictures, open_pictures};
-pub(crate) use table::{Row, header_key, used_columns};
 #[cfg(feature = "internals")]
 pub(crate) use words::parse_words;
 pub(crate) use words::{is_too_long, read_words};

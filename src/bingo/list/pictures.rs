@@ -8,7 +8,6 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use rayon::prelude::*;
 use sha2::{Digest, Sha256};
 
-use super::table::tidy;
 use super::words::merged_note;
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::message::Message;
@@ -17,6 +16,7 @@ use crate::files::Files;
 use crate::frame::{Image, ImageSource};
 use crate::picture::decode::MAX_IMAGE_BYTES;
 use crate::picture::{Finish, Picture, file_name, list_folder};
+use crate::table::tidy;
 
 const MAX_PICTURES: usize = 500;
 /// Pictures are decoded side by side only while their pixels add up to less than this.

@@ -1,6 +1,6 @@
 //! Playlist exports: which columns hold the title and the artist.
 
-use super::table::{Row, header_key};
+use crate::table::{Row, header_key};
 
 /// Where several columns match, the earlier name wins.
 const TITLES: &[&str] =

@@ -5,13 +5,14 @@ use std::path::Path;
 use rustc_hash::FxHashSet;
 
 use super::columns::{Selection, Source, choose};
-use super::table::{Table, is_error_value, left_out};
 use super::{formats, free_cell, playlist};
+use crate::base::characters::is_no_break_space;
 use crate::base::error::{Error, Result};
 use crate::base::message::{Message, message};
 use crate::base::wording::{counted, quoted, some_of};
-use crate::bingo::deck::entry::{Entry, EntryList, is_no_break_space};
+use crate::bingo::deck::entry::{Entry, EntryList};
 use crate::files::Files;
+use crate::table::{Table, is_error_value, left_out};
 
 const MAX_LIST_BYTES: u64 = 16_000_000;
 /// Far more than a cell can show, and enough for any clue.
@@ -331,7 +332,7 @@ mod tests {
                 ..Selection::default()
             };
             for label in parse("a.csv", &text, &selection).iter().flat_map(labels) {
-                prop_assert!(!label.is_empty() && label == super::super::table::tidy(&label));
+                prop_assert!(!label.is_empty() && label == crate::table::tidy(&label));
             }
         }
     }

@@ -5,7 +5,7 @@ use std::path::Path;
 use serde::Deserialize;
 
 use super::claim::{Called, Hand, Standing, standing};
-use super::hall::{Hall, Known, Sitting};
+use super::hall::{Hall, KnownCards, ScheduledGame};
 use super::log::{Event, Log, damaged};
 use super::pattern::{Pattern, Rule};
 use super::report::Report;
@@ -17,7 +17,7 @@ use crate::base::message::message;
 #[serde(tag = "action", rename_all = "snake_case")]
 pub(crate) enum Action {
     Draw,
-    /// A ball from a real cage, as it was typed.
+    /// A ball from a real call_set, as it was typed.
     Enter {
         text: String,
     },
@@ -87,7 +87,7 @@ impl Caller {
         &self.rounds[self.rounds.len() - 1]
     }
 
-    pub(crate) fn game(&self) -> Sitting {
+    pub(crate) fn game(&self) -> ScheduledGame {
         self.hall.games[self.round().game]
     }
 
@@ -105,7 +105,7 @@ impl Caller {
     pub(crate) fn act(&mut self, action: &Action) -> Result<()> {
         let event = match action {
             Action::Draw => Event::Call { call: self.draw()?, by_hand: false },
-            Action::Enter { text } => match self.hall.cage.parse(text)?[..] {
+            Action::Enter { text } => match self.hall.call_set.parse(text)?[..] {
                 [call] => Event::Call { call, by_hand: true },
                 _ => return Err(Error::new("enter one call at a time")),
             },
@@ -121,7 +121,7 @@ impl Caller {
 
     /// Each call is drawn on its own from the system's source, so no order exists to be found out.
     fn draw(&self) -> Result<u16> {
-        let mut left: Vec<u16> = (1..=self.hall.cage.count()).collect();
+        let mut left: Vec<u16> = (1..=self.hall.call_set.count()).collect();
         self.round().calls.iter().for_each(|&call| left[usize::from(call) - 1] = 0);
         left.retain(|&call| call != 0);
         if left.is_empty() {
@@ -165,11 +165,11 @@ impl Caller {
             Event::Game { pattern, .. } => self.hall.catalogue.find(pattern).map(drop),
             _ if self.rounds.is_empty() => refuse("no game has started".into()),
             Event::Pattern { pattern } => self.hall.catalogue.find(pattern).map(drop),
-            Event::Call { call, .. } if !(1..=self.hall.cage.count()).contains(call) => {
+            Event::Call { call, .. } if !(1..=self.hall.call_set.count()).contains(call) => {
                 refuse(format!("there is no call {call}"))
             }
             Event::Call { call, .. } if self.round().calls.contains(call) => {
-                refuse(format!("{} has been called already", self.hall.cage.mention(*call)))
+                refuse(format!("{} has been called already", self.hall.call_set.mention(*call)))
             }
             Event::Undo if !self.can_undo() => refuse("there is nothing to undo".into()),
             Event::Call { .. } | Event::Undo => Ok(()),
@@ -205,7 +205,7 @@ impl Caller {
 
     /// How the cards of this game stand, unless they are unknown, unreadable or too many to follow.
     pub(crate) fn standing(&mut self) -> Option<Standing> {
-        if self.hall.known == Known::Game {
+        if self.hall.known == KnownCards::GameOnly {
             return None;
         }
         let round = &self.rounds[self.rounds.len() - 1];

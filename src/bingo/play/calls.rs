@@ -7,10 +7,11 @@ use std::collections::BTreeMap;
 
 use unicode_normalization::UnicodeNormalization;
 
-use super::cage::Cage;
+use super::call_set::CallSet;
 use crate::base::error::{Error, Result};
 use crate::base::wording::{counted, quoted};
-use crate::bingo::list::{Row, header_key, read_columns, used_columns};
+use crate::table::delimited::{self, Expect};
+use crate::table::{Row, header_key, used_columns};
 
 /// Headers that can only mean the call, and those that may.
 const CALL_NAMES: &[&str] =
@@ -47,27 +48,27 @@ pub(crate) struct Calls {
 }
 
 impl Calls {
-    pub(crate) fn read(cage: &Cage, text: &str) -> Result<Self> {
+    pub(crate) fn read(call_set: &CallSet, text: &str) -> Result<Self> {
         let mut read = Self::default();
         let mut lines = text.lines().filter(|line| !line.trim().is_empty());
-        if lines.clone().nth(1).is_none() || lines.all(|line| cage.one_call(line).is_some()) {
-            read.run_of_calls(cage, text)?;
+        if lines.clone().nth(1).is_none() || lines.all(|line| call_set.one_call(line).is_some()) {
+            read.run_of_calls(call_set, text)?;
             return Ok(read);
         }
-        let rows = rows(cage, text)?;
-        let top = rows.iter().take_while(|row| is_heading(cage, row)).count();
+        let rows = rows(call_set, text)?;
+        let top = rows.iter().take_while(|row| is_heading(call_set, row)).count();
         let (above, body) = rows.split_at(top);
         let is_header =
             |row: &&Row| row.cells.len() > 1 || used_columns(body).len() == 1 && names_calls(&row.cells[0].1);
         let header = above.last().filter(is_header);
         let columns = used_columns(&rows[top - usize::from(header.is_some())..]);
-        let table = Table { cage, header, body, columns };
+        let table = Table { call_set, header, body, columns };
         if table.columns.len() > MAX_COLUMNS || body.is_empty() {
-            read.run_of_calls(cage, text)?;
+            read.run_of_calls(call_set, text)?;
             return Ok(read);
         }
         // Words that are not in a list may as well be mistyped calls as a title or a header.
-        let is_balls = matches!(cage, Cage::Balls { .. });
+        let is_balls = matches!(call_set, CallSet::Balls { .. });
         let is_headed = header.is_some_and(|header| is_balls || header.texts().any(names_calls));
         let title = if is_headed || table.order_column().is_some() {
             table.read(&mut read)?;
@@ -77,7 +78,7 @@ impl Calls {
             let title = if is_balls { above } else { &[] };
             let skipped = title.last().map_or(0, |row| row.line as usize);
             let lines = text.lines().enumerate().map(|(index, line)| if index < skipped { "" } else { line });
-            read.run_of_calls(cage, &lines.collect::<Vec<_>>().join("\n"))?;
+            read.run_of_calls(call_set, &lines.collect::<Vec<_>>().join("\n"))?;
             title
         };
         if let Some(first) = title.first() {
@@ -87,8 +88,8 @@ impl Calls {
         Ok(read)
     }
 
-    fn run_of_calls(&mut self, cage: &Cage, text: &str) -> Result<()> {
-        self.calls = cage.parse(text)?;
+    fn run_of_calls(&mut self, call_set: &CallSet, text: &str) -> Result<()> {
+        self.calls = call_set.parse(text)?;
         let mut lines = text.lines().filter(|line| !line.trim().is_empty()).zip(1..);
         let is_empty_row = |(line, place): (&str, i64)| {
             line.trim_end_matches(' ').strip_suffix([',', ';', '\t']).and_then(number_in) == Some(place)
@@ -97,7 +98,7 @@ impl Calls {
             return Err(Error::new("its rows are numbered, but hold no calls")
                 .with_hint("check that the calls were saved"));
         }
-        let every_other = || self.calls.iter().step_by(2).map(|&call| cage.text(call));
+        let every_other = || self.calls.iter().step_by(2).map(|&call| call_set.text(call));
         let counts_up = every_other().zip(1..).all(|(text, place): (_, u32)| text == place.to_string());
         if self.calls.len() >= 6 && self.calls.len().is_multiple_of(2) && counts_up {
             self.warnings.push(
@@ -111,22 +112,22 @@ impl Calls {
 
 /// The cells of each line. Where no separator parts them, spaces do: all of them between balls, and
 /// the one after a row's number before an entry.
-fn rows(cage: &Cage, text: &str) -> Result<Vec<Row>> {
+fn rows(call_set: &CallSet, text: &str) -> Result<Vec<Row>> {
     let lines = || (1..).zip(text.lines().map(str::trim)).filter(|(_, line)| !line.is_empty());
     let row = |line, cells: Vec<&str>| Row {
         line,
         cells: cells.into_iter().map(String::from).enumerate().collect(),
     };
-    if let Cage::Balls { .. } = cage {
+    if let CallSet::Balls { .. } = call_set {
         let text = text.replace(['[', ']'], " ");
-        let rows = read_columns(&text)?;
+        let rows = delimited::read(&text, Expect::Columns, &mut Vec::new())?.rows;
         if rows.iter().filter(|row| row.cells.len() > 1).count() * 2 >= rows.len() {
             return Ok(rows);
         }
         let words = |cells: &'_ Row| row(cells.line, cells.texts().flat_map(str::split_whitespace).collect());
         return Ok(rows.iter().map(words).collect());
     }
-    if lines().filter(|(_, line)| cage.one_call(line).is_some()).count() * 2 > lines().count() {
+    if lines().filter(|(_, line)| call_set.one_call(line).is_some()).count() * 2 > lines().count() {
         return Ok(lines().map(|(number, line)| row(number, vec![line])).collect());
     }
     let numbered = |line: &'_ str| {
@@ -140,7 +141,7 @@ fn rows(cage: &Cage, text: &str) -> Result<Vec<Row>> {
         };
         return Ok(lines().map(cells).collect());
     }
-    read_columns(text)
+    Ok(delimited::read(text, Expect::Columns, &mut Vec::new())?.rows)
 }
 
 /// The number in a cell such as `3`, `3.`, `3)` or `#3`.
@@ -151,13 +152,13 @@ fn number_in(text: &str) -> Option<i64> {
 }
 
 /// Whether a row above the calls has words and no call.
-fn is_heading(cage: &Cage, row: &Row) -> bool {
+fn is_heading(call_set: &CallSet, row: &Row) -> bool {
     let has_word = |text: &str| {
         text.chars().filter(|c| c.is_alphabetic()).count() > 1 || !text.contains(char::is_numeric)
     };
-    let holds_calls = |text: &str| match cage {
-        Cage::Balls { .. } => cage.parse(text).is_ok(),
-        Cage::Slips(_) => cage.one_call(text).is_some(),
+    let holds_calls = |text: &str| match call_set {
+        CallSet::Balls { .. } => call_set.parse(text).is_ok(),
+        CallSet::Slips(_) => call_set.one_call(text).is_some(),
     };
     row.texts().any(has_word) && number_in(&row.cells[0].1).is_none() && !row.texts().any(holds_calls)
 }
@@ -167,7 +168,7 @@ fn names_calls(header: &str) -> bool {
 }
 
 struct Table<'a> {
-    cage: &'a Cage,
+    call_set: &'a CallSet,
     header: Option<&'a Row>,
     body: &'a [Row],
     columns: Vec<usize>,
@@ -209,7 +210,7 @@ impl Table<'_> {
 
     /// The call in each filled cell of a column, or `None` where there is none.
     fn calls(&self, column: usize) -> Vec<Option<u16>> {
-        self.body.iter().filter_map(|row| row.cell(column)).map(|text| self.cage.one_call(text)).collect()
+        self.body.iter().filter_map(|row| row.cell(column)).map(|text| self.call_set.one_call(text)).collect()
     }
 
     /// The one column that holds the calls.
@@ -262,14 +263,14 @@ impl Table<'_> {
             let letter = column
                 .checked_sub(1)
                 .and_then(|before| row.cell(before))
-                .filter(|_| !self.cage.letters().is_empty());
+                .filter(|_| !self.call_set.letters().is_empty());
             let letter = letter.filter(|letter| {
                 letter.chars().count() == 1
                     && letter.starts_with(char::is_alphabetic)
                     && number_in(text).is_some()
             });
             let [call] =
-                self.cage.parse(&format!("{}{text}", letter.unwrap_or_default())).map_err(at_line)?[..]
+                self.call_set.parse(&format!("{}{text}", letter.unwrap_or_default())).map_err(at_line)?[..]
             else {
                 return Err(at_line(
                     Error::new(format!("{} is not one call", quoted(text))).with_hint(WAY_OUT),
@@ -298,8 +299,9 @@ impl Table<'_> {
 
     /// Refuses a checklist of every ball, and the calls of several games.
     fn check_one_game_of_calls(&self, calls: usize, order: Option<usize>) -> Result<()> {
-        let lists_every_ball =
-            order.is_none() && self.counts_rows(calls) && self.body.len() == usize::from(self.cage.count());
+        let lists_every_ball = order.is_none()
+            && self.counts_rows(calls)
+            && self.body.len() == usize::from(self.call_set.count());
         for &column in self.columns.iter().filter(|&&column| column != calls && Some(column) != order) {
             let varies = self.body.iter().any(|row| row.cell(column) != self.body[0].cell(column));
             if varies && self.is_named(column, GAME_NAMES) {

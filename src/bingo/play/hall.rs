@@ -2,7 +2,7 @@
 
 use sha2::{Digest, Sha256};
 
-use super::cage::Cage;
+use super::call_set::CallSet;
 use super::catalogue::Catalogue;
 use super::claim::Hand;
 use super::pattern::{Board, Pattern, Rule};
@@ -18,17 +18,17 @@ const MAX_CARDS_IN_PLAY: u64 = 100_000;
 
 /// How much is known of the cards on the tables.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Known {
+pub(crate) enum KnownCards {
     /// Only the kind of game: the job's faces are stand-ins.
-    Game,
+    GameOnly,
     /// The faces, but not how many were printed or in which colours: the job's schedule is a guess.
-    Faces,
-    Run,
+    FacesOnly,
+    WholeRun,
 }
 
 /// One game of the evening. Both fields count from 0.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) struct Sitting {
+pub(crate) struct ScheduledGame {
     pub(crate) session: u64,
     /// An index into the job's colours.
     pub(crate) color: usize,
@@ -36,25 +36,25 @@ pub(crate) struct Sitting {
 
 pub(crate) struct Hall {
     pub(crate) job: Job,
-    pub(crate) known: Known,
-    pub(crate) cage: Cage,
+    pub(crate) known: KnownCards,
+    pub(crate) call_set: CallSet,
     pub(crate) catalogue: Catalogue,
     /// The programme: every game in the order of play. Never empty.
-    pub(crate) games: Vec<Sitting>,
+    pub(crate) games: Vec<ScheduledGame>,
 }
 
 impl Hall {
-    pub(crate) fn new(job: Job, known: Known) -> Result<Self> {
+    pub(crate) fn new(job: Job, known: KnownCards) -> Result<Self> {
         let deck = job.deck();
-        let cage = match deck.game() {
+        let call_set = match deck.game() {
             Some(game) => {
                 let usual = if game == Game::Ball75 { "BINGO" } else { "" };
-                Cage::of_balls(
+                CallSet::of_balls(
                     game,
                     &split_heading(job.options().look.heading.as_deref().unwrap_or(usual), game.columns())?,
                 )
             }
-            None => Cage::of_slips(deck.entries().map(|list| list.entries().to_vec()).unwrap_or_default()),
+            None => CallSet::of_slips(deck.entries().map(|list| list.entries().to_vec()).unwrap_or_default()),
         };
         let board = Board {
             columns: deck.columns(),
@@ -62,9 +62,9 @@ impl Hall {
             free: deck.free_cell().map_or(0, |cell| 1 << cell),
             by_rows: deck.game() == Some(Game::Ball90),
         };
-        let catalogue = Catalogue::new(board, job.has_stars() || known == Known::Game);
-        let games = job.schedule().games().map(|(session, color)| Sitting { session, color }).collect();
-        Ok(Self { job, known, cage, catalogue, games })
+        let catalogue = Catalogue::new(board, job.has_stars() || known == KnownCards::GameOnly);
+        let games = job.schedule().games().map(|(session, color)| ScheduledGame { session, color }).collect();
+        Ok(Self { job, known, call_set, catalogue, games })
     }
 
     #[cfg(feature = "caller")]
@@ -72,16 +72,16 @@ impl Hall {
         self.job.options().look.title.as_deref().filter(|title| !title.trim().is_empty()).unwrap_or("Bingo")
     }
 
-    pub(crate) fn color(&self, game: Sitting) -> &CardColor {
+    pub(crate) fn color(&self, game: ScheduledGame) -> &CardColor {
         &self.job.colors()[game.color]
     }
 
-    pub(crate) fn is_blackout(&self, game: Sitting) -> bool {
+    pub(crate) fn is_blackout(&self, game: ScheduledGame) -> bool {
         self.job.schedule().is_blackout(game.color)
     }
 
     /// `Session 2, green`, or `Green cards` if there is one session.
-    pub(crate) fn game_title(&self, game: Sitting) -> String {
+    pub(crate) fn game_title(&self, game: ScheduledGame) -> String {
         let (session, color) = (game.session + 1, &self.color(game).name);
         match self.job.schedule().sessions {
             _ if self.is_blackout(game) => format!("Blackout after session {session}"),
@@ -98,9 +98,10 @@ impl Hall {
                 format!("there is no session {session}: the job has {}", counted(sessions, "session"));
             return Err(Error::new(message).with_hint("sessions count from 1"));
         }
-        let in_session = |game: &Sitting| session.is_none_or(|session| game.session + 1 == session);
+        let in_session = |game: &ScheduledGame| session.is_none_or(|session| game.session + 1 == session);
         let typed = color.map(|color| color.trim().to_lowercase().replace("gray", "grey"));
-        let in_color = |game: &Sitting| typed.as_ref().is_none_or(|typed| self.color(*game).name == *typed);
+        let in_color =
+            |game: &ScheduledGame| typed.as_ref().is_none_or(|typed| self.color(*game).name == *typed);
         self.games.iter().position(|game| in_session(game) && in_color(game)).ok_or_else(|| {
             let (typed, first) =
                 (typed.as_deref().unwrap_or_default(), session.map_or(0, |session| session - 1));
@@ -116,7 +117,7 @@ impl Hall {
     }
 
     /// How many cards a player holds in a game.
-    pub(crate) fn pad_size(&self, game: Sitting) -> u64 {
+    pub(crate) fn pad_size(&self, game: ScheduledGame) -> u64 {
         if self.is_blackout(game) { 1 } else { self.job.schedule().cards_per_game }
     }
 
@@ -131,7 +132,7 @@ impl Hall {
     }
 
     /// The contenders among `faces`, which go player by player.
-    pub(crate) fn hands(&self, faces: &[Face], game: Sitting, rule: &Rule) -> Result<Vec<Hand>> {
+    pub(crate) fn hands(&self, faces: &[Face], game: ScheduledGame, rule: &Rule) -> Result<Vec<Hand>> {
         let pad = self.pad_size(game) as usize;
         match rule {
             Rule::Shape(_) => Ok(faces.iter().copied().map(Hand::of_card).collect()),
@@ -147,13 +148,13 @@ impl Hall {
     pub(crate) fn fingerprint(&self) -> Result<String> {
         let (schedule, mut hash) = (self.job.schedule(), Sha256::new());
         let (first, last) = (schedule.first_face(), schedule.last_face());
-        for count in [first.0, last.0, schedule.sessions, schedule.colors, self.cage.count().into()] {
+        for count in [first.0, last.0, schedule.sessions, schedule.colors, self.call_set.count().into()] {
             hash.update(count.to_le_bytes());
         }
-        for entry in (1..=self.cage.count()).filter_map(|call| self.cage.entry(call)) {
+        for entry in (1..=self.call_set.count()).filter_map(|call| self.call_set.entry(call)) {
             hash.update(entry.text.clone() + "\n");
         }
-        if self.known != Known::Game {
+        if self.known != KnownCards::GameOnly {
             for face in self.faces([first, last].into_iter())? {
                 face.cells().iter().for_each(|call| hash.update(call.to_le_bytes()));
             }

@@ -1,6 +1,7 @@
 //! Game night: patterns, judging claims, calling, and the odds.
 
-mod cage;
+mod call_set;
+mod call_workbook;
 mod caller;
 mod calls;
 mod catalogue;
@@ -20,11 +21,12 @@ mod slips;
 #[cfg(feature = "caller")]
 mod view;
 
-pub(crate) use cage::Cage;
+pub(crate) use call_set::CallSet;
+pub(crate) use call_workbook::sheet_as_text;
 pub(crate) use caller::{Action, Caller};
 pub(crate) use calls::Calls;
 pub(crate) use claim::Verdict;
-pub(crate) use hall::{Hall, Known, Sitting};
+pub(crate) use hall::{Hall, KnownCards, ScheduledGame};
 pub(crate) use log::set_aside;
 pub(crate) use odds::{Odds, Played};
 pub(crate) use pattern::{Board, Pattern, Rule, cells};

@@ -1,7 +1,7 @@
 //! The odds of one game of a job: which cards are played, and what is worked out about them.
 
 use super::exact::Exact;
-use super::hall::{Hall, Known, Sitting};
+use super::hall::{Hall, KnownCards, ScheduledGame};
 use super::pattern::Rule;
 use super::simulate::{Estimate, Seating, Table, Tally, simulate};
 use crate::base::error::{Error, Result};
@@ -35,16 +35,16 @@ impl Odds {
     /// Plays `trials` games of `cards` cards. `progress` hears how many more have been played.
     pub(crate) fn of(
         hall: &Hall,
-        game: Sitting,
+        game: ScheduledGame,
         rule: &Rule,
         cards: u64,
         trials: u64,
         progress: &(dyn Fn(u64) + Sync),
     ) -> Result<Self> {
         let (schedule, capacity, balls) =
-            (hall.job.schedule(), hall.job.deck().capacity(), hall.cage.count());
+            (hall.job.schedule(), hall.job.deck().capacity(), hall.call_set.count());
         let (played, first) = match hall.known {
-            Known::Game => (Played::AnyDeal, 1),
+            KnownCards::GameOnly => (Played::AnyDeal, 1),
             _ if cards <= schedule.game_size(game.session, game.color) => (Played::OfGame, 1),
             _ => (Played::OfJob, schedule.first_face().0),
         };

@@ -1,7 +1,7 @@
 //! A claim looked into: the cards behind a printed number, their marks, and the verdict in words.
 
 use super::claim::{Called, Verdict, judge};
-use super::hall::{Hall, Known, Sitting};
+use super::hall::{Hall, KnownCards, ScheduledGame};
 use super::pattern::{Pattern, Rule};
 use crate::base::error::{Error, Result};
 use crate::base::message::message;
@@ -46,9 +46,9 @@ impl Report {
         number: CardNumber,
         pattern: &Pattern,
         calls: &[u16],
-        playing: Option<Sitting>,
+        playing: Option<ScheduledGame>,
     ) -> Result<Self> {
-        if hall.known == Known::Game {
+        if hall.known == KnownCards::GameOnly {
             return Err(Error::new("nothing says which cards were printed, so no claim can be checked")
                 .with_hint(message!(
                     "call with the job record, the {deck}, or the {seed} from a card's footer",
@@ -59,7 +59,7 @@ impl Report {
         let job = &hall.job;
         let claimed = job.faces_of(number);
         let seat = job.schedule().seat(claimed[0]);
-        let game = seat.map(|seat| Sitting { session: seat.session, color: seat.color });
+        let game = seat.map(|seat| ScheduledGame { session: seat.session, color: seat.color });
         let numbers = match (&pattern.rule, seat) {
             (Rule::Shape(_), _) => claimed.clone(),
             (Rule::Stars, Some(seat)) => job.schedule().pad_faces(seat).collect(),
@@ -82,7 +82,7 @@ impl Report {
 
         // Where the schedule is a guess, so is the colour, unless a game is being called by it.
         let is_page = matches!(number, CardNumber::Page { .. });
-        let known_game = game.filter(|_| hall.known == Known::Run || playing.is_some() || is_page);
+        let known_game = game.filter(|_| hall.known == KnownCards::WholeRun || playing.is_some() || is_page);
         let label =
             |face: FaceNumber| if known_game.is_some() { job.label(face) } else { face.0.to_string() };
         let mark = |(index, (&number, face)): (usize, (&FaceNumber, Face))| {
@@ -127,7 +127,9 @@ impl Report {
         }
         if seat.is_none() {
             flags.push(outside_run(hall, face));
-        } else if hall.known != Known::Run && (is_page || pattern.rule == Rule::Stars && playing.is_none()) {
+        } else if hall.known != KnownCards::WholeRun
+            && (is_page || pattern.rule == Rule::Stars && playing.is_none())
+        {
             flags.push(
                 Error::new("without the job record, which cards go together is a guess")
                     .with_hint("check that the player holds the cards shown"),
@@ -163,8 +165,11 @@ fn outside_run(hall: &Hall, face: FaceNumber) -> Error {
     let likely = hall.job.likely_card(face);
     let schedule = hall.job.schedule();
     let [face, first, last] = [face, schedule.first_face(), schedule.last_face()].map(|face| grouped(face.0));
-    let run =
-        if hall.known == Known::Run { "the run" } else { "the run that is assumed without a job record" };
+    let run = if hall.known == KnownCards::WholeRun {
+        "the run"
+    } else {
+        "the run that is assumed without a job record"
+    };
     Error::new(format!("face {face} is outside {run}, which is faces {first} to {last}{likely}"))
         .with_hint("check the number, and that the card is from this event")
 }
@@ -184,7 +189,7 @@ fn deciding_cells(face: &Face, rule: &Rule, verdict: &Verdict) -> (u64, u64) {
 fn explain(hall: &Hall, pattern: &Pattern, verdict: &Verdict, count: usize) -> Vec<String> {
     let title = pattern.title();
     let listed = |calls: &[u16], last: &str| {
-        let names: Vec<String> = calls.iter().map(|&call| hall.cage.mention(call)).collect();
+        let names: Vec<String> = calls.iter().map(|&call| hall.call_set.mention(call)).collect();
         match names.split_last() {
             Some((end, rest)) if !rest.is_empty() => format!("{} {last} {end}", rest.join(", ")),
             _ => names.concat(),
@@ -192,7 +197,7 @@ fn explain(hall: &Hall, pattern: &Pattern, verdict: &Verdict, count: usize) -> V
     };
     match verdict {
         Verdict::Won { turn, call, late_by, .. } => vec![
-            format!("{title}: complete on call {turn} of {count}, {}.", hall.cage.mention(*call)),
+            format!("{title}: complete on call {turn} of {count}, {}.", hall.call_set.mention(*call)),
             match late_by {
                 0 => "The claim is on time.".into(),
                 _ => format!("The claim is {} late.", counted(*late_by as u64, "call")),

@@ -228,7 +228,7 @@ async fn claim(State(shared): State<Arc<Shared>>, Json(claimed): Json<Claimed>) 
 
 /// The run is part of a picture's address, so that the browser may keep it.
 async fn picture(State(shared): State<Arc<Shared>>, Path((run, call)): Path<(String, u16)>) -> Response {
-    let picture = shared.caller().hall.cage.entry(call).and_then(|entry| entry.picture.clone());
+    let picture = shared.caller().hall.call_set.entry(call).and_then(|entry| entry.picture.clone());
     let Some(picture) = picture.filter(|_| run == shared.run) else {
         return StatusCode::NOT_FOUND.into_response();
     };

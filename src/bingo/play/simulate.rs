@@ -156,15 +156,15 @@ pub(crate) fn simulate(
 
 fn play_batch(table: &Table, key: Key, batch: u64, games: u64) -> Batch {
     let mut stream = key.stream(batch);
-    let mut cage: Vec<u16> = (1..=table.balls() as u16).collect();
+    let mut call_set: Vec<u16> = (1..=table.balls() as u16).collect();
     let mut marks = Vec::new();
     let mut played = Batch { turns: Vec::with_capacity(games as usize), ties: 0, winners: 0 };
     for _ in 0..games {
         // A shuffle that stops when the game does. The order that it leaves is as good a start as any.
-        let calls = (0..cage.len()).map(|drawn| {
-            let pick = drawn + stream.below((cage.len() - drawn) as u64) as usize;
-            cage.swap(drawn, pick);
-            cage[drawn]
+        let calls = (0..call_set.len()).map(|drawn| {
+            let pick = drawn + stream.below((call_set.len() - drawn) as u64) as usize;
+            call_set.swap(drawn, pick);
+            call_set[drawn]
         });
         let (turn, winners) = table.play(calls, &mut marks);
         played.turns.push(turn);

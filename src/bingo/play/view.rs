@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::cage::Cage;
+use super::call_set::CallSet;
 use super::caller::Caller;
 use super::hall::Hall;
 use super::pattern::{Pattern, Rule, cells};
@@ -36,21 +36,21 @@ pub(super) fn sentence(text: &str) -> String {
 }
 
 pub(super) fn setup(hall: &Hall) -> Value {
-    let (cage, board) = (&hall.cage, hall.catalogue.board);
+    let (call_set, board) = (&hall.call_set, hall.catalogue.board);
     let call = |call| {
-        let entry = cage.entry(call);
+        let entry = call_set.entry(call);
         json!({
-            "text": cage.text(call),
-            "band": cage.column(call),
+            "text": call_set.text(call),
+            "band": call_set.column(call),
             "clue": entry.and_then(|entry| entry.clue.as_ref()),
             "picture": entry.is_some_and(|entry| entry.picture.is_some()),
         })
     };
-    let colors = match cage {
-        Cage::Balls { game, .. } => band_colors(*game),
-        Cage::Slips { .. } => &[],
+    let colors = match call_set {
+        CallSet::Balls { game, .. } => band_colors(*game),
+        CallSet::Slips { .. } => &[],
     };
-    let letter = |column: usize| cage.letters().get(column).map_or("", String::as_str);
+    let letter = |column: usize| call_set.letters().get(column).map_or("", String::as_str);
     let bands =
         colors.iter().enumerate().map(|(column, color)| json!({ "letter": letter(column), "color": color }));
     let games = hall
@@ -59,7 +59,7 @@ pub(super) fn setup(hall: &Hall) -> Value {
         .map(|&game| json!({ "title": hall.game_title(game), "color": hall.color(game).color.to_string() }));
     json!({
         "title": hall.title(),
-        "calls": Value::from_iter((1..=cage.count()).map(call)),
+        "calls": Value::from_iter((1..=call_set.count()).map(call)),
         "bands": Value::from_iter(bands),
         "columns": board.columns,
         "rows": board.rows,

@@ -3,11 +3,12 @@
 use std::path::{Path, PathBuf};
 
 use crate::base::error::{Error, Result};
+use crate::base::wording::shell_word;
 use crate::bingo::deck::CardFile;
 use crate::bingo::job::Options;
-use crate::bingo::play::{Hall, Known, Pattern, read_patterns};
+use crate::bingo::play::{Hall, KnownCards, Pattern, read_patterns};
 use crate::cli::console::Console;
-use crate::cli::job_args::{JobArgs, shell_word};
+use crate::cli::job_args::JobArgs;
 use crate::files::DISK;
 
 /// The cards of a job that gives no count.
@@ -25,11 +26,11 @@ pub(in crate::cli) fn open_hall(args: &JobArgs, console: Console) -> Result<Hall
     let options = &mut given.options;
     let counted = options.event.cards.or(options.event.players).or(options.event.sessions).is_some();
     let known = match (options.faces.seed, &options.faces.deck) {
-        (None, None) => Known::Game,
-        _ if counted || args.file.is_some() => Known::Run,
-        _ => Known::Faces,
+        (None, None) => KnownCards::GameOnly,
+        _ if counted || args.file.is_some() => KnownCards::WholeRun,
+        _ => KnownCards::FacesOnly,
     };
-    if known == Known::Game {
+    if known == KnownCards::GameOnly {
         options.faces.seed = Some(0);
     } else if !counted {
         fit_to_card_file(options)?;

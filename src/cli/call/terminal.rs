@@ -8,7 +8,7 @@ use serde_json::json;
 use crate::base::error::{Error, Result};
 use crate::base::message::printable;
 use crate::base::wording::{counted, grouped};
-use crate::bingo::play::{Action, Cage, Caller, Rule};
+use crate::bingo::play::{Action, CallSet, Caller, Rule};
 use crate::cli::console::{self, Console};
 use crate::cli::verify::{call_json, describe};
 use crate::files::encoding::decode_text;
@@ -16,7 +16,7 @@ use crate::files::encoding::decode_text;
 const MAX_LINE_BYTES: u64 = 8_192;
 const HELP: &str = "\
 Enter         call
-B7            record a call from a real cage (`enter WORD` if it is also a command)
+B7            record a call from a real call_set (`enter WORD` if it is also a command)
 undo          take back the last call
 check NUMBER  check a claim
 pattern NAME  play on for another pattern
@@ -57,7 +57,7 @@ pub(super) fn run(mut caller: Caller, console: Console) -> Result<()> {
         "game": round.game + 1,
         "title": hall.game_title(caller.game()),
         "pattern": round.pattern.name,
-        "calls": round.calls.iter().map(|&call| call_json(&hall.cage, call)).collect::<Vec<_>>(),
+        "calls": round.calls.iter().map(|&call| call_json(&hall.call_set, call)).collect::<Vec<_>>(),
         "standing": standing,
     });
     console.answer("", &state)
@@ -77,7 +77,7 @@ fn next_line() -> Result<Option<String>> {
 /// Does what a line says, and gives the text to show.
 fn obey(caller: &mut Caller, line: &str) -> Result<String> {
     let (word, rest) = line.split_once(char::is_whitespace).unwrap_or((line, ""));
-    let is_entry = caller.hall.cage.parse(line).is_ok_and(|calls| calls.len() == 1);
+    let is_entry = caller.hall.call_set.parse(line).is_ok_and(|calls| calls.len() == 1);
     let action = match (word.to_lowercase().as_str(), rest.trim()) {
         ("", _) => Action::Draw,
         ("undo" | "u", "") => Action::Undo,
@@ -88,7 +88,7 @@ fn obey(caller: &mut Caller, line: &str) -> Result<String> {
         ("check" | "c" | "claim", face) => {
             let report = caller.claim(face)?;
             let flags = report.flags.iter().map(|flag| format!("Take care: {}.\n", flag.message()));
-            return Ok(describe(&report, &caller.hall.cage) + &flags.collect::<String>());
+            return Ok(describe(&report, &caller.hall.call_set) + &flags.collect::<String>());
         }
         ("pattern" | "p", name) => Action::Pattern { name: name.into() },
         ("enter", text) => Action::Enter { text: text.into() },
@@ -98,18 +98,18 @@ fn obey(caller: &mut Caller, line: &str) -> Result<String> {
     caller.act(&action)?;
     Ok(match (action, last) {
         (Action::Draw | Action::Enter { .. }, _) => latest(caller),
-        (Action::Undo, Some(call)) => format!("Took back {}.", caller.hall.cage.mention(call)),
+        (Action::Undo, Some(call)) => format!("Took back {}.", caller.hall.call_set.mention(call)),
         _ => board(caller),
     })
 }
 
 fn latest(caller: &mut Caller) -> String {
     let standing = caller.standing();
-    let (cage, round) = (&caller.hall.cage, caller.round());
+    let (call_set, round) = (&caller.hall.call_set, caller.round());
     let call = round.calls[round.calls.len() - 1];
-    let clue = cage.entry(call).and_then(|entry| entry.clue.as_ref());
-    let said =
-        clue.map_or_else(|| cage.label(call), |clue| format!("{clue}  [answer: {}]", cage.label(call)));
+    let clue = call_set.entry(call).and_then(|entry| entry.clue.as_ref());
+    let said = clue
+        .map_or_else(|| call_set.label(call), |clue| format!("{clue}  [answer: {}]", call_set.label(call)));
     let mut text = format!("Call {}: {said}", round.calls.len());
     if let Some(standing) = standing {
         let hands =
@@ -126,13 +126,13 @@ fn latest(caller: &mut Caller) -> String {
 
 /// The game, the pattern, the flashboard of a number game, and the calls in order.
 fn board(caller: &Caller) -> String {
-    let (cage, round) = (&caller.hall.cage, caller.round());
+    let (call_set, round) = (&caller.hall.call_set, caller.round());
     let mut text =
         format!("{}. Pattern: {}.\n", caller.hall.game_title(caller.game()), round.pattern.title());
     if round.calls.is_empty() {
         return text;
     }
-    if let Cage::Balls { game, letters } = cage {
+    if let CallSet::Balls { game, letters } = call_set {
         for column in 0..game.columns() {
             text += letters.get(column).map_or(" ", String::as_str);
             for call in game.column_range(column) {
@@ -141,6 +141,6 @@ fn board(caller: &Caller) -> String {
             text.push('\n');
         }
     }
-    let calls: Vec<String> = round.calls.iter().map(|&call| cage.mention(call)).collect();
+    let calls: Vec<String> = round.calls.iter().map(|&call| call_set.mention(call)).collect();
     text + "Called: " + &calls.join(", ")
 }

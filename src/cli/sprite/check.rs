@@ -4,19 +4,19 @@ use std::path::{Path, PathBuf};
 
 use serde_json::{Value, json};
 
-use super::{Opened, SheetArgs, check_format, json_beside, sparing};
+use super::opening::{Opened, SheetArgs, check_format, json_beside, sparing};
 use crate::base::error::Result;
 use crate::base::wording::counted;
-use crate::cli::Outcome;
 use crate::cli::console::{self, Console};
 use crate::cli::flags::with_flags;
+use crate::cli::outcome::Outcome;
 use crate::draw::export::Export;
 use crate::files::DISK;
 use crate::files::output::shown;
 use crate::raster::Dpi;
 use crate::sprite::counts::LINE;
 use crate::sprite::grid::Axis;
-use crate::sprite::{self, Cell, overlay};
+use crate::sprite::{Cell, limits, overlay};
 
 #[derive(clap::Args)]
 #[command(before_help = "Examples:
@@ -36,7 +36,7 @@ pub(super) struct CheckArgs {
 pub(super) fn check(args: CheckArgs, console: Console) -> Result<Outcome> {
     let path = &args.sheet;
     args.overlay.iter().try_for_each(|overlay| check_format(overlay, "png"))?;
-    let (names, image) = (args.grid.names()?, sprite::read(DISK, path)?);
+    let (names, image) = (args.grid.names()?, limits::read(DISK, path)?);
     let (found, frames) = match args.grid.find(&image, path, console) {
         Ok(found) => found,
         Err(error) => {

@@ -7,14 +7,15 @@ use std::path::{Path, PathBuf};
 use rayon::prelude::*;
 use serde_json::json;
 
-use super::{SheetArgs, check_format, cut_out, json_beside, named_after, odd_size, sparing};
+use super::opening::{SheetArgs, check_format, json_beside, named_after, odd_size, sparing};
 use crate::base::error::{Error, Result};
 use crate::base::wording::counted;
-use crate::cli::Outcome;
 use crate::cli::console::Console;
+use crate::cli::outcome::Outcome;
 use crate::files::DISK;
 use crate::files::output::{is_stream, leftovers, shown};
 use crate::sprite::atlas::{self, Atlas, Entry, MAX_SPACING, Spacing};
+use crate::sprite::cut_out::cut_out;
 use crate::sprite::{Card, Cell};
 
 #[derive(clap::Args)]

@@ -2,13 +2,14 @@
 
 use std::path::Path;
 
-use super::{Opened, SheetArgs, cut_out};
+use super::opening::{Opened, SheetArgs};
 use crate::base::error::{Error, Result};
 use crate::base::wording::quoted;
 use crate::cli::console::Console;
 use crate::files::DISK;
 use crate::sprite::atlas::Entry;
-use crate::sprite::{self, Card, Cell};
+use crate::sprite::cut_out::cut_out;
+use crate::sprite::{Card, Cell, limits};
 
 pub(super) struct Deck {
     /// At least one. A card that is the back is among them only if there is no other.
@@ -55,7 +56,7 @@ struct Back {
 
 impl Back {
     fn read(path: &Path) -> Result<Self> {
-        Ok(Self { card: Card::from_image(sprite::read(DISK, path)?), front: None })
+        Ok(Self { card: Card::from_image(limits::read(DISK, path)?), front: None })
     }
 }
 

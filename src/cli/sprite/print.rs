@@ -5,12 +5,13 @@ use std::path::PathBuf;
 use serde_json::json;
 
 use super::deck::Deck;
-use super::{SheetArgs, check_format, named_after, odd_size, sparing};
+use super::opening::{SheetArgs, check_format, named_after, odd_size, sparing};
 use crate::base::error::{Error, Result};
 use crate::base::wording::{counted, file_size};
 use crate::cli::console::Console;
 use crate::cli::locale::home_paper;
-use crate::cli::{Outcome, viewer};
+use crate::cli::outcome::Outcome;
+use crate::cli::viewer;
 use crate::files::output::shown;
 use crate::frame::Size;
 use crate::paper::{CuttingOptions, Flip, Imposition, PaperOptions, SheetSetup, card_size};

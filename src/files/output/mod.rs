@@ -7,6 +7,8 @@
 mod commit;
 mod destination;
 mod leftovers;
+#[cfg(feature = "cli")]
+mod parts;
 mod staging;
 mod stored;
 #[cfg(test)]
@@ -20,6 +22,8 @@ use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
 
 pub(crate) use destination::{is_stream, shown, took_standard_output};
 pub(crate) use leftovers::{earlier_parts, is_numbered, leftovers};
+#[cfg(feature = "cli")]
+pub(crate) use parts::{named_parts, suffixed};
 pub(crate) use staging::{abandon_all, is_staging_name};
 pub(crate) use stored::{CARD_FILE_MAGIC, RECORD_OPENING, Stored};
 

@@ -6,9 +6,9 @@
 use std::cell::OnceCell;
 use std::ops::Range;
 
-use super::MAX_LINES;
 use super::comb::{Comb, MIN_PITCH, plausibility};
 use super::view::{View, spread};
+use crate::sprite::limits::MAX_LINES;
 
 /// Ink that is less like itself one card on has no rhythm.
 const ALIKE: f64 = 0.25;

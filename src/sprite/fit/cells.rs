@@ -2,9 +2,9 @@
 
 use image::RgbaImage;
 
-use super::MAX_LINES;
 use super::comb::Comb;
 use super::view::{Tone, View, corners, distance, median, rim, spread, surround};
+use crate::sprite::limits::MAX_LINES;
 
 /// A cell's x range and y range.
 type Area = [(f64, f64); 2];

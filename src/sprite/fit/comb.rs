@@ -4,9 +4,9 @@
 //! `a + k * pitch` and `b - k * pitch`, whatever borders, shadows and gutters lie between. So the
 //! search is over a few choices of `a` and `b`, the count and the gutter.
 
-use super::MAX_LINES;
 use super::edges::Edges;
 use super::view::{median, quantile};
+use crate::sprite::limits::MAX_LINES;
 
 /// Closer lines than this are a texture, not cards.
 pub(super) const MIN_PITCH: f64 = 8.0;

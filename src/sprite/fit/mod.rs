@@ -24,9 +24,6 @@ use edges::Edges;
 use view::View;
 pub(super) use view::{distance, median, premultiplied, surround};
 
-/// The most columns, and the most rows, that a sheet may have.
-pub(crate) const MAX_LINES: usize = 128;
-
 /// A picture being searched for cards. It has at least one pixel.
 pub(super) struct Fitter<'a> {
     image: &'a RgbaImage,

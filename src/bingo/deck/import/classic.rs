@@ -3,7 +3,7 @@
 //! Nothing says how long a record is or which way its cells run, so each possibility is tried
 //! against the column ranges.
 
-use super::{Imported, Stored};
+use super::imported::{Imported, Stored};
 use crate::base::error::{Error, Result};
 use crate::base::wording::counted;
 use crate::bingo::deck::Game;

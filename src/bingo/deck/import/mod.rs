@@ -1,50 +1,19 @@
 //! Reads faces from other files: the classic card file, and CSV.
 
 mod classic;
+mod imported;
 mod names;
 mod table;
 
 use super::format::{MAGIC, MAX_FACES};
-use super::{Face, Game};
 use crate::base::error::{Error, Result};
 use crate::base::message::{Mention, Message, message};
 use crate::base::wording::{counted, grouped};
 use crate::files::encoding::{Decoding, Text};
+pub(crate) use imported::{Imported, Repairs};
 
 /// The largest file that is imported: two million 75-ball faces as CSV.
 pub(crate) const MAX_IMPORT_BYTES: u64 = 250_000_000;
-
-/// What may be done about a file that is not in order. Both can change face numbers.
-#[derive(Debug, Clone, Copy, Default)]
-pub(crate) struct Repairs {
-    pub(crate) skip_invalid: bool,
-    pub(crate) renumber: bool,
-}
-
-/// Valid faces, ready to be written as a card file.
-#[derive(Debug)]
-pub(crate) struct Imported {
-    pub(crate) game: Game,
-    /// What the source turned out to be.
-    pub(crate) format: String,
-    pub(crate) warnings: Vec<Error>,
-    pub(super) faces: Vec<Stored>,
-}
-
-/// A face in a quarter of the room, as a whole source is held at once.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
-pub(super) struct Stored {
-    pub(super) cells: [u8; 27],
-    pub(super) star: Option<u8>,
-}
-
-impl Stored {
-    pub(super) fn face(&self, game: Game) -> Face {
-        let mut face = Face::blank(game.columns(), game.rows());
-        face.cells_mut().iter_mut().zip(self.cells).for_each(|(cell, ball)| *cell = ball.into());
-        face
-    }
-}
 
 impl Imported {
     /// Reads a source of either kind, whatever its file is called.

@@ -5,6 +5,7 @@ use csv::StringRecord;
 use crate::base::error::{Error, Result};
 use crate::base::message::{Mention, message};
 use crate::bingo::deck::Game;
+use crate::table::header_key;
 
 pub(super) const BINGO: &str = "bingo";
 const ALPHABET: &str = "abcdefghi";
@@ -12,11 +13,6 @@ const HINT: &str = "name each cell's column once: r1c1, r1c2 and so on by row an
 /// What other programs call a card's number, apart from a last word in [`NUMBER_WORDS`].
 const CARD_WORDS: [&str; 8] = ["", "card", "bingocard", "ticket", "face", "board", "serial", "perm"];
 const NUMBER_WORDS: [&str; 7] = ["", "id", "no", "nr", "num", "number", "index"];
-
-/// A column's name without its case, spaces and punctuation.
-pub(super) fn plain(name: &str) -> String {
-    name.chars().filter(|letter| letter.is_alphanumeric()).flat_map(char::to_lowercase).collect()
-}
 
 /// How a table names its cells.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -28,7 +24,7 @@ pub(super) enum Naming {
 }
 
 impl Naming {
-    /// The naming of a row of plain names, if it is a row of names at all.
+    /// The naming of a row of header keys, if it is a row of names at all.
     pub(super) fn of(names: &[String]) -> Option<Self> {
         let cells = |naming: Self| names.iter().filter_map(move |name| naming.cell(name));
         if cells(Self::Numbers).any(|cell| cell == (1, 1)) {
@@ -41,7 +37,7 @@ impl Naming {
         (cells(naming).filter(|cell| cell.0 == 1).count() >= 3).then_some(naming)
     }
 
-    /// The row and column, from 1, that a plain name stands for.
+    /// The row and column, from 1, that a header key stands for.
     fn cell(self, name: &str) -> Option<(usize, usize)> {
         match self {
             Self::Numbers => {
@@ -93,7 +89,7 @@ pub(super) struct Columns {
 
 impl Columns {
     pub(super) fn new(header: &StringRecord, naming: Naming) -> Result<Self> {
-        let names: Vec<String> = header.iter().map(plain).collect();
+        let names: Vec<String> = header.iter().map(header_key).collect();
         let named: Vec<_> = names.iter().map(|name| naming.cell(name)).collect();
         let game = naming.game(&named)?;
         let mut cells = Vec::new();

@@ -2,13 +2,15 @@
 
 use csv::StringRecord;
 
-use super::names::{BINGO, Columns, Naming, plain};
-use super::{Imported, Repairs, Stored};
+use super::imported::{Imported, Repairs, Stored};
+use super::names::{BINGO, Columns, Naming};
 use crate::base::error::{Error, Result};
 use crate::base::message::{Message, message};
+use crate::base::wording::ungrouped;
 use crate::base::wording::{grouped, quoted};
 use crate::bingo::deck::Game;
 use crate::bingo::deck::faults::Faults;
+use crate::table::header_key;
 
 /// Where the row of column names is, and what separates its fields.
 #[derive(Debug, Clone, Copy)]
@@ -23,7 +25,7 @@ impl Heading {
     pub(super) fn find(text: &str) -> Option<Self> {
         for (lines_above, line) in text.lines().enumerate() {
             for separator in *b",;\t|" {
-                let names: Vec<String> = line.split(char::from(separator)).map(plain).collect();
+                let names: Vec<String> = line.split(char::from(separator)).map(header_key).collect();
                 if let Some(naming) = Naming::of(&names).filter(|_| names.len() > 1) {
                     return Some(Self { lines_above, separator, naming });
                 }
@@ -44,7 +46,7 @@ impl Columns {
         match whole_number(number) {
             Some(ball) => u8::try_from(ball).ok(),
             None if !text.contains(char::is_alphanumeric) => Some(0),
-            None if is_free && (!text.contains(char::is_numeric) || plain(text).starts_with("free")) => {
+            None if is_free && (!text.contains(char::is_numeric) || header_key(text).starts_with("free")) => {
                 Some(0)
             }
             None => None,
@@ -95,11 +97,10 @@ fn whole_number(text: &str) -> Option<u64> {
         Some((whole, "" | "0" | "00")) => whole,
         _ => text,
     };
-    let mut groups = whole.split([',', '.', ' ', '\'', '\u{2019}', '\u{a0}', '\u{202f}']);
-    let first: u64 = groups.next()?.parse().ok()?;
-    groups.try_fold(first, |number, group| {
-        number.checked_mul(1_000)?.checked_add(group.parse().ok().filter(|_| group.len() == 3)?)
-    })
+    ungrouped(
+        whole.strip_prefix('+').unwrap_or(whole),
+        &[',', '.', ' ', '\'', '\u{2019}', '\u{a0}', '\u{202f}'],
+    )
 }
 
 pub(super) fn read(text: &str, heading: Heading, repairs: Repairs) -> Result<(Imported, Faults)> {

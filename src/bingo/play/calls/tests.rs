@@ -4,12 +4,12 @@ use super::*;
 use crate::bingo::deck::Game;
 use crate::bingo::deck::entry::Entry;
 
-fn balls() -> Cage {
-    Cage::of_balls(Game::Ball75, &["B", "I", "N", "G", "O"].map(String::from))
+fn balls() -> CallSet {
+    CallSet::of_balls(Game::Ball75, &["B", "I", "N", "G", "O"].map(String::from))
 }
 
-fn list(texts: &[&str]) -> Cage {
-    Cage::of_slips(texts.iter().map(|&text| Entry { text: text.into(), ..Entry::default() }).collect())
+fn list(texts: &[&str]) -> CallSet {
+    CallSet::of_slips(texts.iter().map(|&text| Entry { text: text.into(), ..Entry::default() }).collect())
 }
 
 #[test]
@@ -102,7 +102,7 @@ fn numbers_that_skip_or_that_run_through_one_line_are_warned_of() {
 
 #[test]
 fn a_table_of_entries_is_read_alike_even_where_entries_are_numbers() {
-    let cage = list(&["1", "2", "3", "56", "cat", "Hello, Goodbye"]);
+    let call_set = list(&["1", "2", "3", "56", "cat", "Hello, Goodbye"]);
     let tables = [
         "1,56\n2,cat\n3,\"Hello, Goodbye\"",
         "1. 56\n2. cat\n3. Hello, Goodbye",
@@ -111,9 +111,9 @@ fn a_table_of_entries_is_read_alike_even_where_entries_are_numbers() {
         "56, cat\nHello, Goodbye",
     ];
     for text in tables {
-        assert_eq!(Calls::read(&cage, text).map(|read| read.calls), Ok(vec![4, 5, 6]), "{text}");
+        assert_eq!(Calls::read(&call_set, text).map(|read| read.calls), Ok(vec![4, 5, 6]), "{text}");
     }
     for text in ["dog\ncat\n56", "dog, hen\ncat\n56, 1"] {
-        assert!(Calls::read(&cage, text).unwrap_err().message().contains("\"dog\" is not in"), "{text}");
+        assert!(Calls::read(&call_set, text).unwrap_err().message().contains("\"dog\" is not in"), "{text}");
     }
 }

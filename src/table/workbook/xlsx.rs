@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use super::archive::{Archive, MAX_PARTS};
-use super::damaged;
+use super::faults::damaged;
 use super::number_format::Formats;
 use super::sheets::{Content, Rows, Sheets};
 use super::xml::{Element, Xml};

@@ -5,7 +5,7 @@ use std::io::Cursor;
 
 use zip::ZipArchive;
 
-use super::damaged;
+use super::faults::damaged;
 use super::xml::Xml;
 use crate::base::error::{Error, Result};
 use crate::base::wording::{file_size, grouped, quoted};

@@ -9,7 +9,7 @@ use quick_xml::escape::unescape;
 use quick_xml::events::{BytesStart, Event};
 use quick_xml::{Reader, XmlVersion};
 
-use super::damaged;
+use super::faults::damaged;
 use crate::base::error::Result;
 
 /// Far deeper than any spreadsheet nests. It bounds the recursion of the readers.

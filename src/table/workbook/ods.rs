@@ -3,9 +3,9 @@
 use std::collections::HashSet;
 
 use super::archive::Archive;
+use super::faults::{damaged, not_a_spreadsheet};
 use super::sheets::{Content, Rows, Sheets};
 use super::xml::{Element, Node, Xml};
-use super::{damaged, not_a_spreadsheet};
 use crate::base::error::Result;
 
 /// One short tag can stand for any number of spaces.

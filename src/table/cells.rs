@@ -1,11 +1,11 @@
-//! The filled cells of a list, whatever kind of file they came from.
+//! The filled cells of a table, whatever kind of file they came from.
 
 use unicode_normalization::UnicodeNormalization;
 
+use crate::base::characters::is_no_break_space;
 use crate::base::error::{Error, Result};
 use crate::base::message::Message;
 use crate::base::wording::{counted, file_size, grouped, some_of};
-use crate::bingo::deck::entry::is_no_break_space;
 
 const MAX_CELLS: u64 = 1_000_000;
 /// A spreadsheet can repeat one long string in every cell at no cost to its own size.
@@ -36,11 +36,11 @@ const ERROR_VALUES: [&str; 18] = [
 pub(crate) struct Table {
     pub(crate) rows: Vec<Row>,
     /// Whether it was a text of one entry to a line, where a first line is seldom a heading.
-    pub(super) plain: bool,
+    pub(crate) plain: bool,
     /// Whether the first row names the columns, if the format says. Such a table has no title.
-    pub(super) header: Option<bool>,
+    pub(crate) header: Option<bool>,
     /// Whether a program named the columns, so that only one of them may be meant for people.
-    pub(super) is_keyed: bool,
+    pub(crate) is_keyed: bool,
     cells: u64,
     bytes: u64,
 }
@@ -55,12 +55,12 @@ pub(crate) struct Row {
 
 impl Table {
     /// Adds a row under the last one.
-    pub(super) fn add_row(&mut self, texts: impl IntoIterator<Item = impl AsRef<str>>) -> Result<()> {
+    pub(crate) fn add_row(&mut self, texts: impl IntoIterator<Item = impl AsRef<str>>) -> Result<()> {
         let line = self.rows.last().map_or(1, |row| row.line + 1);
         texts.into_iter().enumerate().try_for_each(|(column, text)| self.add(line, column, text.as_ref()))
     }
 
-    pub(super) fn add(&mut self, line: u64, column: usize, text: &str) -> Result<()> {
+    pub(crate) fn add(&mut self, line: u64, column: usize, text: &str) -> Result<()> {
         self.bytes += text.len() as u64;
         if self.cells >= MAX_CELLS || self.bytes > MAX_TEXT_BYTES {
             let (cells, bytes) = (grouped(MAX_CELLS), file_size(MAX_TEXT_BYTES));
@@ -100,13 +100,13 @@ pub(crate) fn used_columns(rows: &[Row]) -> Vec<usize> {
 }
 
 /// The note for `texts` of some `kind` that are no entries, if there are any.
-pub(super) fn left_out(kind: &str, texts: &[String]) -> Option<Message> {
+pub(crate) fn left_out(kind: &str, texts: &[String]) -> Option<Message> {
     (!texts.is_empty())
         .then(|| format!("left out {}: {}", counted(texts.len() as u64, kind), some_of(texts)).into())
 }
 
 /// Whether `text` is what a failed formula shows. An export or a paste leaves nothing else of it.
-pub(super) fn is_error_value(text: &str) -> bool {
+pub(crate) fn is_error_value(text: &str) -> bool {
     let is_code = |code: &str| code.len() == 3 && code.bytes().all(|byte| byte.is_ascii_digit());
     ERROR_VALUES.contains(&text) || text.strip_prefix("Err:").is_some_and(is_code)
 }
@@ -119,7 +119,7 @@ pub(crate) fn header_key(name: &str) -> String {
 
 /// Text on one line, with single spaces, composed accents and no control characters. A no-break
 /// space that stands alone between two words is kept.
-pub(super) fn tidy(text: &str) -> String {
+pub(crate) fn tidy(text: &str) -> String {
     // Text piped from another program may carry its terminal colours.
     let mut pieces = text.split("\x1b[");
     let mut text = String::from(pieces.next().unwrap_or_default());

@@ -6,7 +6,7 @@ use std::ops::Range;
 use super::runs::Runs;
 use crate::base::error::{Error, Result};
 use crate::base::wording::{FEW, counted, first_few, grouped, quoted, some_of};
-use crate::bingo::list::table::is_error_value;
+use crate::table::cells::is_error_value;
 
 /// Takes each cell that shows: its row from 1, its column from 0, and its text.
 pub(super) type Sink<'a> = &'a mut dyn FnMut(u64, usize, &str) -> Result<()>;

@@ -4,13 +4,13 @@ use std::borrow::Cow;
 use std::io::{self, Write};
 
 /// A table being written, a field at a time.
-pub(super) struct Csv<W: Write> {
+pub(crate) struct Csv<W: Write> {
     writer: csv::Writer<W>,
     number: Vec<u8>,
 }
 
 impl<W: Write> Csv<W> {
-    pub(super) fn new(out: W, header: impl IntoIterator<Item = impl AsRef<[u8]>>) -> io::Result<Self> {
+    pub(crate) fn new(out: W, header: impl IntoIterator<Item = impl AsRef<[u8]>>) -> io::Result<Self> {
         // Some spreadsheets split at semicolons, and the writer quotes a field that holds its comment mark.
         let mut writer =
             csv::WriterBuilder::new().comment(Some(b';')).buffer_capacity(1 << 16).from_writer(out);
@@ -19,13 +19,13 @@ impl<W: Write> Csv<W> {
     }
 
     /// Text that a spreadsheet shows, and never runs as a formula.
-    pub(super) fn text(&mut self, text: &str) -> io::Result<()> {
+    pub(crate) fn text(&mut self, text: &str) -> io::Result<()> {
         let could_run = text.trim_start().starts_with(['=', '+', '-', '@']) || text.starts_with(['\t', '\r']);
         let text: Cow<str> = if could_run { format!("'{text}").into() } else { text.into() };
         self.writer.write_field(text.as_bytes()).map_err(cause)
     }
 
-    pub(super) fn numbers(&mut self, numbers: impl IntoIterator<Item = u64>) -> io::Result<()> {
+    pub(crate) fn numbers(&mut self, numbers: impl IntoIterator<Item = u64>) -> io::Result<()> {
         for number in numbers {
             self.number.clear();
             write!(self.number, "{number}")?;
@@ -34,11 +34,11 @@ impl<W: Write> Csv<W> {
         Ok(())
     }
 
-    pub(super) fn end_row(&mut self) -> io::Result<()> {
+    pub(crate) fn end_row(&mut self) -> io::Result<()> {
         self.writer.write_record(None::<&[u8]>).map_err(cause)
     }
 
-    pub(super) fn finish(mut self) -> io::Result<()> {
+    pub(crate) fn finish(mut self) -> io::Result<()> {
         self.writer.flush()
     }
 }

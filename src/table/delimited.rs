@@ -1,7 +1,7 @@
 //! Text lists: plain lines, a run of entries with commas between, or a table of fields.
 
+use super::cells::{Table, left_out};
 use super::records::{Record, Records, quoted_field};
-use super::table::{Table, left_out};
 use crate::base::error::Result;
 use crate::base::message::{Message, message};
 use crate::base::wording::{counted, quoted};
@@ -12,7 +12,7 @@ const SAMPLE: usize = 200;
 
 /// What is known about a text before it is read.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) enum Expect {
+pub(crate) enum Expect {
     /// Every line is one entry.
     Lines,
     /// Probably lines: a `.txt` file or standard input.
@@ -23,7 +23,7 @@ pub(super) enum Expect {
     Columns,
 }
 
-pub(super) fn read(text: &str, expect: Expect, notes: &mut Vec<Message>) -> Result<Table> {
+pub(crate) fn read(text: &str, expect: Expect, notes: &mut Vec<Message>) -> Result<Table> {
     if expect == Expect::Lines {
         return lines(text, false, notes);
     }
@@ -215,7 +215,7 @@ fn lines(text: &str, has_headings: bool, notes: &mut Vec<Message>) -> Result<Tab
 }
 
 /// Whether a line is a heading as Markdown writes one: `## Morning`.
-pub(super) fn is_heading(line: &str) -> bool {
+pub(crate) fn is_heading(line: &str) -> bool {
     line.starts_with('#') && line.trim_start_matches('#').starts_with(' ')
 }
 

@@ -13,7 +13,7 @@ const BAND_NAMES: [&str; 4] = ["red", "yellow", "blue", "silver"];
 
 /// The balls of a number game or the slips of a list. Calls count from 1.
 #[derive(Debug, Clone)]
-pub(crate) enum Cage {
+pub(crate) enum CallSet {
     /// `letters` head the columns, if the cards have any.
     Balls {
         game: Game,
@@ -22,7 +22,7 @@ pub(crate) enum Cage {
     Slips(Slips),
 }
 
-impl Cage {
+impl CallSet {
     /// A `heading` is used in calls if it has one letter for each column of a 75-ball card.
     pub(crate) fn of_balls(game: Game, heading: &[String]) -> Self {
         let is_letter = |text: &String| text.chars().count() == 1 && text.chars().all(char::is_alphabetic);
@@ -165,11 +165,11 @@ mod tests {
 
     use super::*;
 
-    fn balls(game: Game, heading: &str) -> Cage {
-        Cage::of_balls(game, &heading.chars().map(String::from).collect::<Vec<_>>())
+    fn balls(game: Game, heading: &str) -> CallSet {
+        CallSet::of_balls(game, &heading.chars().map(String::from).collect::<Vec<_>>())
     }
 
-    fn list() -> Cage {
+    fn list() -> CallSet {
         let texts = [
             "Ice",
             "Cream",
@@ -184,7 +184,7 @@ mod tests {
             "US",
             "us",
         ];
-        Cage::of_slips(texts.map(|text| Entry { text: text.into(), ..Entry::default() }).to_vec())
+        CallSet::of_slips(texts.map(|text| Entry { text: text.into(), ..Entry::default() }).to_vec())
     }
 
     #[test]
@@ -207,13 +207,13 @@ mod tests {
 
     #[test]
     fn a_mistyped_ball_is_never_guessed_at() {
-        let cage = balls(Game::Ball75, "BINGO");
+        let call_set = balls(Game::Ball75, "BINGO");
         for text in ["B22", "76", "0", "-7", "1-5", "7.5", "1. B7", "B", "B I7", "7B", "X7", "99999999999"] {
-            assert!(cage.parse(text).unwrap_err().hint().is_some(), "{text}");
+            assert!(call_set.parse(text).unwrap_err().hint().is_some(), "{text}");
         }
-        assert_eq!(cage.parse("NaN, 7").unwrap_err().message(), "\"NaN\" is not a call");
-        assert_eq!(cage.parse("B22").unwrap_err().hint(), Some("22 is under I: check which was called"));
-        assert_eq!(cage.parse("1\n2\nx\n").unwrap_err().message(), "line 3: \"x\" is not a call");
+        assert_eq!(call_set.parse("NaN, 7").unwrap_err().message(), "\"NaN\" is not a call");
+        assert_eq!(call_set.parse("B22").unwrap_err().hint(), Some("22 is under I: check which was called"));
+        assert_eq!(call_set.parse("1\n2\nx\n").unwrap_err().message(), "line 3: \"x\" is not a call");
     }
 
     #[test]
@@ -232,9 +232,9 @@ mod tests {
             detail: Some(artist.into()),
             ..Entry::default()
         };
-        let cage = Cage::of_slips([("One", "A"), ("One", "B"), ("Two", "A")].map(song).to_vec());
-        assert_eq!(cage.parse(&format!("two, {}", cage.text(2))), Ok(vec![3, 2]));
-        assert!(cage.parse("One").unwrap_err().message().contains("several entries"));
+        let call_set = CallSet::of_slips([("One", "A"), ("One", "B"), ("Two", "A")].map(song).to_vec());
+        assert_eq!(call_set.parse(&format!("two, {}", call_set.text(2))), Ok(vec![3, 2]));
+        assert!(call_set.parse("One").unwrap_err().message().contains("several entries"));
     }
 
     #[test]
@@ -249,13 +249,13 @@ mod tests {
             "Ice (I)",
             "Ice (II)",
         ];
-        let cage = Cage::of_slips(titles.map(song).to_vec());
-        assert_eq!(cage.parse("rain, Fog, snow, Sun, sun - live"), Ok(vec![1, 2, 3, 4, 5]));
+        let call_set = CallSet::of_slips(titles.map(song).to_vec());
+        assert_eq!(call_set.parse("rain, Fog, snow, Sun, sun - live"), Ok(vec![1, 2, 3, 4, 5]));
         assert_eq!(
-            cage.parse("Rain – Owls\nOwls - Fog\nFog (feat. Lark)\nrain by owls"),
+            call_set.parse("Rain – Owls\nOwls - Fog\nFog (feat. Lark)\nrain by owls"),
             Ok(vec![1, 2, 2, 1])
         );
-        assert!(cage.parse("Ice").unwrap_err().message().contains("several entries"));
+        assert!(call_set.parse("Ice").unwrap_err().message().contains("several entries"));
     }
 
     #[test]
@@ -267,11 +267,11 @@ mod tests {
         };
         let pairs =
             [("7 x 8", "56"), ("7 + 0", "7"), ("2 × 4 = ?", "8"), ("Capital of Peru?", "Lima"), ("8", "16")];
-        let cage = Cage::of_slips(pairs.map(pair).to_vec());
-        assert_eq!(cage.parse("7 x 8"), Ok(vec![1]));
-        assert_eq!(cage.parse("7×8, 7+0, 2*4, capital of peru, 16"), Ok(vec![1, 2, 3, 4, 5]));
-        assert_eq!(cage.parse("56, 8"), Ok(vec![1, 3]));
-        let refusal = cage.parse("7 x 8, 8").unwrap_err();
+        let call_set = CallSet::of_slips(pairs.map(pair).to_vec());
+        assert_eq!(call_set.parse("7 x 8"), Ok(vec![1]));
+        assert_eq!(call_set.parse("7×8, 7+0, 2*4, capital of peru, 16"), Ok(vec![1, 2, 3, 4, 5]));
+        assert_eq!(call_set.parse("56, 8"), Ok(vec![1, 3]));
+        let refusal = call_set.parse("7 x 8, 8").unwrap_err();
         assert_eq!(refusal.message(), "\"8\" is an entry, and also the clue of \"16\"");
     }
 
@@ -290,9 +290,9 @@ mod tests {
 
         #[test]
         fn any_text_gives_real_calls_or_an_error(text in "([BbiO#,; \n-]|[0-9]{1,2}|ice|red|\\PC){0,8}") {
-            for cage in [balls(Game::Ball75, "BINGO"), balls(Game::Ball90, ""), list()] {
-                let calls = cage.parse(&text).unwrap_or_default();
-                prop_assert!(calls.iter().all(|call| (1..=cage.count()).contains(call)));
+            for call_set in [balls(Game::Ball75, "BINGO"), balls(Game::Ball90, ""), list()] {
+                let calls = call_set.parse(&text).unwrap_or_default();
+                prop_assert!(calls.iter().all(|call| (1..=call_set.count()).contains(call)));
             }
         }
     }

@@ -3,6 +3,7 @@
 //! Both kinds are read as a stream, cell by cell, so that a lone cell in a far corner costs nothing.
 
 mod archive;
+mod faults;
 mod number_format;
 mod ods;
 mod runs;
@@ -10,21 +11,20 @@ mod sheets;
 mod xlsx;
 mod xml;
 
-use std::fmt::Display;
-
 use self::archive::Archive;
+use self::faults::not_a_spreadsheet;
 use self::sheets::Sheets;
-use super::table::Table;
-use crate::base::error::{Error, Result};
+use super::cells::Table;
+use crate::base::error::Result;
 use crate::base::message::Message;
 
 /// Whether the file is a zip archive, as both kinds of workbook are.
-pub(super) fn is_workbook(bytes: &[u8]) -> bool {
+pub(crate) fn is_workbook(bytes: &[u8]) -> bool {
     bytes.starts_with(b"PK\x03\x04")
 }
 
 /// Reads a workbook. Whatever was left out, or may not read as the sheet shows it, gets a note.
-pub(super) fn read(bytes: &[u8], notes: &mut Vec<Message>) -> Result<Table> {
+pub(crate) fn read(bytes: &[u8], notes: &mut Vec<Message>) -> Result<Table> {
     let mut table = Table::default();
     let mut add = |row, column, text: &str| table.add(row, column, text);
     let mut sheets = Sheets::new(&mut add);
@@ -38,15 +38,4 @@ pub(super) fn read(bytes: &[u8], notes: &mut Vec<Message>) -> Result<Table> {
     }
     notes.extend(sheets.notes()?.into_iter().map(Message::from));
     Ok(table)
-}
-
-fn damaged(cause: impl Display) -> Error {
-    // A parser may quote a name of any length from the file.
-    let cause: String = cause.to_string().chars().take(200).collect();
-    Error::new(format!("it is damaged, or is not an XLSX or ODS spreadsheet ({cause})"))
-        .with_hint("save it again as XLSX, ODS or CSV, without a password")
-}
-
-fn not_a_spreadsheet() -> Error {
-    Error::new("it is a document, not a list").with_hint("save it as plain text, with one entry to a line")
 }
