@@ -22,8 +22,6 @@
 //! them off.
 
 #![warn(missing_docs)]
-// Much of the crate is reached only through the command line.
-#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
 mod base;
 mod bingo;

@@ -18,12 +18,15 @@ pub(crate) enum Mention {
     /// Where things are said that are no part of a job, such as which sheets to write.
     OutsideJob,
     /// The tool that prints a job file.
+    #[cfg_attr(not(feature = "cli"), expect(dead_code))]
     Printing,
     /// The tool that converts other programs' card files.
     DeckImport,
     /// The tool that lists a job's faces.
+    #[cfg_attr(not(feature = "cli"), expect(dead_code))]
     FaceListing,
     /// A listing of one strip of 90-ball tickets.
+    #[cfg_attr(not(feature = "cli"), expect(dead_code))]
     StripListing,
     /// The picture that shows where a sprite sheet is cut.
     SpriteOverlay,
@@ -77,6 +80,7 @@ impl Message {
     }
 
     /// The text, with each mention as `name` words it.
+    #[cfg(any(test, feature = "cli"))]
     pub(crate) fn worded(&self, name: impl Fn(Mention) -> String) -> String {
         self.rewritten(str::to_owned, |mention| name(mention).into()).text
     }

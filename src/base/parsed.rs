@@ -15,6 +15,7 @@ pub(crate) struct Parsed<T> {
 }
 
 impl<T: Clone> Parsed<T> {
+    #[cfg(feature = "cli")]
     pub(crate) fn text(&self) -> &str {
         &self.text
     }

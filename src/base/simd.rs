@@ -91,6 +91,7 @@ fn cap() -> Result<Cap> {
 }
 
 /// Fails if `DAUBER_SIMD` names no instruction set.
+#[cfg(feature = "cli")]
 pub(crate) fn check_cap() -> Result<()> {
     cap().map(drop)
 }

@@ -48,6 +48,7 @@ pub(crate) fn file_size(bytes: u64) -> String {
 }
 
 /// A time taken, in the unit that suits it.
+#[cfg(feature = "cli")]
 pub(crate) fn duration(elapsed: std::time::Duration) -> String {
     match elapsed.as_secs_f64() {
         seconds @ ..0.9995 => format!("{:.0} ms", (seconds * 1e3).max(1.0)),

@@ -4,4 +4,5 @@ pub(crate) mod card;
 pub(crate) mod deck;
 pub(crate) mod job;
 pub(crate) mod list;
+#[cfg(feature = "cli")]
 pub(crate) mod play;

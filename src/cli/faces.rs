@@ -4,7 +4,7 @@ use super::console::Console;
 use super::job_args::{JobArgs, Purpose};
 use super::outcome::Outcome;
 use crate::base::error::Result;
-use crate::bingo::job::parse_sheet_range;
+use crate::paper::parse_sheet_range;
 
 #[derive(clap::Args)]
 #[command(before_help = "Examples:

@@ -11,10 +11,11 @@ use super::locale::{home_paper, text_region};
 use super::standard_input::{WithStandardInput, is_standard_input};
 use crate::base::error::{Error, Result};
 use crate::base::wording::{grouped, shell_word};
-use crate::bingo::job::{Earlier, Job, JobOptions, Options, parse_sheet_range};
+use crate::bingo::job::{Earlier, Job, JobOptions, Options};
 use crate::files::SharedFiles;
 use crate::files::encoding::Decoding;
 use crate::files::output::Stored;
+use crate::paper::parse_sheet_range;
 
 #[derive(clap::Args)]
 pub(super) struct JobArgs {

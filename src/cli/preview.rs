@@ -13,9 +13,10 @@ use super::viewer;
 use crate::base::error::{Error, Result};
 use crate::base::wording::{counted, duration, file_size};
 use crate::bingo::deck::FaceNumber;
-use crate::bingo::job::{Job, Sheets, parse_sheet_range};
+use crate::bingo::job::{Job, Sheets};
 use crate::draw::export::Export;
 use crate::files::output::{Outputs, is_numbered, is_stream, leftovers, shown};
+use crate::paper::parse_sheet_range;
 use crate::raster::Dpi;
 
 #[derive(clap::Args)]

@@ -13,8 +13,9 @@ use super::outcome::Outcome;
 use super::{plan, viewer};
 use crate::base::error::{Error, Result};
 use crate::base::wording::{counted, duration, file_size, grouped, shell_word};
-use crate::bingo::job::{Job, PrintRun, Sheets, parse_sheet_range};
+use crate::bingo::job::{Job, PrintRun, Sheets};
 use crate::files::output::{is_stream, shown, suffixed};
+use crate::paper::parse_sheet_range;
 
 #[derive(clap::Args)]
 #[command(before_help = "Examples:

@@ -1,12 +1,12 @@
 //! The one way from a document to files. Every product and the public API write through it.
 
 use std::io::{self, Write};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use crate::base::error::{Error, Result};
 use crate::base::workers;
-use crate::files::output::{Outputs, is_stream, shown};
+use crate::files::output::{Outputs, shown};
 use crate::frame::Document;
 use crate::pdf;
 use crate::raster::{Background, Dpi, Renderer, Scratch};
@@ -59,6 +59,7 @@ impl<'a> Export<'a> {
     }
 
     /// Adds a PDF, or the first page as a PNG, as the name of `path` asks.
+    #[cfg(feature = "cli")]
     pub(crate) fn add_as_named(self, dpi: Dpi, outputs: &Outputs, path: &Path) -> Result<u64> {
         match Format::of(path)? {
             Format::Pdf => self.add_pdf(outputs, path),
@@ -67,11 +68,12 @@ impl<'a> Export<'a> {
     }
 
     /// Adds each page as a PNG, at the path that its index gives.
+    #[cfg(feature = "cli")]
     pub(crate) fn add_pngs(
         self,
         dpi: Dpi,
         outputs: &Outputs,
-        path: impl Fn(u64) -> PathBuf + Sync,
+        path: impl Fn(u64) -> std::path::PathBuf + Sync,
     ) -> Result<u64> {
         self.all_pngs(dpi, |index, png| outputs.write(&path(index), |file| png.write(file)))
     }
@@ -135,18 +137,20 @@ impl Png<'_> {
 
 /// The kind of file that a drawing goes to.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[cfg(feature = "cli")]
 pub(crate) enum Format {
     Pdf,
     Png,
 }
 
+#[cfg(feature = "cli")]
 impl Format {
     /// What the name of `path` asks for. A stream that does not say gets a PNG.
     pub(crate) fn of(path: &Path) -> Result<Self> {
         match path.extension().map(|extension| extension.to_ascii_lowercase()) {
             Some(extension) if extension == "pdf" => Ok(Self::Pdf),
             Some(extension) if extension == "png" => Ok(Self::Png),
-            _ if is_stream(path) => Ok(Self::Png),
+            _ if crate::files::output::is_stream(path) => Ok(Self::Png),
             _ => Err(Error::new(format!("{} is named as neither a PDF nor a PNG", path.display()))
                 .with_hint("end the name in .pdf or .png")),
         }

@@ -94,6 +94,7 @@ fn is_utf8(bytes: &[u8]) -> bool {
 }
 
 /// Text whose encoding is of no consequence to the cards: a typed line, or a file that is only compared.
+#[cfg(feature = "cli")]
 pub(crate) fn decode_text(bytes: &[u8]) -> String {
     Decoding::default().decode(bytes).text
 }

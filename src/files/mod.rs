@@ -7,9 +7,12 @@ pub(crate) mod output;
 mod shared;
 mod source;
 
+pub(crate) use disk::DISK;
 pub use disk::DiskFiles;
-pub(crate) use disk::{DISK, real_path};
+#[cfg(feature = "cli")]
+pub(crate) use disk::real_path;
 pub use memory::MemoryFiles;
 pub(crate) use shared::SharedFiles;
+#[cfg(feature = "cli")]
 pub(crate) use source::read_stream;
 pub use source::{FileKind, Files, ReadSeek};

@@ -99,15 +99,18 @@ impl dyn Files + '_ {
         self.kind(path).is_ok()
     }
 
+    #[cfg(feature = "cli")]
     pub(crate) fn is_file(&self, path: &Path) -> bool {
         matches!(self.kind(path), Ok(FileKind::File(_)))
     }
 
+    #[cfg(feature = "cli")]
     pub(crate) fn is_folder(&self, path: &Path) -> bool {
         matches!(self.kind(path), Ok(FileKind::Folder))
     }
 
     /// Whether both paths lead to one file or folder that exists.
+    #[cfg(feature = "cli")]
     pub(crate) fn is_same(&self, one: &Path, other: &Path) -> bool {
         self.exists(one) && self.exists(other) && self.real_path(one) == self.real_path(other)
     }

@@ -125,6 +125,7 @@ impl Imposition {
     }
 
     /// As many cards as fit at their true size.
+    #[cfg(feature = "cli")]
     pub(crate) fn at_true_size(setup: SheetSetup, card: Size) -> Result<Self> {
         match setup.capacity(card) {
             (0, _) | (_, 0) => Err(Error::does_not_fit("not even one card fits on this paper")

@@ -7,6 +7,8 @@ mod cut_stack;
 mod duplex;
 mod imposition;
 mod options;
+#[cfg(feature = "cli")]
+mod range;
 mod size;
 
 #[cfg(feature = "cli")]
@@ -16,6 +18,8 @@ pub(crate) use cut_stack::CutStack;
 pub(crate) use duplex::Flip;
 pub(crate) use imposition::{Imposition, SAFE_MARGIN, SheetSetup};
 pub(crate) use options::{CuttingOptions, PaperOptions};
+#[cfg(feature = "cli")]
+pub(crate) use range::parse_sheet_range;
 pub(crate) use size::Paper;
 #[cfg(feature = "cli")]
 pub(crate) use size::parse_length;

@@ -51,6 +51,7 @@ impl Paper {
     }
 
     /// The name as it stands in a sentence: `Legal`, `A4` or `200x300mm`.
+    #[cfg(feature = "cli")]
     pub(crate) fn title(&self) -> String {
         let mut letters = self.name.chars();
         letters.next().map(|first| first.to_ascii_uppercase()).into_iter().chain(letters).collect()

@@ -44,11 +44,14 @@ pub(super) struct Clipping<'t> {
     pub(super) frame: Frame,
     pub(super) width: f32,
     /// How far it reaches above and below the baseline.
+    #[cfg_attr(not(feature = "cli"), expect(dead_code))]
     pub(super) ascent: f32,
+    #[cfg_attr(not(feature = "cli"), expect(dead_code))]
     pub(super) descent: f32,
 }
 
 impl Clipping<'_> {
+    #[cfg(feature = "cli")]
     pub(super) fn shrink_to(&mut self, width: f32, height: f32) {
         let scale = (width / self.width).min(height / (self.ascent + self.descent));
         if scale < 1.0 {

@@ -1,9 +1,10 @@
 //! Wrapping clippings into lines, and lines into pages.
 
-use unicode_bidi::{BidiInfo, Direction, Level};
+use unicode_bidi::{BidiInfo, Direction};
 use unicode_normalization::UnicodeNormalization;
 
-use super::clipping::{Clipping, Cutter, Look, on_baseline};
+use super::clipping::{Clipping, Cutter, Look};
+use super::row::Row;
 use crate::base::characters::{is_blank, tidied};
 use crate::base::error::{Error, Result};
 use crate::base::message::message;
@@ -34,9 +35,6 @@ pub(crate) struct Note {
     pub(crate) align: Option<Align>,
     pub(crate) seed: u64,
 }
-
-/// The clippings of one line, in reading order.
-pub(super) struct Row<'t>(pub(super) Vec<Clipping<'t>>);
 
 /// A row with its page, and its baseline from the top margin.
 struct Placed<'t> {
@@ -180,23 +178,5 @@ impl Row<'_> {
     fn reach(&self) -> (f32, f32) {
         let most = |side: fn(&Clipping) -> f32| self.0.iter().map(side).fold(0.0, f32::max);
         (most(|clipping| clipping.ascent), most(|clipping| clipping.descent))
-    }
-
-    /// Draws the row from x = 0 along y = 0.
-    ///
-    /// No viewer can copy words out of scattered, tilted letters. So those are drawn as shapes, and
-    /// the row is set again unseen: upright, in one size, each letter stretched over its clipping.
-    pub(super) fn draw(mut self) -> Frame {
-        let levels: Vec<Level> = self.0.iter().map(|clipping| clipping.piece.level).collect();
-        let (mut frame, mut x) = (Frame::new(), 0.0);
-        for index in BidiInfo::reorder_visual(&levels) {
-            let (clipping, place) = (&mut self.0[index], Transform::translate(x, 0.0));
-            frame.append(std::mem::take(&mut clipping.frame), place);
-            let natural = clipping.text.size().width;
-            let stretch = if natural > 0.0 { clipping.width / natural } else { 1.0 };
-            frame.append(on_baseline(clipping.text.clone()), Transform::scale_xy(stretch, 1.0).then(place));
-            x += clipping.width;
-        }
-        frame
     }
 }

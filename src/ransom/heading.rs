@@ -1,7 +1,7 @@
 //! Cut-out letters as the headings of a card.
 
 use super::clipping::{Cutter, Look, Style};
-use super::flow::Row;
+use super::row::Row;
 use crate::base::characters::tidied;
 use crate::base::error::Result;
 use crate::draw::{Color, Frame, Rect, Transform, Typesetter};

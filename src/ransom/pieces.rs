@@ -13,6 +13,7 @@ pub(super) struct Piece<'a> {
     pub(super) level: Level,
     pub(super) is_blank: bool,
     /// Whether a line may end before it.
+    #[cfg_attr(not(feature = "cli"), expect(dead_code))]
     pub(super) starts_word: bool,
 }
 

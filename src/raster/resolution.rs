@@ -21,6 +21,7 @@ impl Dpi {
             .with_hint("150 suits a screen, and 300 a printer"))
     }
 
+    #[cfg(feature = "cli")]
     pub(crate) fn get(self) -> u32 {
         self.0
     }

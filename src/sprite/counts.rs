@@ -30,8 +30,10 @@ pub(crate) struct Found {
     /// The grid with the spare lines that the counts left out.
     pub(crate) whole: Grid,
     /// Known if the counts settle it.
+    #[cfg_attr(not(feature = "cli"), expect(dead_code))]
     pub(crate) rank_axis: Option<usize>,
     /// Whether the grid comes from the pixels, and not from the counts alone.
+    #[cfg_attr(not(feature = "cli"), expect(dead_code))]
     pub(crate) measured: bool,
     pub(crate) warnings: Vec<Error>,
 }

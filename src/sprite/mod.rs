@@ -19,20 +19,30 @@
 //! # Ok::<(), dauber::Error>(())
 //! ```
 
+#[cfg(feature = "cli")]
 pub(crate) mod artwork;
+#[cfg(feature = "cli")]
 pub(crate) mod atlas;
 pub(crate) mod card;
+#[cfg(feature = "cli")]
+mod card_pixels;
 pub(crate) mod counts;
+#[cfg(feature = "cli")]
 pub(crate) mod cut_out;
 mod fit;
+#[cfg(feature = "cli")]
 pub(crate) mod frames;
 pub(crate) mod grid;
 pub(crate) mod limits;
+#[cfg(feature = "cli")]
 pub(crate) mod names;
+#[cfg(feature = "cli")]
 pub(crate) mod overlay;
+#[cfg(feature = "cli")]
 pub(crate) mod print;
 mod sheet;
 #[cfg(test)]
+#[cfg(feature = "cli")]
 mod tests;
 
 pub use card::Card;

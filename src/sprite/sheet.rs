@@ -83,11 +83,13 @@ impl Sheet {
         Self { image, cells: grid.cells(), cuts: grid.cuts(), grid }
     }
 
+    #[cfg(feature = "cli")]
     pub(crate) fn grid(&self) -> &Grid {
         &self.grid
     }
 
     /// The same picture under another grid.
+    #[cfg(feature = "cli")]
     pub(crate) fn regrid(self, grid: Grid) -> Self {
         Self::new(self.image, grid)
     }

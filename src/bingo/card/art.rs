@@ -31,8 +31,10 @@ pub(crate) struct Imprint {
 pub(crate) enum Mark {
     Called,
     /// Part of the complete pattern.
+    #[cfg_attr(not(feature = "cli"), expect(dead_code))]
     Winning,
     /// Still needed.
+    #[cfg_attr(not(feature = "cli"), expect(dead_code))]
     Missing,
 }
 

@@ -114,6 +114,7 @@ impl std::fmt::Debug for CardFile {
 }
 
 #[cfg(test)]
+#[cfg(feature = "cli")]
 mod tests {
     use rayon::prelude::*;
 

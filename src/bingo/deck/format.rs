@@ -113,6 +113,7 @@ impl Header {
         HEADER_SIZE as u64 + faces * self.record_size() as u64
     }
 
+    #[cfg(feature = "cli")]
     pub(super) fn encode(&self, face: &Face, number: FaceNumber, record: &mut [u8]) {
         let (body, sum) = record.split_at_mut(self.game.cell_count() + 1);
         body.iter_mut().zip(face.cells()).for_each(|(byte, &cell)| *byte = cell as u8);

@@ -23,6 +23,7 @@ impl Job {
         others.chain(own.into_iter().flatten()).collect()
     }
 
+    #[cfg(feature = "cli")]
     pub(crate) fn add_warnings(&mut self, warnings: Vec<Error>) {
         self.remarks.extend(warnings);
     }

@@ -2,7 +2,7 @@
 
 use super::Job;
 use crate::base::error::{Error, Result};
-use crate::base::wording::{counted, grouped, quoted, ungrouped};
+use crate::base::wording::{counted, quoted, ungrouped};
 use crate::bingo::deck::FaceNumber;
 
 /// What a typed number stands for.
@@ -113,42 +113,12 @@ impl Job {
         }
     }
 
-    fn group_of(&self, face: FaceNumber) -> Option<u64> {
-        self.schedule.seat(face).map(|seat| self.colors[seat.color].group)
-    }
-
-    /// A face's number as it is printed. One outside the run has no group.
-    pub(crate) fn label(&self, face: FaceNumber) -> String {
-        self.group_of(face).map_or_else(|| face.0.to_string(), |group| format!("{group}_{:03}", face.0))
-    }
-
     /// A warning if `number` has another group than its face was printed with.
     pub(crate) fn wrong_group(&self, number: CardNumber) -> Option<Error> {
         let CardNumber::Face { face, group: Some(group) } = number else { return None };
         (self.group_of(face)? != group).then(|| {
             Error::new(format!("face {0} was printed as {1}, not {group}_{0:03}", face.0, self.label(face)))
                 .with_hint("check the number, and that this is the card's job")
-        })
-    }
-
-    /// The end of a message about a face outside the run: which card it is if it has only lost its
-    /// underscore, or else nothing.
-    pub(crate) fn likely_card(&self, face: FaceNumber) -> String {
-        let digits = face.0.to_string();
-        let labels = (1..=2).filter_map(|at| {
-            let (group, rest) = digits.split_at_checked(at)?;
-            let label = self.label(FaceNumber(rest.parse().ok()?));
-            (label == format!("{group}_{rest}")).then_some(label)
-        });
-        let labels: Vec<String> = labels.collect();
-        if labels.is_empty() { String::new() } else { format!("; did you mean {}?", labels.join(" or ")) }
-    }
-
-    pub(crate) fn check_in_run(&self, face: FaceNumber) -> Result<()> {
-        let (first, last) = (grouped(self.schedule.first_face().0), grouped(self.schedule.last_face().0));
-        self.schedule.seat(face).map(drop).ok_or_else(|| {
-            Error::new(format!("face {} is not in this run{}", grouped(face.0), self.likely_card(face)))
-                .with_hint(format!("choose one from {first} to {last}"))
         })
     }
 }

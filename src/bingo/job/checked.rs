@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::entries::ListSource;
 use super::options::{Options, Unstated};
-use super::order::{Arrangement, Order};
+use super::order::Arrangement;
 use super::schedule::{Schedule, Seat};
 use crate::base::error::{Error, Result};
 use crate::bingo::card::{CardArt, CardColor, Imprint, Mark};
@@ -128,6 +128,14 @@ impl Job {
         files.into_iter().flatten().chain(fonts).chain(pictures).cloned().collect()
     }
 
+    pub(crate) fn has_stars(&self) -> bool {
+        self.options.faces.stars == Some(true)
+    }
+}
+
+/// What summaries and game night ask of a job.
+#[cfg(feature = "cli")]
+impl Job {
     pub(crate) fn options(&self) -> &Options {
         &self.options
     }
@@ -157,14 +165,10 @@ impl Job {
         &self.imposition
     }
 
-    pub(crate) fn has_stars(&self) -> bool {
-        self.options.faces.stars == Some(true)
-    }
-
     /// In books order, the pages of a book and how many books lie side by side.
     pub(crate) fn book_shape(&self) -> Option<(u64, u64)> {
         let arrangement = &self.arrangement;
-        (arrangement.order == Order::Books)
+        (arrangement.order == super::Order::Books)
             .then(|| (arrangement.book_length, arrangement.books_per_sheet(&self.schedule)))
     }
 }

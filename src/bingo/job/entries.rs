@@ -39,6 +39,7 @@ pub(super) fn free_cell(options: &Options) -> (Option<bool>, Option<String>) {
 }
 
 /// Whether two records of list jobs put the same things in the same cells, given the same seed.
+#[cfg(feature = "cli")]
 pub(super) fn deal_alike(one: &Options, other: &Options) -> bool {
     let grid = |options: &Options| {
         let (columns, rows) = asked_grid(options).ok()??;

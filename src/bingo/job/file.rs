@@ -5,7 +5,7 @@ use std::path::Path;
 
 use toml::Table;
 
-use super::options::{JobOptions, Options, REPLACES};
+use super::options::{JobOptions, Options};
 use super::paths;
 use crate::base::error::{Error, Result};
 use crate::base::message::{Mention, message};
@@ -92,29 +92,6 @@ impl Options {
         Ok(options)
     }
 
-    /// These options, with whatever `flags` sets in their place.
-    pub(crate) fn overridden_by(mut self, mut flags: Self) -> Result<Self> {
-        // A path that is not Unicode can be read, but not merged or recorded as text.
-        if let Some(path) = flags.paths().chain(self.paths()).find(|path| path.to_str().is_none()) {
-            return Err(Error::new(format!("the name {} is not valid Unicode", path.display()))
-                .with_hint("rename it"));
-        }
-        let (mut table, flags) = (self.to_table()?, flags.to_table()?);
-        for (_, outdated) in REPLACES.iter().filter(|(key, _)| flags.contains_key(*key)) {
-            table.retain(|key, _| !outdated.contains(&key));
-        }
-        table.extend(flags);
-        let mut merged = Self { reading: self.reading, ..Self::default() };
-        for (key, value) in &table {
-            merged.set(key, value)?;
-        }
-        Ok(merged)
-    }
-
-    fn to_table(&self) -> Result<Table> {
-        Table::try_from(self).map_err(unrecordable)
-    }
-
     /// The text of a record that is kept in `folder`.
     pub(super) fn to_record(&self, folder: &Path) -> Result<String> {
         let mut options = self.clone();
@@ -144,7 +121,7 @@ fn syntax_error(text: &str, cause: &toml::de::Error) -> Error {
         .with_hint(hint)
 }
 
-fn unrecordable(cause: toml::ser::Error) -> Error {
+pub(super) fn unrecordable(cause: toml::ser::Error) -> Error {
     Error::new(format!("an option is too large or cannot be recorded: {cause}"))
         .with_hint("check the numbers and file names")
 }
@@ -204,12 +181,5 @@ mod tests {
     fn the_largest_seed_survives_a_record() {
         let options = JobOptions::new(u64::MAX).0;
         assert_eq!(Options::from_toml(&options.to_record(Path::new("")).unwrap()), Ok(options));
-    }
-
-    #[test]
-    fn a_count_of_cards_overrides_a_files_event() {
-        let file = Options::from_toml("players = 3\nsessions = 2\nseed = 1").unwrap();
-        let merged = file.overridden_by(Options::from_toml("cards = 9").unwrap());
-        assert_eq!(merged, Options::from_toml("cards = 9\nseed = 1"));
     }
 }

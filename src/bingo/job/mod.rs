@@ -2,17 +2,22 @@
 
 mod advice;
 mod build;
+#[cfg(feature = "cli")]
 mod card_number;
 mod checked;
+#[cfg(feature = "cli")]
 mod departure;
 mod document;
 mod entries;
 mod file;
 mod keys;
+mod label;
 mod listing;
 mod option_groups;
 mod options;
 mod order;
+#[cfg(feature = "cli")]
+mod overriding;
 mod paths;
 #[cfg(feature = "cli")]
 mod print_run;
@@ -24,14 +29,16 @@ mod sheets;
 mod tables;
 mod waste;
 
+#[cfg(feature = "cli")]
 pub(crate) use card_number::{CardNumber, page_label};
 pub use checked::{Job, Plan};
+#[cfg(feature = "cli")]
 pub(crate) use departure::Earlier;
 pub use listing::{Card, Cell};
 pub use options::JobOptions;
+#[cfg(feature = "cli")]
 pub(crate) use options::Options;
 pub use order::Order;
 #[cfg(feature = "cli")]
 pub(crate) use print_run::PrintRun;
 pub use sheets::Sheets;
-pub(crate) use sheets::parse_sheet_range;

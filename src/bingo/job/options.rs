@@ -53,6 +53,7 @@ pub(crate) struct Reading {
     /// The user's country, for guessing an encoding.
     pub(crate) region: Option<String>,
     /// Whether the seed was drawn for this run, as none was given.
+    #[cfg_attr(not(feature = "cli"), expect(dead_code))]
     pub(crate) has_new_seed: bool,
     /// Warnings about encodings.
     pub(crate) doubts: Vec<Error>,
@@ -63,18 +64,6 @@ impl PartialEq for Reading {
         true
     }
 }
-
-/// Each option, and those of a job file that it puts out of date when it overrides them.
-pub(super) const REPLACES: &[(&str, &[&str])] = &[
-    ("cards", &["players", "sessions", "blackout"]),
-    ("players", &["cards"]),
-    ("sessions", &["cards"]),
-    ("deck", &["deck-hash", "game"]),
-    ("words", &["entries", "column-headings", "images", "captions", "game"]),
-    ("images", &["entries", "column-headings", "words", "game"]),
-    ("logo", &["logo-hash"]),
-    ("font", &["font-files"]),
-];
 
 impl Options {
     /// Every path, so that it can be made relative to a job file or to the working folder.
@@ -104,6 +93,7 @@ impl Options {
     }
 
     /// Whether this is a number of cards or a list, in one colour that it names.
+    #[cfg(feature = "cli")]
     pub(crate) fn is_small_in_one_color(&self) -> bool {
         let colors =
             self.event.colors.as_deref().and_then(|colors| crate::bingo::card::parse_colors(colors).ok());

@@ -98,6 +98,7 @@ impl Arrangement {
     }
 
     /// The sheet with a page of a player's book. All count from 0.
+    #[cfg(feature = "cli")]
     pub(super) fn book_sheet(&self, schedule: &Schedule, player: u64, page: u64) -> u64 {
         player / self.books_per_sheet(schedule) * self.book_length + page
     }

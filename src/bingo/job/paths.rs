@@ -30,13 +30,13 @@ fn with_slashes(path: &Path, separator: char) -> PathBuf {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::files::{DISK, real_path};
+    use crate::files::DISK;
 
     #[test]
     fn a_record_has_slashes_and_one_with_backslashes_still_opens() {
         assert_eq!(with_slashes(Path::new(r"art\hall\logo.png"), '\\').to_str(), Some("art/hall/logo.png"));
         let folder = tempfile::tempdir().unwrap();
-        let folder = real_path(folder.path());
+        let folder = DISK.real_path(folder.path());
         let logo = folder.join("art").join("logo.png");
         std::fs::create_dir(folder.join("art")).unwrap();
         std::fs::write(&logo, "").unwrap();

@@ -198,6 +198,7 @@ impl Schedule {
     }
 
     /// The faces in play in one game, player by player.
+    #[cfg(any(test, feature = "cli"))]
     pub(crate) fn game_faces(&self, session: u64, color: usize) -> impl Iterator<Item = FaceNumber> {
         (0..self.game_size(session, color)).map(move |place| self.face(self.game_card(session, color, place)))
     }
@@ -209,6 +210,7 @@ impl Schedule {
     }
 
     /// The faces that one player holds in one game.
+    #[cfg(any(test, feature = "cli"))]
     pub(crate) fn pad_faces(&self, seat: Seat) -> impl Iterator<Item = FaceNumber> {
         self.pad_places(seat).map(move |place| self.face(self.game_card(seat.session, seat.color, place)))
     }

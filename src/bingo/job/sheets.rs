@@ -6,7 +6,7 @@ use std::path::Path;
 
 use super::Job;
 use crate::base::error::{Error, Result};
-use crate::base::wording::{counted, grouped, quoted};
+use crate::base::wording::{counted, grouped};
 use crate::draw::export::Export;
 use crate::files::output::Outputs;
 use crate::frame::Document;
@@ -101,6 +101,7 @@ impl<'a> Sheets<'a> {
         self.job.document(self.pages.clone())
     }
 
+    #[cfg(feature = "cli")]
     pub(crate) fn count(&self) -> u64 {
         self.pages.end - self.pages.start
     }
@@ -115,22 +116,4 @@ impl std::fmt::Debug for Sheets<'_> {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         f.debug_tuple("Sheets").field(&self.ends()).finish()
     }
-}
-
-/// Reads `7`, `41-42`, `600-` or `all`.
-pub(crate) fn parse_sheet_range(text: &str) -> Result<(Bound<u64>, Bound<u64>)> {
-    let range = text.trim().to_lowercase().replace("..", "-").replace('–', "-");
-    let bound = |number: &str| match number.trim() {
-        "" => Some(Bound::Unbounded),
-        digits => digits.parse().ok().map(Bound::Included),
-    };
-    let ends = match range.split_once('-') {
-        Some((first, last)) => bound(first).zip(bound(last)),
-        None if range == "all" => Some((Bound::Unbounded, Bound::Unbounded)),
-        None => bound(&range).zip(bound(&range)),
-    };
-    ends.filter(|_| !matches!(range.as_str(), "" | "-")).ok_or_else(|| {
-        Error::new(format!("{} is not a range of sheets", quoted(text)))
-            .with_hint("write it like 7, 41-42, 600- or all")
-    })
 }

@@ -26,6 +26,7 @@ pub(super) enum Change {
     /// A synced file. If its name was free when the conditions were checked, it replaces nothing.
     Store(Staged),
     Folder(Staged),
+    #[cfg_attr(not(feature = "cli"), expect(dead_code))]
     Remove,
 }
 

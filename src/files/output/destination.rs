@@ -25,6 +25,7 @@ pub(super) enum Destination {
 }
 
 /// Whether an output has gone to standard output, where nothing else may then follow it.
+#[cfg(feature = "cli")]
 pub(crate) fn took_standard_output() -> bool {
     TOOK_STANDARD_OUTPUT.load(Ordering::Relaxed)
 }

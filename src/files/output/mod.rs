@@ -6,25 +6,32 @@
 
 mod commit;
 mod destination;
+#[cfg(feature = "cli")]
 mod leftovers;
 #[cfg(feature = "cli")]
 mod parts;
 mod staging;
 mod stored;
 #[cfg(test)]
+#[cfg(feature = "cli")]
 mod tests;
 
 use std::collections::BTreeSet;
 use std::fs::{self, File};
-use std::io::{self, Seek, Write};
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
 
-pub(crate) use destination::{is_stream, shown, took_standard_output};
+#[cfg(feature = "cli")]
+pub(crate) use destination::took_standard_output;
+pub(crate) use destination::{is_stream, shown};
+#[cfg(feature = "cli")]
 pub(crate) use leftovers::{earlier_parts, is_numbered, leftovers};
 #[cfg(feature = "cli")]
 pub(crate) use parts::{named_parts, suffixed};
-pub(crate) use staging::{abandon_all, is_staging_name};
+#[cfg(feature = "cli")]
+pub(crate) use staging::abandon_all;
+pub(crate) use staging::is_staging_name;
 pub(crate) use stored::{CARD_FILE_MAGIC, RECORD_OPENING, Stored};
 
 use crate::base::error::{Error, ErrorKind, Result};
@@ -72,6 +79,7 @@ impl Outputs {
 
     /// As [`Outputs::write`], for a file that cannot be made again: it is on the disk before it takes
     /// its name. It may replace another of its `kind`, and `fill` may seek.
+    #[cfg(feature = "cli")]
     pub(crate) fn store<T>(
         &self,
         path: &Path,
@@ -82,6 +90,7 @@ impl Outputs {
     }
 
     /// Removes the file at `path` when the set is committed.
+    #[cfg(feature = "cli")]
     pub(crate) fn remove(&self, path: &Path) {
         self.push(path, path, Change::Remove);
     }
@@ -107,6 +116,7 @@ impl Outputs {
     }
 
     /// Checks `condition` now, and again at the commit, when no other run can come in between.
+    #[cfg(feature = "cli")]
     pub(crate) fn require(&self, condition: impl Fn() -> Result<()> + Send + 'static) -> Result<()> {
         condition()?;
         self.pending().conditions.push(Box::new(condition));
@@ -130,6 +140,9 @@ impl Outputs {
         self.take(path, &destination)?;
         let Destination::File { real, existing } = destination else {
             let mut stream = destination.open_stream().map_err(&failed)?;
+            #[cfg(not(feature = "cli"))]
+            let value = fill(&mut stream)?;
+            #[cfg(feature = "cli")]
             let value = if kind.is_some() { spool(&mut stream, path, fill)? } else { fill(&mut stream)? };
             close(stream).map_err(failed)?;
             return Ok(value);
@@ -240,10 +253,11 @@ fn another_file(path: &Path) -> Error {
 }
 
 /// Lets `fill` seek, although `stream` cannot.
+#[cfg(feature = "cli")]
 fn spool<T>(stream: &mut File, path: &Path, fill: impl FnOnce(&mut File) -> Result<T>) -> Result<T> {
     let mut file = tempfile::tempfile().map_err(failure(&std::env::temp_dir()))?;
     let value = fill(&mut file)?;
-    file.rewind().and_then(|()| io::copy(&mut file, stream)).map_err(failure(path))?;
+    io::Seek::rewind(&mut file).and_then(|()| io::copy(&mut file, stream)).map_err(failure(path))?;
     Ok(value)
 }
 

@@ -19,6 +19,7 @@ pub(super) fn unfinished() -> MutexGuard<'static, BTreeSet<PathBuf>> {
 }
 
 /// Removes every unfinished output, then runs `last`, during which nothing can be committed.
+#[cfg(feature = "cli")]
 pub(crate) fn abandon_all(last: impl FnOnce()) {
     let paths = unfinished();
     for path in paths.iter() {
@@ -38,9 +39,11 @@ pub(super) fn with_free_name<T>(
     make: impl Fn(&Path) -> io::Result<T>,
 ) -> io::Result<(PathBuf, T)> {
     static COUNT: AtomicU32 = AtomicU32::new(0);
+    // WebAssembly has no processes, and panics if asked.
+    let process = if cfg!(target_family = "wasm") { 0 } else { std::process::id() };
     loop {
         let count = COUNT.fetch_add(1, Ordering::Relaxed);
-        let path = folder.join(format!("{PREFIX}{}-{count}{SUFFIX}", std::process::id()));
+        let path = folder.join(format!("{PREFIX}{process}-{count}{SUFFIX}"));
         match make(&path) {
             Err(cause) if cause.kind() == ErrorKind::AlreadyExists => {}
             made => return Ok((path, made?)),

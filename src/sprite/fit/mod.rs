@@ -22,6 +22,7 @@ use super::grid::{Axis, Grid, Rim, Slot};
 use comb::Comb;
 use edges::Edges;
 use view::View;
+#[cfg(feature = "cli")]
 pub(super) use view::{distance, median, premultiplied, surround};
 
 /// A picture being searched for cards. It has at least one pixel.
