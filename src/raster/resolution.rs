@@ -2,6 +2,7 @@
 
 use super::pixel::PxRect;
 use crate::base::error::{Error, Result};
+use crate::base::message::message;
 use crate::base::wording::grouped;
 use crate::frame::Size;
 
@@ -41,10 +42,10 @@ impl Dpi {
         if width.max(height) > MAX_SIDE {
             let limit = grouped(MAX_SIDE as u64);
             let most = (MAX_SIDE / width.max(height) * self.0 as f32).floor();
-            return Err(Error::new(format!(
+            return Err(Error::too_large(format!(
                 "the image would be {width} x {height}, over the limit of {limit} pixels a side"
             ))
-            .with_hint(format!("use {most} dpi or less, or write a PDF")));
+            .with_hint(message!("use {dpi} {most} or less, or write a PDF", dpi)));
         }
         Ok(PxRect { left: 0, top: 0, right: width as i32, bottom: height as i32 })
     }

@@ -80,7 +80,11 @@ pub(crate) fn split_heading(text: &str, columns: usize) -> Result<Vec<String>> {
             "the heading {} has {count} parts for {columns} columns",
             quoted(text)
         ))
-        .with_hint(message!("give {columns} letters, or {columns} words with commas between; for one line of text use {title}", title)));
+        .with_hint(message!(
+            "give {columns} letters, or {columns} words with commas between; \
+             for one line of text use {title}",
+            title
+        )));
     }
     Ok(parts.into_iter().map(str::to_owned).collect())
 }

@@ -62,9 +62,16 @@ impl<'a> Earlier<'a> {
             }
             _ => Message::default(),
         };
-        Some(Error::new(format!("this prints {faces} of {record} again, so two players could hold one card")).with_hint(
-            message!("{start} {next}{count} gives only new cards; for a reprint, give the record with only {sheets}", start, sheets, count = count),
-        ))
+        Some(
+            Error::new(format!("this prints {faces} of {record} again, so two players could hold one card"))
+                .with_hint(message!(
+                    "{start} {next}{count} gives only new cards; \
+             for a reprint, give the record with only {sheets}",
+                    start,
+                    sheets,
+                    count = count
+                )),
+        )
     }
 
     /// A warning if some of `sheets` have a face number of the record, but not its card or its owner.

@@ -10,7 +10,7 @@ use toml::Value;
 use super::options::Options;
 use super::recorded::Recorded;
 use crate::base::error::{Error, Result};
-use crate::base::message::{Mention, message};
+use crate::base::message::{Mention, message, printable};
 use crate::base::parsed::Parsed;
 use crate::base::wording::{quoted, suggestion};
 use crate::text::FontFile;
@@ -187,7 +187,7 @@ impl FromToml for FontFile {
             match field.as_str() {
                 "index" => _ = u32::from_toml(value)?,
                 known if FONT_FIELDS.contains(&known) => _ = String::from_toml(value)?,
-                _ => return Err(Fault::NoFontField(field.clone())),
+                _ => return Err(Fault::NoFontField(printable(field, char::REPLACEMENT_CHARACTER))),
             }
         }
         Self::deserialize(value.clone()).map_err(Fault::Other)

@@ -324,6 +324,12 @@ fn described(first: &Row, columns: &[usize]) -> String {
 
 fn must_choose(first: &Row, columns: &[usize]) -> Error {
     Error::new(format!("it has {} columns: {}", columns.len(), described(first, columns))).with_hint(
-        message!("choose one with {column} NAME or NUMBER, or take them with {column} all, {per_column} or {whole_lines}", column, per_column, whole_lines),
+        message!(
+            "choose one with {column} NAME or NUMBER, \
+         or take them with {column} all, {per_column} or {whole_lines}",
+            column,
+            per_column,
+            whole_lines
+        ),
     )
 }

@@ -75,5 +75,8 @@ fn unrecognised(bytes: &[u8]) -> Error {
         _ => "no faces were found: it has neither classic records nor CSV columns named like r1c1 or B1",
     };
     Error::new(message).with_hint(message!(
-        "import CSV as {listing} writes it, or a classic file: 128 bytes of header, then 24 or 25 for each face", listing = Mention::FaceListing))
+        "import CSV as {listing} writes it, or a classic file: \
+         128 bytes of header, then 24 or 25 for each face",
+        listing = Mention::FaceListing
+    ))
 }
