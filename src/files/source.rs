@@ -100,11 +100,6 @@ impl dyn Files + '_ {
     }
 
     #[cfg(feature = "cli")]
-    pub(crate) fn is_file(&self, path: &Path) -> bool {
-        matches!(self.kind(path), Ok(FileKind::File(_)))
-    }
-
-    #[cfg(feature = "cli")]
     pub(crate) fn is_folder(&self, path: &Path) -> bool {
         matches!(self.kind(path), Ok(FileKind::Folder))
     }

@@ -1,6 +1,6 @@
 //! Wrapping clippings into lines, and lines into pages.
 
-use unicode_bidi::{BidiInfo, Direction};
+use unicode_bidi::Direction;
 use unicode_normalization::UnicodeNormalization;
 
 use super::clipping::{Clipping, Cutter, Look};

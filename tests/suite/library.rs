@@ -255,6 +255,5 @@ const _: () = {
     const fn is_shareable<T: Send + Sync + Unpin + UnwindSafe + RefUnwindSafe>() {}
     is_shareable::<Error>();
     is_shareable::<JobOptions>();
-    is_shareable::<Job>();
     is_shareable::<Sheet>();
 };

@@ -31,7 +31,7 @@ enum Command {
     /// Name the card under a point
     Hit(check::HitArgs),
     /// Lay a sheet, or a folder of cards, out on paper as a PDF
-    Print(print::PrintArgs),
+    Print(Box<print::PrintArgs>),
 }
 
 pub(super) fn run(args: Args, console: Console) -> Result<Outcome> {
@@ -40,6 +40,6 @@ pub(super) fn run(args: Args, console: Console) -> Result<Outcome> {
         Command::Slice(args) => cut::slice(args, console),
         Command::Pack(args) => cut::pack(args, console),
         Command::Hit(args) => check::hit(args, console),
-        Command::Print(args) => print::print(args, console),
+        Command::Print(args) => print::print(*args, console),
     }
 }
