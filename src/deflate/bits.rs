@@ -21,7 +21,7 @@ impl Bits {
     }
 
     #[inline]
-    pub(super) fn value(self) -> u64 {
+    fn value(self) -> u64 {
         self.0 & ((1 << Self::MOST) - 1)
     }
 
@@ -59,14 +59,8 @@ impl BitWriter {
 
     #[inline(always)]
     pub(crate) fn put(&mut self, bits: Bits) {
-        self.put_raw(bits.value(), bits.count());
-    }
-
-    /// Writes the `count` bits of `value`, at most [`Bits::MOST`].
-    #[inline(always)]
-    pub(super) fn put_raw(&mut self, value: u64, count: u32) {
-        self.pending |= value << self.pending_count;
-        self.pending_count += count;
+        self.pending |= bits.value() << self.pending_count;
+        self.pending_count += bits.count();
         if self.bytes.len() < self.length + 8 {
             self.bytes = extended(std::mem::take(&mut self.bytes));
         }
@@ -83,6 +77,25 @@ impl BitWriter {
         }
     }
 
+    /// Writes the code of each of `bytes`. It is the inner loop for photos, so it finds room once and
+    /// stores four codes at a time.
+    #[inline(always)]
+    pub(super) fn put_literals(&mut self, codes: &LiteralCodes, bytes: &[u8]) {
+        while self.bytes.len() < self.length + 2 * bytes.len() + 16 {
+            self.bytes = extended(std::mem::take(&mut self.bytes));
+        }
+        let mut room = &mut self.bytes[self.length..];
+        let before = room.len();
+        let (mut pending, mut count) = (self.pending, self.pending_count);
+        let (fours, rest) = bytes.as_chunks::<4>();
+        for four in fours {
+            room = codes.store(four, &mut pending, &mut count, room);
+        }
+        room = codes.store(rest, &mut pending, &mut count, room);
+        self.length += before - room.len();
+        (self.pending, self.pending_count) = (pending, count);
+    }
+
     /// Moves the whole bytes that have been written to the end of `out`.
     pub(super) fn drain_into(&mut self, out: &mut Vec<u8>) {
         out.extend_from_slice(&self.bytes[..self.length]);
@@ -97,6 +110,45 @@ impl BitWriter {
         self.bytes
             .extend([high, low].into_iter().flat_map(|sum| ((sum % ADLER_MODULUS) as u16).to_be_bytes()));
         self.bytes
+    }
+}
+
+/// The code of each byte, laid out for [`BitWriter::put_literals`].
+pub(super) struct LiteralCodes {
+    values: [u64; 256],
+    counts: [u32; 256],
+}
+
+impl LiteralCodes {
+    /// The most bits in a code: four of them fit one store.
+    pub(super) const LONGEST: u32 = Bits::MOST / 4;
+
+    pub(super) fn new(code: impl Fn(u8) -> Bits) -> Self {
+        Self {
+            values: std::array::from_fn(|byte| code(byte as u8).value()),
+            counts: std::array::from_fn(|byte| code(byte as u8).count()),
+        }
+    }
+
+    /// Adds the codes of up to four bytes to the `count` bits that are `pending`, stores them in
+    /// `room`, and returns the room that is left.
+    #[inline(always)]
+    fn store<'a>(
+        &self,
+        bytes: &[u8],
+        pending: &mut u64,
+        count: &mut u32,
+        room: &'a mut [u8],
+    ) -> &'a mut [u8] {
+        for &byte in bytes {
+            *pending |= self.values[usize::from(byte)] << *count;
+            *count += self.counts[usize::from(byte)];
+        }
+        room[..8].copy_from_slice(&pending.to_le_bytes());
+        let whole = *count / 8 % 8;
+        *pending >>= *count & 56;
+        *count %= 8;
+        &mut room[whole as usize..]
     }
 }
 

@@ -25,6 +25,11 @@ impl Histogram {
         Self { symbols: [1; 286], distances: std::array::from_fn(|index| u32::from(far || index < 2)) }
     }
 
+    /// For matches at a distance of 1, with every literal and length expected `least` times.
+    pub(super) fn of_runs(least: u32) -> Self {
+        Self { symbols: [least; 286], ..Self::new(false) }
+    }
+
     pub(crate) fn add_literal(&mut self, byte: u8, count: u32) {
         self.symbols[usize::from(byte)] += count;
     }

@@ -7,18 +7,16 @@ use fearless_simd::prelude::*;
 use fearless_simd::{Simd as Vectors, u8x64};
 use simd_adler32::Adler32;
 
-use super::bits::BitWriter;
+use super::bits::{BitWriter, LiteralCodes};
 use super::code::{Code, Histogram, MAX_MATCH, MIN_MATCH, Place};
 use crate::base::simd::{Simd, vectorized};
 
 /// Fewer zeros cost no more as literals. It is a power of two.
 const SHORTEST_RUN: usize = 8;
 /// A block is long enough to pay for its header, and stays in cache.
-const BLOCK_BYTES: usize = 96 << 10;
-/// The codes of four literals fit one write.
-const LONGEST_CODE: u32 = 14;
+const BLOCK_BYTES: usize = 128 << 10;
 /// Of a long block's literals, one in this many is counted. It shares no factor with a pixel's size.
-const SAMPLE_STEP: usize = 7;
+const SAMPLE_STEP: usize = 11;
 
 /// Writes one zlib stream.
 pub(crate) struct ZeroRunPacker {
@@ -83,8 +81,11 @@ impl ZeroRunPacker {
     }
 
     fn write_block(&mut self, is_last: bool) {
-        let code =
-            Code::of_block(&self.histogram(), Place { is_first: self.is_first, is_last }, LONGEST_CODE);
+        let code = Code::of_block(
+            &self.histogram(),
+            Place { is_first: self.is_first, is_last },
+            LiteralCodes::LONGEST,
+        );
         let mut out = std::mem::take(&mut self.out);
         // The loop has no vectors, but newer instruction sets shift by a variable in one step.
         if vectorized!(self.simd, _ => self.write_symbols(&code, &mut out)).is_none() {
@@ -97,7 +98,9 @@ impl ZeroRunPacker {
     }
 
     fn histogram(&self) -> Histogram {
-        let mut histogram = Histogram::new(false);
+        // A rare symbol gets the longest code at once, rather than by rounds of flattening the tree.
+        let mut histogram =
+            Histogram::of_runs(1 + (self.literals.len() >> (LiteralCodes::LONGEST - 1)) as u32);
         let step = if self.literals.len() < BLOCK_BYTES / 4 { 1 } else { SAMPLE_STEP };
         for &byte in self.literals.iter().step_by(step) {
             histogram.add_literal(byte, step as u32);
@@ -111,55 +114,25 @@ impl ZeroRunPacker {
 
     #[inline(always)]
     fn write_symbols(&self, code: &Code, writer: &mut BitWriter) {
-        let literals = Literals {
-            values: std::array::from_fn(|byte| code.literal(byte as u8).value()),
-            counts: std::array::from_fn(|byte| code.literal(byte as u8).count()),
-        };
+        let literals = LiteralCodes::new(|byte| code.literal(byte));
         let longest = code.copy(MAX_MATCH, 1);
         let mut out = std::mem::take(writer);
         out.put_all(code.opening());
         let mut written = 0;
         for run in &self.runs {
-            literals.write(&self.literals[written..run.after as usize], &mut out);
+            out.put_literals(&literals, &self.literals[written..run.after as usize]);
             written = run.after as usize;
             for _ in 0..run.length as usize / MAX_MATCH {
                 out.put(longest);
             }
             match run.length as usize % MAX_MATCH {
                 rest @ MIN_MATCH.. => out.put(code.copy(rest, 1)),
-                rest => literals.write(&[0; MIN_MATCH][..rest], &mut out),
+                rest => out.put_literals(&literals, &[0; MIN_MATCH][..rest]),
             }
         }
-        literals.write(&self.literals[written..], &mut out);
+        out.put_literals(&literals, &self.literals[written..]);
         out.put(code.end());
         *writer = out;
-    }
-}
-
-/// The code of each byte, laid out for the inner loop.
-struct Literals {
-    values: [u64; 256],
-    counts: [u32; 256],
-}
-
-impl Literals {
-    #[inline(always)]
-    fn write(&self, bytes: &[u8], out: &mut BitWriter) {
-        let (fours, rest) = bytes.as_chunks::<4>();
-        for four in fours {
-            self.write_few(four, out);
-        }
-        self.write_few(rest, out);
-    }
-
-    #[inline(always)]
-    fn write_few(&self, bytes: &[u8], out: &mut BitWriter) {
-        let (mut value, mut count) = (0, 0);
-        for &byte in bytes {
-            value |= self.values[usize::from(byte)] << count;
-            count += self.counts[usize::from(byte)];
-        }
-        out.put_raw(value, count);
     }
 }
 

@@ -97,7 +97,17 @@ impl Weights {
         Self { firsts, weights, each: each as usize }
     }
 
+    /// For each new pixel, its old ones in `sums` with one more value, and their weights.
     #[inline(always)]
+    fn over<'a, const CHANNELS: usize, const EACH: usize>(
+        &'a self,
+        sums: &'a [u32],
+    ) -> impl Iterator<Item = (&'a [u32], &'a [u32])> {
+        let each = if EACH == 0 { self.each } else { EACH };
+        let near = self.firsts.iter().map(move |&first| &sums[first * CHANNELS..][..each * CHANNELS + 1]);
+        near.zip(self.weights.chunks_exact(each).map(move |weights| &weights[..each]))
+    }
+
     fn each(&self) -> impl Iterator<Item = (usize, &[u32])> {
         self.firsts.iter().copied().zip(self.weights.chunks_exact(self.each))
     }
@@ -129,37 +139,54 @@ fn add_row_vectors<S: Vectors>(token: S, row: &[u8], weight: u32, sums: &mut [u3
 }
 
 fn sum_columns(simd: Simd, sums: &[u32], channels: usize, across: &Weights, row: &mut [[u8; 4]]) {
-    if vectorized!(simd, token => sum_columns_vectors(token, sums, channels, across, row)).is_some() {
+    // The usual numbers of weights get loops of their own, which the compiler unrolls.
+    match (channels, across.each) {
+        (3, 2) => sum_columns_of::<3, 2>(simd, sums, across, row),
+        (3, 3) => sum_columns_of::<3, 3>(simd, sums, across, row),
+        (3, 4) => sum_columns_of::<3, 4>(simd, sums, across, row),
+        (3, _) => sum_columns_of::<3, 0>(simd, sums, across, row),
+        (_, 2) => sum_columns_of::<4, 2>(simd, sums, across, row),
+        (_, 3) => sum_columns_of::<4, 3>(simd, sums, across, row),
+        _ => sum_columns_of::<4, 0>(simd, sums, across, row),
+    }
+}
+
+/// `EACH` is the number of weights for a pixel, or 0 for any number.
+fn sum_columns_of<const CHANNELS: usize, const EACH: usize>(
+    simd: Simd,
+    sums: &[u32],
+    across: &Weights,
+    row: &mut [[u8; 4]],
+) {
+    if vectorized!(simd, token => sum_columns_vectors::<_, CHANNELS, EACH>(token, sums, across, row))
+        .is_some()
+    {
         return;
     }
-    for (pixel, (first, weights)) in row.iter_mut().zip(across.each()) {
-        let mut totals = [HALF_A_LEVEL; 4];
-        for (index, &weight) in weights.iter().enumerate() {
-            for (total, sum) in totals.iter_mut().zip(&sums[(first + index) * channels..][..4]) {
+    for (pixel, (near, weights)) in row.iter_mut().zip(across.over::<CHANNELS, EACH>(sums)) {
+        let mut totals = [HALF_A_LEVEL; CHANNELS];
+        for (sums, &weight) in near.as_chunks::<CHANNELS>().0.iter().zip(weights) {
+            for (total, sum) in totals.iter_mut().zip(sums) {
                 *total += sum * weight;
             }
         }
-        *pixel = totals.map(|total| (total >> 24) as u8);
-        if channels == 3 {
-            pixel[3] = 255;
-        }
+        *pixel = std::array::from_fn(|channel| totals.get(channel).map_or(255, |total| (total >> 24) as u8));
     }
 }
 
 #[inline(always)]
-fn sum_columns_vectors<S: Vectors>(
+fn sum_columns_vectors<S: Vectors, const CHANNELS: usize, const EACH: usize>(
     token: S,
     sums: &[u32],
-    channels: usize,
     across: &Weights,
     row: &mut [[u8; 4]],
 ) {
     let top_bytes = u8x16::load_array(token, [3, 7, 11, 15, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0]);
-    let opaque = if channels == 3 { 0xFF00_0000 } else { 0 };
-    for (pixel, (first, weights)) in row.iter_mut().zip(across.each()) {
+    let opaque = if CHANNELS == 3 { 0xFF00_0000 } else { 0 };
+    for (pixel, (near, weights)) in row.iter_mut().zip(across.over::<CHANNELS, EACH>(sums)) {
         let mut totals = u32x4::splat(token, HALF_A_LEVEL);
         for (index, &weight) in weights.iter().enumerate() {
-            totals += u32x4::from_slice(token, &sums[(first + index) * channels..][..4]) * weight;
+            totals += u32x4::from_slice(token, &near[index * CHANNELS..][..4]) * weight;
         }
         *pixel = (totals.swizzle_dyn_within_blocks(top_bytes)[0] | opaque).to_le_bytes();
     }
