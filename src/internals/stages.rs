@@ -6,6 +6,8 @@ use crate::base::simd::Simd;
 use crate::bingo::deck::FaceNumber;
 use crate::bingo::job::{Job, Sheets};
 use crate::frame::Page;
+use crate::picture::resample::{Pixels, resample};
+use crate::raster::png::filter;
 use crate::raster::{Background, Dpi, Renderer, Scratch, kernels};
 
 /// One round of a stage, ready to be timed.
@@ -38,22 +40,31 @@ pub fn encode_pngs<'a>(sheets: &Sheets<'a>, transparent: bool) -> Round<'a> {
     })
 }
 
-/// Each pixel kernel on one row of a sheet, at each instruction set.
+/// Each pixel kernel at each instruction set: on one row of a sheet, or for scaling on one photo.
 pub fn kernels() -> Vec<(String, Round<'static>)> {
-    let rounds = |simd: Simd| -> [(String, Round<'static>); 2] {
-        let (source, mut target) = (vec![0x8040_2010; 1275], vec![u32::MAX; 1275]);
-        let (above, row) = (source.clone(), source.clone());
-        let level = simd.name();
-        [
-            (
-                format!("blend/{level}"),
-                Box::new(move || kernels::blend(simd, &mut target, black_box(&source))),
-            ),
-            (
-                format!("compare/{level}"),
-                Box::new(move || _ = black_box(kernels::matching(simd, &above, black_box(&row)))),
-            ),
-        ]
-    };
-    Simd::available().flat_map(rounds).collect()
+    const ROW: usize = 1_275;
+    let noise = |index: usize| (index as u32).wrapping_mul(0x9E37_79B1);
+    let pixels: Vec<u32> = (0..ROW).map(noise).collect();
+    let bytes: Vec<u8> = (0..900 * 600 * 3).map(|index| (noise(index) >> 24) as u8).collect();
+    let mut rounds = Vec::new();
+    for simd in Simd::available() {
+        let mut add = |name: &str, kernel: fn(Simd, &[u32], &[u8], &mut [u32])| {
+            let (pixels, bytes, mut target) = (pixels.clone(), bytes.clone(), pixels.clone());
+            let round: Round = Box::new(move || kernel(simd, &pixels, &bytes, black_box(&mut target)));
+            rounds.push((format!("{name}/{}", simd.name()), round));
+        };
+        add("blend", |simd, pixels, _, target| kernels::blend(simd, target, pixels));
+        add("compare", |simd, pixels, _, target| _ = black_box(kernels::matching(simd, pixels, target)));
+        add("drop alpha", |simd, pixels, _, target| {
+            filter::pack_rgb(simd, pixels, &mut bytemuck::cast_slice_mut(target)[..3 * ROW]);
+        });
+        add("filter", |simd, _, bytes, target| {
+            let (row, above) = bytes[..6 * (ROW + 1)].split_at(3 * (ROW + 1));
+            filter::paeth(simd, row, above, &mut bytemuck::cast_slice_mut(target)[..3 * ROW]);
+        });
+        add("scale", |simd, _, bytes, _| {
+            black_box(resample(simd, Pixels { bytes, size: (900, 600), has_alpha: false }, (650, 433)));
+        });
+    }
+    rounds
 }

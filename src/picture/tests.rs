@@ -13,7 +13,7 @@ use crate::files::{FileKind, Files, ReadSeek};
 use crate::frame::{Embedded, ImageSource, Jpeg};
 
 fn photo(width: u32, height: u32) -> DynamicImage {
-    let noise = |x: u32, y: u32| (x * 7_919 + y * y * 104_729).wrapping_mul(0x9E37_79B1).to_be_bytes();
+    let noise = |x: u32, y: u32| (x * x * 7_919 + y * y * 1_009).wrapping_mul(0x9E37_79B1).to_be_bytes();
     RgbImage::from_fn(width, height, |x, y| Rgb(*noise(x, y).first_chunk().unwrap())).into()
 }
 

@@ -10,8 +10,8 @@ use crate::picture::resample::{Pixels, resample};
 use crate::raster::cache::{Cache, Cached};
 use crate::raster::pixel::Pixel;
 
-/// An enlargement of more pixels is not kept, but interpolated where it shows.
-const MOST_ENLARGED: f32 = 4e6;
+/// An enlargement to a longer side than this is not kept, but interpolated where it shows.
+const LONGEST_ENLARGED: f32 = 2_600.0;
 
 /// By an image's id and the size shown.
 pub(super) struct ScaledImages(Cache<(u64, (u32, u32)), Scaled>);
@@ -52,7 +52,8 @@ impl ScaledImages {
         let [width, height] = [across, down].map(|side| side.round().max(1.0));
         let [a, b, c, d, ..] = transform.0;
         let is_upright = a > 0.0 && d > 0.0 && b == 0.0 && c == 0.0;
-        if is_upright && width * height <= MOST_ENLARGED.max(own.width * own.height) {
+        let shrinks = width <= own.width && height <= own.height;
+        if is_upright && (shrinks || width.max(height).max(own.width) <= LONGEST_ENLARGED) {
             let scaled = self.scaled(image, (width as u32, height as u32), simd)?;
             let center = transform.apply(Point::new(0.5, 0.5));
             let left = (center.x - width / 2.0 + 0.5).floor() as i32;

@@ -35,15 +35,8 @@ fn reds(image: &RgbaImage, places: &[(u32, u32)]) -> Vec<u8> {
 
 #[test]
 fn no_finite_drawing_panics() {
-    for seed in (0..300).chain([594, 5016, 4437, 4551, 3336, 4083]) {
-        let t = std::time::Instant::now();
-        let document = Scenes::new(seed, true).document();
-        if std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| pixels(&document, 72))).is_err() {
-            println!("PANIC {seed}");
-        }
-        if t.elapsed().as_millis() > 300 {
-            println!("slow {seed} {:?}", t.elapsed());
-        }
+    for seed in 0..300 {
+        pixels(&Scenes::new(seed, true).document(), 72);
     }
 }
 

@@ -59,7 +59,7 @@ fn any_page_looks_as_plain_tiny_skia_draws_it_in_the_same_bytes_on_every_instruc
         let mean = gaps(&images).map(f64::from).sum::<f64>() / ours.len() as f64;
         let strays = strays(ours, plain).max(strays(plain, ours));
         let share = strays as f64 / ours.pixels().len() as f64;
-        if mean > 0.4 || share > 0.002 {
+        if mean > 0.35 || share > 0.001 {
             println!("seed {seed}: mean {mean} share {share}");
             ours.save(format!("/tmp/px/t/{seed}-a.png")).unwrap();
             plain.save(format!("/tmp/px/t/{seed}-b.png")).unwrap();
