@@ -1,7 +1,6 @@
 //! The pages of a document as PNG images, each by the quickest way that suits it.
 
 use std::io::{self, Write};
-use std::path::Path;
 
 use super::bands;
 use super::layers::{Held, Layer, Tiles};
@@ -10,9 +9,8 @@ use super::png::Encoder;
 use super::resolution::Dpi;
 use super::splice::{Backdrops, Splicer};
 use super::spot::Spot;
-use crate::base::error::{Error, Result};
+use crate::base::error::Result;
 use crate::base::simd::Simd;
-use crate::files::output::Outputs;
 use crate::frame::{Document, Overlay, Page, Placed};
 
 /// Draws the pages of one document. Threads share it, each with a [`Scratch`] of its own.
@@ -105,19 +103,12 @@ impl<'a> Renderer<'a> {
     }
 
     /// Page `index` as the bytes of a PNG.
+    #[cfg(test)]
     pub(crate) fn png(&self, index: u64) -> Result<Vec<u8>> {
         let (mut scratch, mut bytes) = (Scratch::default(), Vec::new());
         self.load(index, &mut scratch)?;
-        self.write_png(&mut scratch, &mut bytes)
-            .map_err(|cause| Error::writing(Path::new("the image"), cause))?;
+        self.write_png(&mut scratch, &mut bytes).expect("writing to memory cannot fail");
         Ok(bytes)
-    }
-
-    /// Adds page `index` to `outputs`, as a PNG. Returns its size.
-    pub(crate) fn save(&self, index: u64, outputs: &Outputs, path: &Path) -> Result<u64> {
-        let mut scratch = Scratch::default();
-        self.load(index, &mut scratch)?;
-        outputs.write(path, |file| self.write_counted(&mut scratch, file))
     }
 
     /// As [`Renderer::write_png`], and returns the number of bytes.

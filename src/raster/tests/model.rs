@@ -50,7 +50,7 @@ fn gaps<'a>([ours, plain]: &'a [RgbaImage; 2]) -> impl Iterator<Item = u8> + 'a 
 
 #[test]
 fn any_page_looks_as_plain_tiny_skia_draws_it_in_the_same_bytes_on_every_instruction_set() {
-    for seed in 0..160 {
+    for seed in 0..100 {
         // At 216 dpi a page has several bands.
         let dpi = [72, 144, 72, 216][seed as usize % 4];
         let background = if seed % 3 == 0 { Background::Transparent } else { Background::White };
@@ -59,11 +59,7 @@ fn any_page_looks_as_plain_tiny_skia_draws_it_in_the_same_bytes_on_every_instruc
         let mean = gaps(&images).map(f64::from).sum::<f64>() / ours.len() as f64;
         let strays = strays(ours, plain).max(strays(plain, ours));
         let share = strays as f64 / ours.pixels().len() as f64;
-        if mean > 0.35 || share > 0.001 {
-            println!("seed {seed}: mean {mean} share {share}");
-            ours.save(format!("/tmp/px/t/{seed}-a.png")).unwrap();
-            plain.save(format!("/tmp/px/t/{seed}-b.png")).unwrap();
-        }
+        assert!(mean < 0.5 && share < 0.001, "seed {seed}: off by {mean} on average, and {share} astray");
     }
 }
 

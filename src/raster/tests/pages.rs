@@ -28,7 +28,7 @@ fn document(backdrop: Vec<Placing>, details: Vec<Placing>) -> Document<'static> 
     let mut stamps = Stamps::default();
     let ids: Vec<StampId> = frames.into_iter().map(|frame| stamps.add(frame)).collect();
     Document::new(Size::new(300.0, 120.0), 2, stamps, move |index, page| {
-        // The second page meets the first one's patches in other places.
+        // The second page meets the first one's details in other places.
         let shift = index as f32 * 36.0;
         backdrop.iter().for_each(|&(stamp, x, y)| page.add_backdrop(ids[stamp], Point::new(x, y)));
         details.iter().for_each(|&(stamp, x, y)| page.add_detail(ids[stamp], Point::new(x + shift, y)));
