@@ -96,8 +96,9 @@ impl BitWriter {
         (self.pending, self.pending_count) = (pending, count);
     }
 
-    /// Moves the whole bytes that have been written to the end of `out`.
+    /// Pads the last byte with zeros, and moves all that has been written to the end of `out`.
     pub(super) fn drain_into(&mut self, out: &mut Vec<u8>) {
+        self.put(Bits::new(0, (8 - self.pending_count) % 8));
         out.extend_from_slice(&self.bytes[..self.length]);
         self.length = 0;
     }

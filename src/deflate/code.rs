@@ -57,13 +57,6 @@ fn distance_symbol(distance: usize) -> (usize, Bits) {
     (2 * extra as usize + (over >> extra), Bits::new(over as u64 & ((1 << extra) - 1), extra))
 }
 
-/// Where a block stands in its zlib stream.
-#[derive(Debug, Clone, Copy)]
-pub(super) struct Place {
-    pub(super) is_first: bool,
-    pub(super) is_last: bool,
-}
-
 /// The codes of one block.
 #[derive(Debug)]
 pub(crate) struct Code {
@@ -78,16 +71,20 @@ pub(crate) struct Code {
 impl Code {
     /// For a stream that is a single block.
     pub(crate) fn new(histogram: &Histogram) -> Self {
-        Self::of_block(histogram, Place { is_first: true, is_last: true }, 15)
+        Self::of_block(histogram, 15, true)
     }
 
-    /// No literal's code has more than `longest` bits.
-    pub(super) fn of_block(histogram: &Histogram, place: Place, longest: u32) -> Self {
+    /// For a block among others. No literal's code has more than `longest` bits.
+    pub(super) fn of_inner_block(histogram: &Histogram, longest: u32) -> Self {
+        Self::of_block(histogram, longest, false)
+    }
+
+    fn of_block(histogram: &Histogram, longest: u32, is_alone: bool) -> Self {
         let symbols = huffman(&histogram.symbols, longest);
         let mut distances = huffman(&histogram.distances, 15);
         distances.truncate(distances.iter().rposition(|bits| bits.count() > 0).map_or(1, |last| last + 1));
         Self {
-            opening: opening(&symbols, &distances, place),
+            opening: opening(&symbols, &distances, is_alone),
             literals: std::array::from_fn(|byte| symbols[byte]),
             lengths: std::array::from_fn(|length| {
                 let (symbol, extra) = length_symbol(length.max(MIN_MATCH));
@@ -98,7 +95,7 @@ impl Code {
         }
     }
 
-    /// The block header, after the zlib header if the block is the first.
+    /// The block header, after the zlib header if the block is alone.
     pub(crate) fn opening(&self) -> &[Bits] {
         &self.opening
     }
@@ -120,7 +117,7 @@ impl Code {
     }
 }
 
-fn opening(symbols: &[Bits], distances: &[Bits], place: Place) -> Vec<Bits> {
+fn opening(symbols: &[Bits], distances: &[Bits], is_alone: bool) -> Vec<Bits> {
     const REPEAT: usize = 16;
     const ORDER: [usize; 19] = [16, 17, 18, 0, 8, 7, 9, 6, 10, 5, 11, 4, 12, 3, 13, 2, 14, 1, 15];
     let lengths: Vec<usize> = symbols.iter().chain(distances).map(|bits| bits.count() as usize).collect();
@@ -138,8 +135,8 @@ fn opening(symbols: &[Bits], distances: &[Bits], place: Place) -> Vec<Bits> {
     tokens.iter().for_each(|&(symbol, _)| counts[symbol] += 1);
     let code = huffman(&counts, 7);
     let fields = [
-        if place.is_first { (0x0178, 16) } else { (0, 0) }, // zlib: deflate with a 32 KiB window
-        (0b100 | u64::from(place.is_last), 3),              // a block with codes of its own
+        if is_alone { (0x0178, 16) } else { (0, 0) }, // zlib: deflate with a 32 KiB window
+        (0b100 | u64::from(is_alone), 3),             // a block with codes of its own
         (symbols.len() as u64 - 257, 5),
         (distances.len() as u64 - 1, 5),
         (ORDER.len() as u64 - 4, 4),
@@ -154,9 +151,11 @@ fn opening(symbols: &[Bits], distances: &[Bits], place: Place) -> Vec<Bits> {
 
 /// The canonical code for `counts`, of which at least two are not zero.
 fn huffman(counts: &[u32], longest: u32) -> Vec<Bits> {
-    let mut used: Vec<usize> = (0..counts.len()).filter(|&symbol| counts[symbol] > 0).collect();
-    used.sort_by_key(|&symbol| counts[symbol]);
-    let mut weights: Vec<u64> = used.iter().map(|&symbol| counts[symbol].into()).collect();
+    // Each count with its symbol below it, so that one quick sort orders both.
+    let numbered = (0..).zip(counts).filter(|(_, count)| **count > 0);
+    let mut used: Vec<u64> = numbered.map(|(symbol, &count)| u64::from(count) << 16 | symbol).collect();
+    used.sort_unstable();
+    let mut weights: Vec<u64> = used.iter().map(|both| both >> 16).collect();
     let depths = loop {
         let depths = tree_depths(&weights);
         if depths.iter().all(|&depth| depth <= longest) {
@@ -164,14 +163,21 @@ fn huffman(counts: &[u32], longest: u32) -> Vec<Bits> {
         }
         weights.iter_mut().for_each(|weight| *weight = weight.div_ceil(2));
     };
-    let mut by_length: Vec<(u32, usize)> = depths.into_iter().zip(used).collect();
-    by_length.sort_unstable();
+    let mut lengths = vec![0; counts.len()];
+    // The next free code of each length, kept in the top bits. It starts after all the shorter ones.
+    let mut next = [0u32; 17];
+    for (both, length) in used.into_iter().zip(depths) {
+        lengths[both as usize & 0xFFFF] = length;
+        next[length as usize + 1] = next[length as usize + 1].wrapping_add(1 << (32 - length));
+    }
+    for length in 1..next.len() {
+        next[length] = next[length].wrapping_add(next[length - 1]);
+    }
     let mut code = vec![Bits::default(); counts.len()];
-    // The next free code, kept in the top bits.
-    let mut next = 0u32;
-    for (length, symbol) in by_length {
-        code[symbol] = Bits::new(next.reverse_bits().into(), length);
-        next = next.wrapping_add(1 << (32 - length));
+    for (bits, length) in code.iter_mut().zip(lengths).filter(|(_, length)| *length > 0) {
+        let free = &mut next[length as usize];
+        *bits = Bits::new(free.reverse_bits().into(), length);
+        *free = free.wrapping_add(1 << (32 - length));
     }
     code
 }

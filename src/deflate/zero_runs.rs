@@ -1,34 +1,43 @@
 //! Compressing a long stream of small differences, such as the filtered rows of a PNG.
 //!
 //! What repeats in such data is nearly all runs of zeros, so those are its only matches. Each block
-//! has a Huffman code of its own, chosen from a sample.
+//! has a Huffman code of its own, chosen from a sample, and fills whole bytes. So blocks can be joined
+//! in any order, between [`STREAM_START`] and [`end_stream`].
 
 use fearless_simd::prelude::*;
 use fearless_simd::{Simd as Vectors, u8x64};
-use simd_adler32::Adler32;
 
-use super::bits::{BitWriter, LiteralCodes};
-use super::code::{Code, Histogram, MAX_MATCH, MIN_MATCH, Place};
+use super::adler::Adler;
+use super::bits::{BitWriter, Bits, LiteralCodes};
+use super::code::{Code, Histogram, MAX_MATCH, MIN_MATCH};
 use crate::base::simd::{Simd, vectorized};
 
 /// Fewer zeros cost no more as literals. It is a power of two.
 const SHORTEST_RUN: usize = 8;
-/// A block is long enough to pay for its header, and stays in cache.
-const BLOCK_BYTES: usize = 128 << 10;
+/// A block of fewer literals has all of them counted.
+const LONG_BLOCK: usize = 16 << 10;
 /// Of a long block's literals, one in this many is counted. It shares no factor with a pixel's size.
 const SAMPLE_STEP: usize = 11;
 
-/// Writes one zlib stream.
+/// zlib's header: deflate with a 32 KiB window.
+pub(crate) const STREAM_START: [u8; 2] = [0x78, 0x01];
+
+/// Appends an empty last block, and the checksum of all the others.
+pub(crate) fn end_stream(checksum: Adler, packed: &mut Vec<u8>) {
+    packed.extend([0x03, 0x00]);
+    packed.extend(checksum.to_bytes());
+}
+
+/// Packs one block after another.
+#[derive(Default)]
 pub(crate) struct ZeroRunPacker {
-    simd: Simd,
     /// The block so far, less its runs.
     literals: Vec<u8>,
     runs: Vec<Run>,
     /// A bit for each byte that is being added, set if it is zero.
     zeros: Vec<u64>,
-    checksum: Adler32,
+    checksum: Adler,
     out: BitWriter,
-    is_first: bool,
 }
 
 /// Copies of a zero, which is the last of the first `after` literals.
@@ -38,21 +47,9 @@ struct Run {
 }
 
 impl ZeroRunPacker {
-    pub(crate) fn new(simd: Simd) -> Self {
-        Self {
-            simd,
-            literals: Vec::new(),
-            runs: Vec::new(),
-            zeros: Vec::new(),
-            checksum: Adler32::new(),
-            out: BitWriter::default(),
-            is_first: true,
-        }
-    }
-
-    pub(crate) fn add(&mut self, bytes: &[u8]) {
-        self.checksum.write(bytes);
-        mark_zeros(self.simd, bytes, &mut self.zeros);
+    pub(crate) fn add(&mut self, simd: Simd, bytes: &[u8]) {
+        self.checksum = self.checksum.then(Adler::of(simd, bytes));
+        mark_zeros(simd, bytes, &mut self.zeros);
         let mut at = 0;
         while let Some(start) = next_run(&self.zeros, at) {
             self.literals.extend_from_slice(&bytes[at..=start]);
@@ -62,46 +59,36 @@ impl ZeroRunPacker {
         self.literals.extend_from_slice(&bytes[at..]);
     }
 
-    /// Whether it is time for [`ZeroRunPacker::end_block`].
-    pub(crate) fn is_full(&self) -> bool {
-        self.literals.len() + self.runs.len() >= BLOCK_BYTES
+    /// Adds `byte` and then `count` zeros, at least one.
+    pub(crate) fn add_byte_and_zeros(&mut self, byte: u8, count: usize) {
+        self.checksum = self.checksum.then(Adler::of_few(&[byte])).then(Adler::of_zeros(count));
+        self.literals.extend([byte, 0]);
+        self.runs.push(Run { after: self.literals.len() as u32, length: count as u32 - 1 });
     }
 
-    /// Appends what has been added to `packed`, but for a last few bits.
-    pub(crate) fn end_block(&mut self, packed: &mut Vec<u8>) {
-        self.write_block(false);
-        self.out.drain_into(packed);
-    }
-
-    /// Appends the rest of the stream to `packed`.
-    pub(crate) fn finish(mut self, packed: &mut Vec<u8>) {
-        self.write_block(true);
-        let checksum = u64::from(self.checksum.finish());
-        packed.extend(self.out.finish_zlib(checksum & 0xFFFF, checksum >> 16));
-    }
-
-    fn write_block(&mut self, is_last: bool) {
-        let code = Code::of_block(
-            &self.histogram(),
-            Place { is_first: self.is_first, is_last },
-            LiteralCodes::LONGEST,
-        );
+    /// Appends what has been added since the last block to `packed`, and returns its checksum.
+    pub(crate) fn end_block(&mut self, simd: Simd, packed: &mut Vec<u8>) -> Adler {
+        let code = Code::of_inner_block(&self.histogram(), LiteralCodes::LONGEST);
         let mut out = std::mem::take(&mut self.out);
         // The loop has no vectors, but newer instruction sets shift by a variable in one step.
-        if vectorized!(self.simd, _ => self.write_symbols(&code, &mut out)).is_none() {
+        if vectorized!(simd, _ => self.write_symbols(&code, &mut out)).is_none() {
             self.write_symbols(&code, &mut out);
         }
+        // An empty stored block ends on a whole byte.
+        out.put(Bits::new(0, 3));
+        out.drain_into(packed);
+        packed.extend([0x00, 0x00, 0xFF, 0xFF]);
         self.out = out;
         self.literals.clear();
         self.runs.clear();
-        self.is_first = false;
+        std::mem::take(&mut self.checksum)
     }
 
     fn histogram(&self) -> Histogram {
         // A rare symbol gets the longest code at once, rather than by rounds of flattening the tree.
         let mut histogram =
             Histogram::of_runs(1 + (self.literals.len() >> (LiteralCodes::LONGEST - 1)) as u32);
-        let step = if self.literals.len() < BLOCK_BYTES / 4 { 1 } else { SAMPLE_STEP };
+        let step = if self.literals.len() < LONG_BLOCK { 1 } else { SAMPLE_STEP };
         for &byte in self.literals.iter().step_by(step) {
             histogram.add_literal(byte, step as u32);
         }
@@ -208,14 +195,16 @@ mod tests {
     use crate::deflate::inflate;
 
     fn packed(simd: Simd, rows: &[Vec<u8>]) -> Vec<u8> {
-        let (mut packer, mut packed) = (ZeroRunPacker::new(simd), Vec::new());
-        for (index, row) in rows.iter().enumerate() {
-            packer.add(row);
-            if index % 3 == 2 {
-                packer.end_block(&mut packed);
+        let mut packer = ZeroRunPacker::default();
+        let mut packed = STREAM_START.to_vec();
+        let mut checksum = Adler::default();
+        for block in rows.chunks(3) {
+            for row in block {
+                packer.add(simd, row);
             }
+            checksum = checksum.then(packer.end_block(simd, &mut packed));
         }
-        packer.finish(&mut packed);
+        end_stream(checksum, &mut packed);
         packed
     }
 
@@ -240,10 +229,10 @@ mod tests {
 
     #[test]
     fn a_byte_that_the_sample_missed_still_has_a_code_and_zeros_cost_little() {
-        let mut row = vec![1; BLOCK_BYTES];
+        let mut row = vec![1; 8 * LONG_BLOCK];
         row[1..7].copy_from_slice(&[9, 99, 199, 250, 251, 252]);
         let rows = [row, vec![0; 1 << 20]];
         let packed = packed(Simd::active(), &rows);
-        assert!(inflate(&packed) == rows.concat() && packed.len() < BLOCK_BYTES / 6);
+        assert!(inflate(&packed) == rows.concat() && packed.len() < LONG_BLOCK * 3 / 2);
     }
 }

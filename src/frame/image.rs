@@ -41,6 +41,11 @@ pub(crate) trait ImageSource: Debug + Send + Sync {
 
     fn bitmap(&self) -> Result<Arc<Bitmap>>;
 
+    /// Pixels for showing at `size`. A source that can save work by scaling them down to it does so.
+    fn bitmap_for(&self, _size: (u32, u32)) -> Result<Arc<Bitmap>> {
+        self.bitmap()
+    }
+
     fn for_pdf(&self) -> Result<Embedded> {
         self.bitmap().map(Embedded::Bitmap)
     }

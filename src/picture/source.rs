@@ -139,8 +139,7 @@ impl Picture {
         Ok(file)
     }
 
-    fn decode(&self) -> Result<Arc<Bitmap>> {
-        let (width, height) = self.size();
+    fn decode(&self, (width, height): (u32, u32)) -> Result<Arc<Bitmap>> {
         let decoded = self.checked(&self.origin.bytes()?)?.decode()?;
         let mut image = decoded.into_srgb_after(|image| shrunk(image, (width, height)));
         match self.finish {
@@ -188,7 +187,12 @@ impl ImageSource for Picture {
     }
 
     fn bitmap(&self) -> Result<Arc<Bitmap>> {
-        self.keep(&self.kept.bitmap, || self.decode())
+        self.keep(&self.kept.bitmap, || self.decode(self.size()))
+    }
+
+    fn bitmap_for(&self, size: (u32, u32)) -> Result<Arc<Bitmap>> {
+        let shrinks = size.0 <= self.own_size.0 && size.1 <= self.own_size.1;
+        if shrinks && self.limit.is_none() { self.decode(size) } else { self.bitmap() }
     }
 
     fn for_pdf(&self) -> Result<Embedded> {

@@ -7,8 +7,10 @@ use std::sync::{Arc, Mutex};
 
 use image::{DynamicImage, ImageFormat, Rgb, RgbImage};
 
+use super::resample::{Pixels, resample};
 use super::{Finish, Picture, from_bytes, open};
 use crate::base::error::ErrorKind;
+use crate::base::simd::Simd;
 use crate::files::{FileKind, Files, ReadSeek};
 use crate::frame::{Embedded, ImageSource, Jpeg};
 
@@ -100,6 +102,11 @@ fn only_the_header_is_read_until_the_pixels_are_needed() {
         assert!(files.count.load(Ordering::Relaxed) < bytes.len() / 3, "{format:?}");
         assert!(
             image.source().bitmap().unwrap().rgba == *image::load_from_memory(&bytes).unwrap().into_rgba8()
+        );
+        let whole =
+            Pixels { bytes: &image.source().bitmap().unwrap().rgba, size: (400, 300), has_alpha: true };
+        assert!(
+            image.source().bitmap_for((70, 90)).unwrap().rgba == resample(Simd::active(), whole, (70, 90))
         );
 
         *files.bytes.lock().unwrap() = encoded(&photo(30, 40), format);

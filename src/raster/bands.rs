@@ -1,46 +1,98 @@
-//! The general way to a PNG: compose the page a band of rows at a time, and stream them to the encoder.
+//! The general way to a PNG: compose and compress the page a band of rows at a time.
+//!
+//! A band owes nothing to its neighbours, so one that other pages have too is compressed once.
 
+use std::hash::BuildHasher;
 use std::io;
+use std::sync::atomic::{AtomicU64, Ordering};
 
+use rustc_hash::FxBuildHasher;
+
+use super::cache::{Cache, Cached};
 use super::layers::Layer;
 use super::paint::{BAND_PIXELS, Canvas};
-use super::pixel::{Pixel, PxRect};
-use super::png::Encoder;
+use super::pixel::{Background, CLEAR, Pixel, PxRect, WHITE};
+use super::png::{BandEncoder, PackedBand, PngWriter};
 use crate::base::simd::Simd;
 
 const MIN_BAND_ROWS: usize = 16;
+const SEEN_SLOTS: usize = 1 << 13;
 
-/// Gives `encoder` every row of `layers` over `ground`. `buffer` is kept from page to page.
-pub(super) fn compose(
-    layers: &[Layer],
-    ground: Pixel,
-    page: PxRect,
+/// The compressed bands that the pages of one document share, by a description of what is on them.
+pub(super) struct Bands {
+    background: Background,
     simd: Simd,
-    buffer: &mut Vec<Pixel>,
-    encoder: &mut Encoder,
-) -> io::Result<()> {
-    let width = page.width();
-    let band_rows = (BAND_PIXELS / width).max(MIN_BAND_ROWS).min(page.height());
-    buffer.resize(width * band_rows, ground);
-    let mut near: Vec<&Layer> = Vec::new();
-    let mut is_new = Vec::new();
-    for band in page.bands(band_rows) {
-        // What ends just above the band makes its first row differ from the one before.
-        let reach = PxRect { top: band.top - 1, ..band };
-        near.clear();
-        near.extend(layers.iter().filter(|layer| match layer {
-            Layer::Tile(tile) => tile.area.overlaps(reach),
-            Layer::Fresh(list) => list.touches(reach),
-        }));
-        let repeats = |y| near.iter().all(|layer| matches!(layer, Layer::Tile(tile) if tile.repeats(y)));
-        is_new.clear();
-        is_new.extend((band.top..band.bottom).map(|y| y == 0 || !repeats(y)));
+    packed: Cache<Vec<u32>, PackedBand>,
+    /// Hashes of recent descriptions. A band is kept only when it comes again, as most never do.
+    seen: Vec<AtomicU64>,
+}
 
-        let pixels = &mut buffer[..width * band.height()];
-        for (row, _) in pixels.chunks_exact_mut(width).zip(&is_new).filter(|(_, is_new)| **is_new) {
-            row.fill(ground);
+/// One thread's buffers.
+#[derive(Default)]
+pub(super) struct BandBuffers {
+    pixels: Vec<Pixel>,
+    encoder: BandEncoder,
+}
+
+impl Cached for PackedBand {
+    fn bytes(&self) -> usize {
+        self.chunk.capacity()
+    }
+}
+
+impl Bands {
+    pub(super) fn new(background: Background, simd: Simd) -> Self {
+        let seen = (0..SEEN_SLOTS).map(|_| AtomicU64::new(0)).collect();
+        Self { background, simd, packed: Cache::new(48 << 20), seen }
+    }
+
+    /// Gives `file` every band of a page of `layers`.
+    pub(super) fn write(
+        &self,
+        layers: &[Layer],
+        page: PxRect,
+        buffers: &mut BandBuffers,
+        file: &mut PngWriter,
+    ) -> io::Result<()> {
+        let mut near: Vec<&Layer> = Vec::new();
+        let mut key = Vec::new();
+        for band in page.bands((BAND_PIXELS / page.width()).max(MIN_BAND_ROWS)) {
+            near.clear();
+            near.extend(layers.iter().filter(|layer| layer.touches(band)));
+            key.clear();
+            key.extend(band.description());
+            let is_described = near.iter().all(|layer| layer.describe(band, &mut key).is_some());
+            if is_described && let Some(packed) = self.packed.find(&key) {
+                file.add(&packed)?;
+                continue;
+            }
+            let packed = self.pack(&near, band, buffers);
+            file.add(packed)?;
+            if is_described && self.has_come_before(&key) {
+                self.packed.insert(&key, size_of_val(&key[..]), packed.clone());
+            }
         }
-        for layer in &near {
+        Ok(())
+    }
+
+    fn has_come_before(&self, key: &[u32]) -> bool {
+        let hash = FxBuildHasher.hash_one(key);
+        self.seen[hash as usize % SEEN_SLOTS].swap(hash, Ordering::Relaxed) == hash
+    }
+
+    fn pack<'a>(&self, layers: &[&Layer], band: PxRect, buffers: &'a mut BandBuffers) -> &'a PackedBand {
+        let Self { background, simd, .. } = *self;
+        let BandBuffers { pixels, encoder } = buffers;
+        let width = band.width();
+        let repeats = |y| layers.iter().all(|layer| matches!(layer, Layer::Tile(tile) if tile.repeats(y)));
+        let is_new: Vec<bool> = (band.top..band.bottom).map(|y| y == band.top || !repeats(y)).collect();
+
+        pixels.resize(pixels.len().max(width * band.height()), CLEAR);
+        let pixels = &mut pixels[..width * band.height()];
+        for (row, _) in pixels.chunks_exact_mut(width).zip(&is_new).filter(|(_, is_new)| **is_new) {
+            row.fill(if background == Background::White { WHITE } else { CLEAR });
+        }
+        for layer in layers {
             match layer {
                 Layer::Fresh(list) => Canvas { pixels, area: band, simd }.paint(list),
                 Layer::Tile(tile) => {
@@ -53,9 +105,7 @@ pub(super) fn compose(
                 }
             }
         }
-        for (row, &is_new) in pixels.chunks_exact(width).zip(&is_new) {
-            if is_new { encoder.add_row(row)? } else { encoder.repeat_row()? }
-        }
+        let rows = pixels.chunks_exact(width).zip(is_new).map(|(row, is_new)| is_new.then_some(row));
+        encoder.encode(simd, background, width, rows)
     }
-    Ok(())
 }

@@ -55,15 +55,22 @@ impl<K: Hash + Eq + Clone, V: Cached> Cache<K, V> {
         Self { state: Mutex::new(state), budget }
     }
 
+    /// The value for `key`, if it is there.
+    pub(super) fn find(&self, key: &K) -> Option<Arc<V>> {
+        lock(&self.state).find(key)
+    }
+
+    /// Keeps a value that is already made. `key_bytes` is what the key holds on the heap.
+    pub(super) fn insert(&self, key: &K, key_bytes: usize, value: V) {
+        lock(&self.state).insert(key.clone(), key_bytes, Arc::new(value), self.budget);
+    }
+
     /// The value for `key`. One thread makes it while any others wait, so `make` must not use rayon.
     /// A failure is not kept.
     pub(super) fn get(&self, key: &K, make: impl FnOnce() -> Result<V>) -> Result<Arc<V>> {
         let mut state = lock(&self.state);
-        state.clock += 1;
-        let now = state.clock;
-        if let Some(entry) = state.ready.get_mut(key) {
-            entry.last_use = now;
-            return Ok(entry.value.clone());
+        if let Some(value) = state.find(key) {
+            return Ok(value);
         }
         let slot = state.coming.entry(key.clone()).or_default().clone();
         drop(state);
@@ -77,17 +84,31 @@ impl<K: Hash + Eq + Clone, V: Cached> Cache<K, V> {
         state.coming.remove(key);
         let value = made?;
         *slot = Some(value.clone());
-        let bytes = value.bytes() + ENTRY_BYTES;
-        if state.held + bytes > self.budget.min(2 * state.swept) {
-            state.sweep(bytes, self.budget);
-        }
-        state.held += bytes;
-        state.ready.insert(key.clone(), Entry { value: value.clone(), bytes, last_use: now });
+        state.insert(key.clone(), 0, value.clone(), self.budget);
         Ok(value)
     }
 }
 
-impl<K, V: Cached> State<K, V> {
+impl<K: Hash + Eq, V: Cached> State<K, V> {
+    fn find(&mut self, key: &K) -> Option<Arc<V>> {
+        self.clock += 1;
+        let entry = self.ready.get_mut(key)?;
+        entry.last_use = self.clock;
+        Some(entry.value.clone())
+    }
+
+    fn insert(&mut self, key: K, key_bytes: usize, value: Arc<V>, budget: usize) {
+        let bytes = key_bytes + value.bytes() + ENTRY_BYTES;
+        if self.held + bytes > budget.min(2 * self.swept) {
+            self.sweep(bytes, budget);
+        }
+        self.clock += 1;
+        self.held += bytes;
+        if let Some(replaced) = self.ready.insert(key, Entry { value, bytes, last_use: self.clock }) {
+            self.held -= replaced.bytes;
+        }
+    }
+
     /// Drops orphans. If `wanted` bytes still do not fit, it frees a quarter of the budget as well,
     /// from the entries that have been idle longest.
     fn sweep(&mut self, wanted: usize, budget: usize) {

@@ -27,7 +27,29 @@ pub(super) enum Layer {
 /// A tile, and the pixels of the page that it covers.
 pub(super) struct PlacedTile {
     pub(super) area: PxRect,
+    spot: Spot,
     tile: Arc<Option<Tile>>,
+}
+
+impl Layer {
+    pub(super) fn touches(&self, band: PxRect) -> bool {
+        match self {
+            Self::Tile(tile) => tile.area.overlaps(band),
+            Self::Fresh(list) => list.touches(band),
+        }
+    }
+
+    /// Appends all that decides how the layer paints `band` to `key`, if that can be said briefly.
+    pub(super) fn describe(&self, band: PxRect, key: &mut Vec<u32>) -> Option<()> {
+        key.push(matches!(self, Self::Tile(_)).into());
+        match self {
+            Self::Tile(PlacedTile { spot, .. }) => {
+                key.extend([spot.stamp.index() as u32, spot.x as u32, spot.y as u32]);
+                Some(())
+            }
+            Self::Fresh(list) => list.describe(band, key),
+        }
+    }
 }
 
 impl PlacedTile {
@@ -115,7 +137,7 @@ impl<'a> Tiles<'a> {
         if held.phases.insert(phase) {
             held.bytes += tile.as_ref().bytes();
         }
-        Ok(tile.is_some().then(|| PlacedTile { area: self.area(spot), tile }))
+        Ok(tile.is_some().then(|| PlacedTile { area: self.area(spot), spot, tile }))
     }
 
     fn display_list(&self, spot: Spot, view: PxRect) -> Result<DisplayList> {

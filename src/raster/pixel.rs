@@ -57,6 +57,11 @@ impl PxRect {
         (self.bottom - self.top) as usize
     }
 
+    /// Its edges, as part of a key.
+    pub(super) fn description(self) -> [u32; 4] {
+        [self.left, self.top, self.right, self.bottom].map(i32::cast_unsigned)
+    }
+
     pub(super) fn pixels(self) -> u64 {
         self.width() as u64 * self.height() as u64
     }

@@ -2,10 +2,10 @@
 
 use std::io::{self, Write};
 
-use super::bands;
+use super::bands::{BandBuffers, Bands};
 use super::layers::{Held, Layer, Tiles};
-use super::pixel::{Background, CLEAR, Pixel, PxRect, WHITE};
-use super::png::Encoder;
+use super::pixel::{Background, PxRect};
+use super::png::PngWriter;
 use super::resolution::Dpi;
 use super::splice::{Backdrops, Splicer};
 use super::spot::Spot;
@@ -19,6 +19,7 @@ pub(crate) struct Renderer<'a> {
     background: Background,
     tiles: Tiles<'a>,
     backdrops: Backdrops,
+    bands: Bands,
 }
 
 /// One thread's buffers and caches, for the pages of one [`Renderer`].
@@ -32,7 +33,7 @@ pub(crate) struct Scratch {
     /// Whether `splicer` holds the page. If not, `layers` does.
     pub(super) is_spliced: bool,
     layers: Vec<Layer>,
-    band: Vec<Pixel>,
+    buffers: BandBuffers,
 }
 
 impl<'a> Renderer<'a> {
@@ -48,7 +49,13 @@ impl<'a> Renderer<'a> {
     ) -> Result<Self> {
         dpi.page(document.size)?;
         let tiles = Tiles::new(document.stamps.frames(), dpi, simd);
-        Ok(Self { document, background, tiles, backdrops: Backdrops::new() })
+        Ok(Self {
+            document,
+            background,
+            tiles,
+            backdrops: Backdrops::new(),
+            bands: Bands::new(background, simd),
+        })
     }
 
     /// Makes page `index` the one that [`Renderer::write_png`] draws. All that can fail but the
@@ -95,11 +102,9 @@ impl<'a> Renderer<'a> {
         if scratch.is_spliced {
             return out.write_all(scratch.splicer.png());
         }
-        let Tiles { dpi, simd, .. } = self.tiles;
-        let ground = if self.background == Background::White { WHITE } else { CLEAR };
-        let mut encoder = Encoder::new(out, scratch.area, dpi, self.background, simd);
-        bands::compose(&scratch.layers, ground, scratch.area, simd, &mut scratch.band, &mut encoder)?;
-        encoder.finish()
+        let mut file = PngWriter::start(out, scratch.area, self.tiles.dpi, self.background)?;
+        self.bands.write(&scratch.layers, scratch.area, &mut scratch.buffers, &mut file)?;
+        file.finish()
     }
 
     /// Page `index` as the bytes of a PNG.

@@ -41,6 +41,45 @@ impl DisplayList {
         self.steps.iter().any(|(own, _)| own.overlaps(area))
     }
 
+    /// Appends all that decides how the list paints `band` to `key`. It gives up on text, gradients and
+    /// turned images, which seldom come twice.
+    pub(in crate::raster) fn describe(&self, band: PxRect, key: &mut Vec<u32>) -> Option<()> {
+        let [end, solid, aligned_image, group_start] = [0, 1, 2, 3];
+        for (area, step) in self.steps.iter().filter(|(area, _)| area.overlaps(band)) {
+            match step {
+                Step::Fill(outline, Ink::Solid(color)) => {
+                    key.extend([
+                        solid,
+                        u32::from_le_bytes([color.red, color.green, color.blue, color.alpha]),
+                    ]);
+                    outline.describe(key)?;
+                }
+                Step::Fill(outline, Ink::Image(image)) => {
+                    let PlacedImage::Aligned(image) = &**image else { return None };
+                    key.push(aligned_image);
+                    key.extend(image.description());
+                    outline.describe(key)?;
+                }
+                Step::Group(group) => {
+                    let mask_kind = group.mask.as_ref().map_or(0, |(_, kind)| 1 + *kind as u32);
+                    let has_clip = group.clip.is_some().into();
+                    key.extend([group_start, group.opacity.into(), group.blend as u32, has_clip, mask_kind]);
+                    if let Some(clip) = &group.clip {
+                        clip.describe(key)?;
+                    }
+                    if let Some((mask, _)) = &group.mask {
+                        mask.describe(band, key)?;
+                    }
+                    group.content.describe(band, key)?;
+                }
+                Step::Fill(_, Ink::Gradient(_)) | Step::Glyph(..) => return None,
+            }
+            key.extend(area.description());
+        }
+        key.push(end);
+        Some(())
+    }
+
     /// A box around all the steps, if there are any.
     pub(super) fn area(&self) -> Option<PxRect> {
         self.steps.iter().map(|(area, _)| *area).reduce(PxRect::union)

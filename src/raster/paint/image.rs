@@ -32,6 +32,7 @@ pub(super) enum PlacedImage {
 }
 
 pub(super) struct Aligned {
+    id: u64,
     scaled: Arc<Scaled>,
     left: i32,
     top: i32,
@@ -58,7 +59,7 @@ impl ScaledImages {
             let center = transform.apply(Point::new(0.5, 0.5));
             let left = (center.x - width / 2.0 + 0.5).floor() as i32;
             let top = (center.y - height / 2.0 + 0.5).floor() as i32;
-            return Ok(PlacedImage::Aligned(Aligned { scaled, left, top }));
+            return Ok(PlacedImage::Aligned(Aligned { id: image.id(), scaled, left, top }));
         }
         // tiny-skia interpolates, but has no mipmaps.
         let [width, height] = [width.min(own.width), height.min(own.height)];
@@ -68,7 +69,7 @@ impl ScaledImages {
 
     fn scaled(&self, image: &Image, size: (u32, u32), simd: Simd) -> Result<Arc<Scaled>> {
         self.0.get(&(image.id(), size), || {
-            let bitmap = image.source().bitmap()?;
+            let bitmap = image.source().bitmap_for(size)?;
             let pixels = Pixels { bytes: &bitmap.rgba, size: (bitmap.width, bitmap.height), has_alpha: true };
             Ok(Scaled { rgba: resample(simd, pixels, size), size, source: Arc::downgrade(image.source()) })
         })
@@ -92,6 +93,12 @@ impl Cached for Scaled {
 }
 
 impl Aligned {
+    /// What decides its pixels.
+    pub(super) fn description(&self) -> [u32; 6] {
+        let (width, height) = self.scaled.size;
+        [(self.id >> 32) as u32, self.id as u32, width, height, self.left as u32, self.top as u32]
+    }
+
     /// Fills `row` with the pixels of row `y`, from column `left` on. The image's edges repeat.
     pub(super) fn shade(&self, left: i32, y: i32, row: &mut [Pixel]) {
         let (width, height) = (i64::from(self.scaled.size.0), i64::from(self.scaled.size.1));

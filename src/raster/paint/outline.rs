@@ -60,6 +60,18 @@ impl Outline {
         Some(Self { path, rule, area })
     }
 
+    /// Appends what decides its coverage to `key`; `None` if that is too much to be worth comparing.
+    pub(super) fn describe(&self, key: &mut Vec<u32>) -> Option<()> {
+        const LONGEST_KEY: usize = 4_096;
+        if key.len() + 3 * self.path.points().len() > LONGEST_KEY {
+            return None;
+        }
+        key.extend([self.rule as u32, self.path.verbs().len() as u32]);
+        key.extend(self.path.verbs().iter().map(|&verb| verb as u32));
+        key.extend(self.path.points().iter().flat_map(|point| [point.x.to_bits(), point.y.to_bits()]));
+        Some(())
+    }
+
     /// How much of each pixel of `area` is inside, from 0 to 255.
     pub(super) fn coverage(&self, area: PxRect) -> Vec<u8> {
         let Some(mut mask) = tiny_skia::Mask::new(area.width() as u32, area.height() as u32) else {

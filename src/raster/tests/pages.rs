@@ -10,8 +10,8 @@ use super::scenes::{PAGE, words};
 use crate::base::error::{Error, Result};
 use crate::base::simd::Simd;
 use crate::frame::{
-    Bitmap, Color, Document, Frame, Image, ImageSource, Overlay, Path, Point, Rect, Size, StampId, Stamps,
-    Transform,
+    Bitmap, BlendMode, Clip, Color, Content, Document, FillRule, Frame, Group, Image, ImageSource, Mask,
+    MaskKind, Overlay, Path, Point, Rect, Size, StampId, Stamps, Transform,
 };
 use crate::raster::{Background, Dpi, Renderer, Scratch};
 
@@ -142,6 +142,50 @@ fn a_page_has_its_own_size_and_shows_nothing_of_the_one_before() {
         let png = png(&shared, page, &mut scratch);
         assert_eq!(decode(&png).dimensions(), (160 + page as u32 % 2 * 50, 120));
         assert!(png == renderer(&document, 72).png(page).unwrap());
+    }
+}
+
+#[test]
+fn a_band_is_reused_only_where_all_that_is_on_it_is_the_same() {
+    let plain = |level| Image::from(Bitmap { width: 1, height: 1, rgba: vec![level, 0, 0, 255] });
+    let images = [plain(10), plain(90)];
+    let mut stamps = Stamps::default();
+    let ids = ["1", "2"].map(|text| stamps.add(words(text, 20.0)));
+    // Page 0 is the usual one, and each other differs from it in one thing.
+    let document = Document::new(PAGE, 14, stamps, |index, page| {
+        let on = |change: u64| usize::from(index == change);
+        let by = |change: u64| on(change) as f32;
+        let mut content = Frame::new();
+        content.image(images[on(1)].clone(), Rect::new(10.0 + by(2), 10.0, 60.0, 60.0));
+        content.fill(Path::star(Point::new(40.0, 40.0), 20.0, 9.0 + by(3)), Color::grey(50 * on(4) as u8));
+        let mut mask = Frame::new();
+        mask.fill(
+            Path::rect(Rect::at(Point::ZERO, PAGE)),
+            Color::grey(200).with_alpha(250 - 50 * on(5) as u8),
+        );
+        let group = Group {
+            frame: content,
+            clip: Some(Clip {
+                path: Path::rounded(Rect::new(12.0, 12.0, 50.0, 50.0), 9.0 + by(6)),
+                rule: FillRule::NonZero,
+            }),
+            mask: Some(Mask { frame: mask, kind: [MaskKind::Alpha, MaskKind::Luminance][on(7)] }),
+            opacity: 1.0 - by(8) / 2.0,
+            blend: [BlendMode::Normal, BlendMode::Difference][on(9)],
+        };
+        let mut frame = Frame::new();
+        frame.push(Transform::IDENTITY, Content::Group(Box::new(group)));
+        page.add_backdrop(ids[on(10)], Point::new(120.0 + by(11) / 4.0, 40.0 + by(12)));
+        page.overlay.push(Overlay::Local(frame));
+        page.size.width += by(13);
+        Ok(())
+    });
+    let shared = renderer(&document, 72);
+    let usual = [(); 3].map(|()| shared.png(0).unwrap());
+    assert!(usual[2] == usual[0]);
+    for page in 1..14 {
+        let png = shared.png(page).unwrap();
+        assert!(png != usual[0] && png == renderer(&document, 72).png(page).unwrap(), "{page}");
     }
 }
 
