@@ -16,15 +16,29 @@ use crate::raster::spot::Spot;
 const MOST_RUNS: usize = 4_000_000;
 
 /// The backdrops of one document, by the page's size and the stamps on it.
-pub(in crate::raster) struct Backdrops(Cache<(PxRect, Vec<Spot>), Option<Backdrop>>);
+pub(in crate::raster) struct Backdrops(Cache<(PxRect, Vec<Spot>), Traced>);
+
+pub(super) struct Traced {
+    /// `None` if it is too varied.
+    pub(super) backdrop: Option<Backdrop>,
+    key_bytes: usize,
+}
+
+impl Cached for Traced {
+    fn bytes(&self) -> usize {
+        self.backdrop.bytes() + self.key_bytes
+    }
+}
 
 impl Backdrops {
     pub(in crate::raster) fn new() -> Self {
         Self(Cache::new(12 << 20))
     }
 
-    pub(super) fn get(&self, tiles: &Tiles, page: PxRect, spots: &[Spot]) -> Option<Arc<Option<Backdrop>>> {
-        self.0.get(&(page, spots.to_vec()), || Ok(Backdrop::new(tiles, page, spots))).ok()
+    pub(super) fn get(&self, tiles: &Tiles, page: PxRect, spots: &[Spot]) -> Option<Arc<Traced>> {
+        let trace =
+            || Ok(Traced { backdrop: Backdrop::new(tiles, page, spots), key_bytes: size_of_val(spots) });
+        self.0.get(&(page, spots.to_vec()), trace).ok()
     }
 }
 

@@ -47,8 +47,8 @@ impl Splicer {
         below: &[Spot],
         details: &[Spot],
     ) -> Option<()> {
-        let backdrop = backdrops.get(tiles, page, below)?;
-        let setting = Setting { tiles, page, backdrop: backdrop.as_ref().as_ref()?, below, indexed: true };
+        let traced = backdrops.get(tiles, page, below)?;
+        let setting = Setting { tiles, page, backdrop: traced.backdrop.as_ref()?, below, indexed: true };
         self.cache.keep_within_budget();
         self.boxes.gather(details.iter().map(|&spot| tiles.area(spot)), page);
         self.encode_indexed(setting, details)
