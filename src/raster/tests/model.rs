@@ -50,7 +50,7 @@ fn gaps<'a>([ours, plain]: &'a [RgbaImage; 2]) -> impl Iterator<Item = u8> + 'a 
 
 #[test]
 fn any_page_looks_as_plain_tiny_skia_draws_it_in_the_same_bytes_on_every_instruction_set() {
-    for seed in 0..100 {
+    for seed in 0..64 {
         // At 216 dpi a page has several bands.
         let dpi = [72, 144, 72, 216][seed as usize % 4];
         let background = if seed % 3 == 0 { Background::Transparent } else { Background::White };

@@ -156,7 +156,7 @@ fn a_band_is_reused_only_where_all_that_is_on_it_is_the_same() {
         let on = |change: u64| usize::from(index == change);
         let by = |change: u64| on(change) as f32;
         let mut content = Frame::new();
-        content.image(images[on(1)].clone(), Rect::new(10.0 + by(2), 10.0, 60.0, 60.0));
+        content.image(images[on(1)].clone(), Rect::new(10.0 + 5.0 * by(2), 10.0, 60.0, 60.0));
         content.fill(Path::star(Point::new(40.0, 40.0), 20.0, 9.0 + by(3)), Color::grey(50 * on(4) as u8));
         let mut mask = Frame::new();
         mask.fill(
