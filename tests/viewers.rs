@@ -5,6 +5,8 @@
 #[allow(dead_code)]
 #[path = "suite/sandbox.rs"]
 mod sandbox;
+#[path = "suite/scenes.rs"]
+mod scenes;
 
 use std::process::Command;
 
@@ -62,26 +64,31 @@ fn every_kind_of_pdf_is_sound_and_renders_without_a_warning() {
     for (index, command) in commands.into_iter().enumerate() {
         let pdf = format!("{index}.pdf");
         sandbox.ok(&format!("{command} -o {pdf}"));
-        tool(&sandbox, &format!("qpdf --check {pdf}"));
         let pages: u32 = tool(&sandbox, &format!("qpdf --show-npages {pdf}")).trim().parse().unwrap();
-        for page in [1, pages] {
-            tool(&sandbox, &format!("pdftoppm -r 30 -f {page} -l {page} {pdf} poppler"));
-            tool(&sandbox, &format!("mutool draw -q -r 30 -o mupdf.png {pdf} {page}"));
-            let range = format!("-dFirstPage={page} -dLastPage={page}");
-            assert_eq!(
-                tool(
-                    &sandbox,
-                    &format!("gs -q -dPDFSTOPONWARNING {range} -sDEVICE=png16m -r30 -o gs.png {pdf}")
-                ),
-                ""
-            );
-            tool(
-                &sandbox,
-                &format!(
-                    "env PYPDFIUM_LOGLEVEL=warning pypdfium2 render {pdf} -o . --pages {page} --scale 0.4"
-                ),
-            );
-        }
+        check_silence(&sandbox, &pdf, &[(1, 1), (pages, pages)]);
+    }
+}
+
+#[test]
+fn all_that_the_drawing_api_draws_renders_without_a_warning() {
+    let sandbox = Sandbox::new();
+    let document = scenes::document();
+    document.save_pdf(sandbox.path("scenes.pdf")).unwrap();
+    check_silence(&sandbox, "scenes.pdf", &[(1, document.page_count() as u32)]);
+}
+
+/// Checks the file, and renders each range of its pages in every viewer.
+fn check_silence(sandbox: &Sandbox, pdf: &str, ranges: &[(u32, u32)]) {
+    tool(sandbox, &format!("qpdf --check {pdf}"));
+    for (first, last) in ranges {
+        tool(sandbox, &format!("pdftoppm -r 30 -f {first} -l {last} {pdf} poppler"));
+        tool(sandbox, &format!("pdftops -f {first} -l {last} {pdf} poppler.ps"));
+        tool(sandbox, &format!("mutool draw -q -r 30 -o mupdf%d.png {pdf} {first}-{last}"));
+        let range = format!("-dFirstPage={first} -dLastPage={last}");
+        let said = tool(sandbox, &format!("gs -q -dPDFSTOPONWARNING {range} -sDEVICE=png16m -r30 -o gs%d.png {pdf}"));
+        assert_eq!(said, "");
+        let pages = format!("--pages {first}-{last}");
+        tool(sandbox, &format!("env PYPDFIUM_LOGLEVEL=warning pypdfium2 render {pdf} -o . {pages} --scale 0.4"));
     }
 }
 
