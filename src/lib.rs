@@ -16,7 +16,8 @@
 //! # Ok::<(), dauber::Error>(())
 //! ```
 //!
-//! [`sprite`] finds the cards in a sprite sheet, and [`golden`] compares images in tests.
+//! [`draw`] draws anything, [`sprite`] finds the cards in a sprite sheet, and
+//! [`golden`] compares images in tests.
 //!
 //! The default features `cli` and `caller` build the `dauber` command. A library user can turn
 //! them off.

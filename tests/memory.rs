@@ -12,6 +12,10 @@ static ALLOCATOR: PeakAlloc = PeakAlloc;
 
 /// A PDF keeps five bytes for each object and four for each page and image, in lists that double.
 const PDF_BYTES_A_PAGE: usize = 150;
+/// Finished pages that wait for an earlier one, on two threads.
+const PDF_QUEUE: usize = 3 << 20;
+/// The cache of glyphs, which text of ever new sizes fills. The images alone come to 80 MB.
+const PNG_CACHE: usize = 6 << 20;
 
 /// Each page has text, a shape, a gradient, a group and 16 kB of image that no other page has.
 fn document(pages: u64, typesetter: &Typesetter) -> Document<'_> {
@@ -51,8 +55,6 @@ fn peak(work: impl FnOnce() -> u64) -> usize {
 
 #[test]
 fn a_hundred_times_the_pages_take_no_more_memory() {
-    /// What the caches of glyphs and images, and the queue of finished pages, may fill up to.
-    const CACHES: [usize; 2] = [3 << 20, 3 << 20];
     rayon::ThreadPoolBuilder::new().num_threads(2).build_global().unwrap();
     let typesetter = Typesetter::new();
     let pdf = |pages| peak(|| document(pages, &typesetter).write_pdf(std::io::sink()).unwrap());
@@ -61,9 +63,9 @@ fn a_hundred_times_the_pages_take_no_more_memory() {
     };
     pdf(10);
     let [few, many] = [50, 5_000].map(pdf);
-    assert!(many < few + 5_000 * PDF_BYTES_A_PAGE + CACHES[0], "PDF: {few} bytes, then {many}");
+    assert!(many < few + 5_000 * PDF_BYTES_A_PAGE + PDF_QUEUE, "PDF: {few} bytes, then {many}");
     println!("PDF: {few} bytes, then {many}");
     let [few, many] = [50, 5_000].map(png);
-    assert!(many < few + CACHES[1], "PNG: {few} bytes, then {many}");
+    assert!(many < few + PNG_CACHE, "PNG: {few} bytes, then {many}");
     println!("PNG: {few} bytes, then {many}");
 }

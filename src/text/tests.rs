@@ -19,7 +19,7 @@ pub(super) fn folder() -> PathBuf {
 
 /// A typesetter on a system whose only fonts are in `folders`.
 pub(super) fn system_of(folders: &[&Path]) -> Typesetter {
-    let typesetter = Typesetter::new();
+    let typesetter = Typesetter::new().with_system_fonts();
     typesetter.system.set(FallbackFonts::in_folders(folders.iter().map(PathBuf::from))).unwrap();
     typesetter
 }
@@ -118,7 +118,7 @@ fn the_users_fonts_come_first_and_a_family_gives_its_nearest_weight() {
 
 #[test]
 fn system_fonts_are_listed_only_when_a_character_needs_one() {
-    let typesetter = Typesetter::new();
+    let typesetter = Typesetter::new().with_system_fonts();
     typesetter.line("Ünïcödé Ελλάδα Москва\u{200b}\u{2009}\t\u{fe0f}", Weight::Bold).unwrap();
     assert!(typesetter.system.get().is_none());
 }

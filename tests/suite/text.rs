@@ -152,7 +152,7 @@ fn bad_requests_are_refused_with_their_cause() {
     sandbox.write("note.docx", b"PK\x03\x04\x14\0\x06\0\x08\0\0\0!");
     for (options, words) in [
         ("' '", "no text"),
-        ("hi -o note.jpg", ".png or .pdf"),
+        ("hi -o note.jpg", ".pdf or .png"),
         ("hi --size 35-25", "smaller first"),
         ("hi --size nan", "not a size"),
         ("hi --width 3", "outside the range"),
