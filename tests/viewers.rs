@@ -85,10 +85,16 @@ fn check_silence(sandbox: &Sandbox, pdf: &str, ranges: &[(u32, u32)]) {
         tool(sandbox, &format!("pdftops -f {first} -l {last} {pdf} poppler.ps"));
         tool(sandbox, &format!("mutool draw -q -r 30 -o mupdf%d.png {pdf} {first}-{last}"));
         let range = format!("-dFirstPage={first} -dLastPage={last}");
-        let said = tool(sandbox, &format!("gs -q -dPDFSTOPONWARNING {range} -sDEVICE=png16m -r30 -o gs%d.png {pdf}"));
+        let said = tool(
+            sandbox,
+            &format!("gs -q -dPDFSTOPONWARNING {range} -sDEVICE=png16m -r30 -o gs%d.png {pdf}"),
+        );
         assert_eq!(said, "");
         let pages = format!("--pages {first}-{last}");
-        tool(sandbox, &format!("env PYPDFIUM_LOGLEVEL=warning pypdfium2 render {pdf} -o . {pages} --scale 0.4"));
+        tool(
+            sandbox,
+            &format!("env PYPDFIUM_LOGLEVEL=warning pypdfium2 render {pdf} -o . {pages} --scale 0.4"),
+        );
     }
 }
 

@@ -88,12 +88,6 @@ impl Color {
         Self::grey(((77 * red + 150 * green + 29 * blue + 128) >> 8) as u8).with_alpha(self.alpha)
     }
 
-    /// The grey that a luminance mask makes of the colour, with the weights of SVG.
-    pub(crate) fn to_luminance(self) -> Self {
-        let [red, green, blue] = self.channels().map(u32::from);
-        Self::grey(((2_126 * red + 7_152 * green + 722 * blue + 5_000) / 10_000) as u8).with_alpha(self.alpha)
-    }
-
     pub(crate) fn channels(self) -> [u8; 3] {
         [self.red, self.green, self.blue]
     }

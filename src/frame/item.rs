@@ -71,7 +71,8 @@ pub(crate) struct Mask {
 pub enum MaskKind {
     /// Its opacity.
     Alpha,
-    /// Its lightness over black: white shows all, and black nothing.
+    /// Its lightness over black: white shows all, and black nothing. Red, green and blue count for
+    /// 30%, 59% and 11%, as in PDF.
     Luminance,
 }
 

@@ -25,8 +25,6 @@ pub(super) struct Canvas<'a> {
     resources: Resources,
     registry: &'a Registry,
     cmyk: bool,
-    /// Whether colours count only for their luminance, as this is part of such a mask.
-    is_luminance: bool,
     /// How many points of the page one unit covered when the stream began.
     magnification: f32,
     /// From the current coordinates to those in which the stream began.
@@ -40,7 +38,6 @@ impl<'a> Canvas<'a> {
             resources,
             registry,
             cmyk,
-            is_luminance: false,
             magnification: 1.0,
             to_stream: Transform::IDENTITY,
         }
@@ -82,7 +79,6 @@ impl<'a> Canvas<'a> {
     /// A canvas for a form that is drawn in the current coordinates.
     fn nested(&self) -> Self {
         Self {
-            is_luminance: self.is_luminance,
             magnification: self.magnification * self.to_stream.magnification(),
             ..Self::new(self.registry, self.cmyk, Resources::default())
         }
@@ -179,10 +175,8 @@ impl<'a> Canvas<'a> {
             canvas.into_form(area, true)
         };
         if mixes {
-            let mask = group.mask.as_ref().map(|mask| {
-                let canvas = Self { is_luminance: mask.kind == MaskKind::Luminance, ..self.nested() };
-                (Box::new(form_of(&mask.frame, canvas)), mask.kind)
-            });
+            let mask =
+                group.mask.as_ref().map(|mask| (Box::new(form_of(&mask.frame, self.nested())), mask.kind));
             self.set_state(State { alpha: Precision::PAGE.round(group.opacity), blend: group.blend, mask });
         }
         let form = self.resources.add_form(form_of(&group.frame, self.nested()));
@@ -209,13 +203,11 @@ impl<'a> Canvas<'a> {
     }
 
     fn set_paint(&mut self, paint: &Paint, targets: &[Target], painted: &Content) {
-        // PDF weighs red, green and blue differently from SVG, but both agree on a grey.
-        let recolor = if self.is_luminance { Color::to_luminance } else { |color| color };
         let gradient = match paint {
             Paint::Solid(color) => {
                 self.set_alpha(color.alpha);
                 for &target in targets {
-                    set_color(&mut self.stream, recolor(*color), target, self.cmyk);
+                    set_color(&mut self.stream, *color, target, self.cmyk);
                 }
                 return;
             }
@@ -228,7 +220,7 @@ impl<'a> Canvas<'a> {
         } else {
             self.mask_by_alpha(gradient, area);
         }
-        let shading = Shading::new(gradient, area, self.to_stream, self.cmyk, recolor);
+        let shading = Shading::new(gradient, area, self.to_stream, self.cmyk);
         self.resources.add_pattern(shading).with_name(|name| {
             for target in targets {
                 match target {

@@ -4,7 +4,7 @@ use pdf_writer::{Name, Ref};
 
 use super::file::FileWriter;
 use super::ops::ColorSpace;
-use crate::frame::{Color, Gradient, GradientShape, Point, Rect, Spread, Stop, Transform};
+use crate::frame::{Gradient, GradientShape, Point, Rect, Spread, Stop, Transform};
 
 /// Stripes finer than this, across one shape, are drawn this wide.
 const MOST_REPEATS: f32 = 4_096.0;
@@ -21,17 +21,10 @@ pub(super) struct Shading {
 }
 
 impl Shading {
-    /// The shading that paints `area` with `gradient`, with `recolor` applied to its stops. Both are
-    /// in an item's coordinates, which `to_stream` takes to those in which its stream began.
-    pub(super) fn new(
-        gradient: &Gradient,
-        area: Rect,
-        to_stream: Transform,
-        cmyk: bool,
-        recolor: impl Fn(Color) -> Color,
-    ) -> Self {
-        let stops: Vec<Stop> =
-            gradient.stops.iter().map(|stop| Stop { color: recolor(stop.color), ..*stop }).collect();
+    /// The shading that paints `area` with `gradient`. Both are in
+    /// an item's coordinates, which `to_stream` takes to those in which its stream began.
+    pub(super) fn new(gradient: &Gradient, area: Rect, to_stream: Transform, cmyk: bool) -> Self {
+        let stops = gradient.stops.clone();
         let spaces = stops.iter().map(|stop| ColorSpace::of(stop.color, cmyk));
         let (first, last) = offsets_over(gradient, area);
         let coordinates = match gradient.shape {

@@ -118,7 +118,7 @@ impl<'a> Objects<'a> {
             let mut group = object.group();
             group.transparency().isolated(true);
             if mask == Some(MaskKind::Luminance) {
-                group.pair(Name(b"CS"), ColorSpace::Grey.name());
+                group.pair(Name(b"CS"), ColorSpace::Rgb.name());
             }
         }
         // In the form itself: poppler takes a dictionary that two forms refer to for a loop.

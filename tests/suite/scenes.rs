@@ -75,7 +75,7 @@ fn ramp(alpha: impl Fn(u32) -> u8) -> Image {
 fn shapes() -> Vec<Scene> {
     let peak = || Path::line(Point::new(22.0, 76.0), Point::new(48.0, 30.0)).line_to(Point::new(74.0, 76.0));
     let wide = || Stroke::new(20.0);
-    let (first, second) = (Point::new(130.0, -30.0), Point::new(-40.0, -30.0));
+    let (first, second) = (Point::new(130.0, -12.0), Point::new(-40.0, -12.0));
     let curl = Path::new().move_to(Point::new(10.0, 84.0)).cubic_to(first, second, Point::new(86.0, 84.0));
     let mut glass = discs();
     glass.fill(Path::rect(Rect::new(4.0, 30.0, 88.0, 36.0)), GOLD.with_alpha(140));
@@ -83,7 +83,10 @@ fn shapes() -> Vec<Scene> {
     turned.image(&ramp(|_| 255), Rect::new(-30.0, -30.0, 60.0, 60.0));
     let mut faded = discs();
     faded.image(&ramp(|index| (index % 64 * 4) as u8), ALL);
-    let tiny = filled(Path::circle(Point::new(0.0048, 0.0048), 0.003), GREEN);
+    let tiny = filled(
+        Path::polygon([(14.0, 84.0), (45.0, 15.0), (85.0, 74.0)].map(|(x, y)| Point::new(x, y) * 1e-4)),
+        GREEN,
+    );
     named([
         ("non-zero", filled(rings(), BLUE)),
         ("even-odd", filled(rings().even_odd(), BLUE)),

@@ -23,10 +23,10 @@ pub(super) fn blend_row(simd: Simd, mode: BlendMode, target: &mut [Pixel], sourc
         BlendMode::SoftLight => Skia::SoftLight,
         BlendMode::Difference => Skia::Difference,
         BlendMode::Exclusion => Skia::Exclusion,
-        BlendMode::Hue => Skia::Hue,
-        BlendMode::Saturation => Skia::Saturation,
-        BlendMode::Color => Skia::Color,
-        BlendMode::Luminosity => Skia::Luminosity,
+        // tiny-skia brings these back into range by the wrong amount where a channel falls below zero.
+        BlendMode::Hue | BlendMode::Saturation | BlendMode::Color | BlendMode::Luminosity => {
+            return blend_colors(mode, target, source);
+        }
     };
     let width = target.len() as u32;
     let target = PixmapMut::from_bytes(bytemuck::cast_slice_mut(target), width, 1);
@@ -74,4 +74,54 @@ fn dodge(above: Channel, under: Channel) -> u32 {
 fn burn(above: Channel, under: Channel) -> u32 {
     let negative = |channel: Channel| Channel { level: channel.alpha - channel.level, ..channel };
     above.alpha * under.alpha - dodge(negative(above), negative(under))
+}
+
+/// The modes that mix whole colours, by the formulas of PDF and CSS.
+fn blend_colors(mode: BlendMode, target: &mut [Pixel], source: &[Pixel]) {
+    let straight = |pixel: Pixel| {
+        let [red, green, blue, alpha] = pixel.to_ne_bytes().map(f32::from);
+        ([red, green, blue].map(|level| level.min(alpha) / alpha.max(1.0)), alpha / 255.0)
+    };
+    for (pixel, &over) in target.iter_mut().zip(source) {
+        let (above, cover) = straight(over);
+        let (under, ground) = straight(*pixel);
+        let mixed = match mode {
+            BlendMode::Hue => with_luminosity(with_saturation(above, under), under),
+            BlendMode::Saturation => with_luminosity(with_saturation(under, above), under),
+            BlendMode::Color => with_luminosity(above, under),
+            _ => with_luminosity(under, above),
+        };
+        let alpha = cover + ground - cover * ground;
+        *pixel = Pixel::from_ne_bytes(std::array::from_fn(|index| {
+            let level = mixed.get(index).map_or(alpha, |mixed| {
+                let alone = above[index] * cover * (1.0 - ground) + under[index] * ground * (1.0 - cover);
+                (alone + mixed * cover * ground).min(alpha)
+            });
+            (level * 255.0 + 0.5) as u8
+        }));
+    }
+}
+
+/// The lowest and highest of a colour's channels.
+fn range([red, green, blue]: [f32; 3]) -> (f32, f32) {
+    (red.min(green).min(blue), red.max(green).max(blue))
+}
+
+fn with_saturation(color: [f32; 3], model: [f32; 3]) -> [f32; 3] {
+    let (low, high) = range(color);
+    let (model_low, model_high) = range(model);
+    color.map(|level| if high > low { (level - low) * (model_high - model_low) / (high - low) } else { 0.0 })
+}
+
+fn with_luminosity(color: [f32; 3], model: [f32; 3]) -> [f32; 3] {
+    let luminosity = |[red, green, blue]: [f32; 3]| 0.3 * red + 0.59 * green + 0.11 * blue;
+    let wanted = luminosity(model).min(1.0);
+    let moved = color.map(|level| level + wanted - luminosity(color));
+    // A colour that has left the range fades towards its grey until it is back in.
+    let kept = match range(moved) {
+        (low, _) if low < 0.0 => wanted / (wanted - low),
+        (_, high) if high > 1.0 => (1.0 - wanted) / (high - wanted),
+        _ => 1.0,
+    };
+    moved.map(|level| wanted + (level - wanted) * kept)
 }

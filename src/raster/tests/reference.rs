@@ -127,7 +127,8 @@ fn draw_group(pixmap: &mut skia::Pixmap, group: &Group, transform: skia::Transfo
     pixmap.draw_pixmap(0, 0, layer.as_ref(), &paint, skia::Transform::identity(), None);
 }
 
-pub(super) const BLEND_MODES: [(BlendMode, skia::BlendMode); 16] = [
+/// Not the four that mix whole colours, which tiny-skia gets wrong. hayro is their reference.
+pub(super) const BLEND_MODES: [(BlendMode, skia::BlendMode); 12] = [
     (BlendMode::Normal, skia::BlendMode::SourceOver),
     (BlendMode::Multiply, skia::BlendMode::Multiply),
     (BlendMode::Screen, skia::BlendMode::Screen),
@@ -140,10 +141,6 @@ pub(super) const BLEND_MODES: [(BlendMode, skia::BlendMode); 16] = [
     (BlendMode::SoftLight, skia::BlendMode::SoftLight),
     (BlendMode::Difference, skia::BlendMode::Difference),
     (BlendMode::Exclusion, skia::BlendMode::Exclusion),
-    (BlendMode::Hue, skia::BlendMode::Hue),
-    (BlendMode::Saturation, skia::BlendMode::Saturation),
-    (BlendMode::Color, skia::BlendMode::Color),
-    (BlendMode::Luminosity, skia::BlendMode::Luminosity),
 ];
 
 fn ink(paint: &Paint) -> skia::Paint<'static> {
