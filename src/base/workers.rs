@@ -1,9 +1,9 @@
 //! Numbered tasks shared between rayon's threads, in bounded memory.
 
 use std::cell::Cell;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::atomic::{AtomicU64, Ordering};
-use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
+use std::sync::{Condvar, Mutex, PoisonError};
 
 use crate::base::error::{Error, Result};
 
@@ -127,11 +127,19 @@ impl<T, F: FnMut(T) -> Result<()>> Queue<T, F> {
 /// Lets the tasks of one run do one step each in task order, and the rest of their work at once.
 #[derive(Default)]
 pub(crate) struct Turns {
-    due: Mutex<u64>,
+    line: Mutex<Line>,
     moved: Condvar,
 }
 
-/// One task's place in line. If the task fails before it takes its turn, the turn passes on.
+#[derive(Default)]
+struct Line {
+    due: u64,
+    /// Later tasks that have given up their turns.
+    passed: BTreeSet<u64>,
+    waiting: usize,
+}
+
+/// One task's place in line. A task that has no need of it, or fails, drops it and waits for nobody.
 pub(crate) struct Turn<'a> {
     turns: &'a Turns,
     index: u64,
@@ -147,20 +155,25 @@ impl Turns {
 impl Turn<'_> {
     /// Does `step` after that of each earlier task.
     pub(crate) fn take<T>(self, step: impl FnOnce() -> T) -> T {
-        drop(self.wait());
+        let mut line = self.turns.line.lock().unwrap_or_else(PoisonError::into_inner);
+        line.waiting += 1;
+        let waited = self.turns.moved.wait_while(line, |line| line.due != self.index);
+        waited.unwrap_or_else(PoisonError::into_inner).waiting -= 1;
         step()
-    }
-
-    fn wait(&self) -> MutexGuard<'_, u64> {
-        let due = self.turns.due.lock().unwrap_or_else(PoisonError::into_inner);
-        self.turns.moved.wait_while(due, |due| *due != self.index).unwrap_or_else(PoisonError::into_inner)
     }
 }
 
 impl Drop for Turn<'_> {
     fn drop(&mut self) {
-        *self.wait() += 1;
-        self.turns.moved.notify_all();
+        let Line { due, passed, waiting } =
+            &mut *self.turns.line.lock().unwrap_or_else(PoisonError::into_inner);
+        passed.insert(self.index);
+        while passed.remove(due) {
+            *due += 1;
+        }
+        if *waiting > 0 {
+            self.turns.moved.notify_all();
+        }
     }
 }
 
@@ -206,11 +219,13 @@ mod tests {
             let task = |(): &mut (), index| {
                 let turn = turns.of(index);
                 let sum: u64 = (0..1_000u64).into_par_iter().sum();
-                turn.take(|| seen.lock().unwrap().push(index));
+                if index % 3 == 0 {
+                    turn.take(|| seen.lock().unwrap().push(index));
+                }
                 Ok(sum)
             };
             in_order(200, || (), task, |_| 0, |_| Ok(())).unwrap();
-            seen.into_inner().unwrap().into_iter().eq(0..200)
+            seen.into_inner().unwrap().into_iter().eq((0..200).step_by(3))
         };
         assert!(on_five_threads(|| (0..20).into_par_iter().all(run)));
     }

@@ -94,14 +94,32 @@ impl<'a> Shared<'a> {
         scratch: &mut Scratch,
     ) -> Result<Batch> {
         let Scratch { pages, placements } = scratch;
-        pages.resize_with((range.end - range.start) as usize, Page::default);
-        for (index, page) in range.zip(pages.iter_mut()) {
-            self.document.load(index, page)?;
-        }
+        let count = (range.end - range.start) as usize;
+        pages.resize_with(count, Page::default);
         placements.forget_if_large();
+        // Pages of stamps that this thread has met are finished at once, up to the first that is not.
+        let mut finished = Vec::with_capacity(count);
+        let mut held = 0;
+        for index in range {
+            let page = &mut pages[held];
+            self.document.load(index, page)?;
+            if held == 0
+                && page.overlay.is_empty()
+                && let Some(resources) = placements.place(page)
+            {
+                finished.push((page.size, Contents::new(placements.packed(code), true, resources)));
+            } else {
+                held += 1;
+            }
+        }
+        if held == 0 {
+            return Ok(Batch { pages: finished, images: Vec::new() });
+        }
+
+        let pages = &pages[..held];
         let mut found = Unregistered::default();
         let registry = self.registry();
-        for page in pages.iter() {
+        for page in pages {
             placements.survey(page, self.document, &registry, &mut found);
             for frame in page.local_frames() {
                 registry.survey(frame, &mut found);
@@ -114,8 +132,10 @@ impl<'a> Shared<'a> {
         let images = claimed.into_iter().map(pack).collect::<Result<_>>()?;
         let registry = self.registry();
         placements.learn(self.document, &registry);
-        let pages = pages.iter().map(|page| (page.size, self.contents(page, code, &registry, placements)));
-        Ok(Batch { pages: pages.collect(), images })
+        for page in pages {
+            finished.push((page.size, self.contents(page, code, &registry, placements)));
+        }
+        Ok(Batch { pages: finished, images })
     }
 
     fn contents(
@@ -125,7 +145,7 @@ impl<'a> Shared<'a> {
         registry: &Registry,
         placements: &mut PlacementWriter,
     ) -> Contents {
-        let resources = placements.place(page);
+        let resources = placements.place(page).expect("its stamps have been learnt");
         if page.overlay.is_empty() {
             return Contents::new(placements.packed(code), true, resources);
         }

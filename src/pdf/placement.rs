@@ -85,6 +85,16 @@ impl Vocabulary {
         let closes = kinds.map(|kind| phrases.add(&[kind.close()]));
         Self { start, end, begin_text, end_text, stem, openings, closes }
     }
+
+    /// Ends the stamp before, if there is one.
+    #[inline(always)]
+    fn close(&self, last: Option<Kind>, stay_in_text: bool, stream: &mut Vec<Phrase>) {
+        let Some(kind) = last else { return };
+        stream.push(self.closes[kind as usize]);
+        if kind == Kind::Label && !stay_in_text {
+            stream.push(self.end_text);
+        }
+    }
 }
 
 /// The run of a stamp that is one upright piece of text in an opaque colour, and its transform.
@@ -185,6 +195,11 @@ impl PlacementWriter {
         let (run, color, transform) = lone_run(frame)?;
         let scale = transform.0[0];
         let PlainString { font, codes, advance } = text::plain_string(run, &registry.glyphs)?;
+        let offset = transform.apply(run.glyphs[0].at);
+        // Beyond these, hundredths of a point would overflow, or be too coarse.
+        if offset.length().max(advance * scale) > 1e6 || run.size * scale < 0.5 {
+            return None;
+        }
         let style = operators(|stream| {
             text::set_font(stream, font, rounded(run.size * scale));
             set_color(stream, color, Target::Fill, cmyk);
@@ -204,7 +219,7 @@ impl PlacementWriter {
             body: self.phrases.add(&[&escaped.flatten().collect::<Vec<u8>>()]),
             style,
             resource: font,
-            offset: transform.apply(run.glyphs[0].at),
+            offset,
             advance: hundredths(advance * scale),
         })
     }
@@ -228,59 +243,74 @@ impl PlacementWriter {
         }
     }
 
-    /// Places all but the overlay of `page`, and returns what that names.
-    pub(super) fn place(&mut self, page: &Page) -> Resources {
-        let words = self.vocabulary;
+    /// Places all but the overlay of `page`, and returns what that names. `None` if it has a stamp that
+    /// this writer has not learnt.
+    pub(super) fn place(&mut self, page: &Page) -> Option<Resources> {
         let stamps = std::mem::take(&mut self.stamps);
-        let mut resources = Resources::default();
-        // The origin is where the last form was, and `line` where the open string began.
-        let (mut origin, mut line, mut pen): (Spot, Spot, i32) = ((0, 0), (0, 0), 0);
-        let (mut last, mut style) = (None::<&Stamp>, None);
-        self.stream.clear();
-        self.stream.push(words.start);
-        for placed in [&page.backdrop, &page.underlay, &page.details].into_iter().flatten() {
-            let stamp = stamps[placed.stamp.index()].as_ref().expect("the page was surveyed");
-            let (at, kind) = (placed.at + stamp.offset, stamp.kind);
-            let to = (hundredths(at.x), hundredths(page.size.height - at.y));
-            let alike = last.is_some_and(|last| last.style == stamp.style);
-            if alike && kind == Kind::Label && to.1 == line.1 && (pen - to.0).abs() <= 5 {
-                pen += stamp.advance;
-                self.stream.push(stamp.body);
-                continue;
-            }
-            let in_text = kind == Kind::Label && last.is_some_and(|last| last.kind == Kind::Label);
-            let from = if in_text { line } else { origin };
-            let step = self.step((to.0 - from.0, to.1 - from.1), kind, alike);
-            if alike {
-                self.stream.extend([step, stamp.body]);
-            } else {
-                resources.mention(stamp.resource);
-                self.close(last, in_text);
-                self.stream.extend((kind == Kind::Label && !in_text).then_some(words.begin_text));
-                let restyled = kind == Kind::Label && style.replace(stamp.style) != Some(stamp.style);
-                self.stream.extend([
-                    step,
-                    if restyled { stamp.style } else { words.openings[kind as usize] },
-                    stamp.body,
-                ]);
-            }
-            if kind == Kind::Form {
-                resources.mention(stamp.resource);
-                origin = to;
-            }
-            (last, line, pen) = (Some(stamp), to, to.0 + stamp.advance);
-        }
-        self.close(last, false);
-        self.stream.push(words.end);
+        let resources = self.place_from(&stamps, page);
         self.stamps = stamps;
         resources
     }
 
-    fn close(&mut self, last: Option<&Stamp>, stay_in_text: bool) {
-        if let Some(Stamp { kind, .. }) = last {
-            self.stream.push(self.vocabulary.closes[*kind as usize]);
-            self.stream.extend((*kind == Kind::Label && !stay_in_text).then_some(self.vocabulary.end_text));
+    fn place_from(&mut self, stamps: &[Option<Stamp>], page: &Page) -> Option<Resources> {
+        let words = self.vocabulary;
+        let mut resources = Resources::default();
+        // The origin is where the last form was, and `line` where the open string began.
+        let (mut origin, mut line, mut pen): (Spot, Spot, i32) = ((0, 0), (0, 0), 0);
+        // The kind and style of the last stamp. No stamp has the page's start as its style.
+        let (mut last_kind, mut last_style) = (None, words.start);
+        let mut text_style = words.start;
+        // Out of `self`, its length can stay in a register.
+        let mut stream = std::mem::take(&mut self.stream);
+        stream.clear();
+        stream.push(words.start);
+        for layer in [&page.backdrop, &page.underlay, &page.details] {
+            for placed in layer {
+                let stamp = stamps[placed.stamp.index()].as_ref()?;
+                let at = placed.at + stamp.offset;
+                let to = (hundredths(at.x), hundredths(page.size.height - at.y));
+                let alike = last_style == stamp.style;
+                // Nearly all of a bingo card is labels in the style of the one before.
+                if alike && stamp.kind == Kind::Label {
+                    if to.1 == line.1 && (pen - to.0).abs() <= 5 {
+                        pen += stamp.advance;
+                        stream.push(stamp.body);
+                    } else {
+                        stream.extend([
+                            self.step((to.0 - line.0, to.1 - line.1), Kind::Label, true),
+                            stamp.body,
+                        ]);
+                        (line, pen) = (to, to.0 + stamp.advance);
+                    }
+                    continue;
+                }
+                let is_label = stamp.kind == Kind::Label;
+                let in_text = is_label && last_kind == Some(Kind::Label);
+                let from = if in_text { line } else { origin };
+                let step = self.step((to.0 - from.0, to.1 - from.1), stamp.kind, alike);
+                resources.mention(stamp.resource);
+                if alike {
+                    stream.extend([step, stamp.body]);
+                } else {
+                    words.close(last_kind, in_text, &mut stream);
+                    if is_label && !in_text {
+                        stream.push(words.begin_text);
+                    }
+                    let restyled = is_label && std::mem::replace(&mut text_style, stamp.style) != stamp.style;
+                    let opening = if restyled { stamp.style } else { words.openings[stamp.kind as usize] };
+                    stream.extend([step, opening, stamp.body]);
+                }
+                if !is_label {
+                    origin = to;
+                }
+                (last_kind, last_style) = (Some(stamp.kind), stamp.style);
+                (line, pen) = (to, to.0 + stamp.advance);
+            }
         }
+        words.close(last_kind, false, &mut stream);
+        stream.push(words.end);
+        self.stream = stream;
+        Some(resources)
     }
 
     #[inline(always)]

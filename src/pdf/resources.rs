@@ -79,7 +79,8 @@ impl Resources {
     /// Notes that the stream names a font, an image or a stamp.
     #[inline]
     pub(super) fn mention(&mut self, resource: Resource) -> Resource {
-        if self.shared.last() != Some(&resource) {
+        // Most streams name a few things over and over. The rest are sorted out at the end.
+        if !self.shared[..self.shared.len().min(16)].contains(&resource) {
             self.shared.push(resource);
         }
         resource

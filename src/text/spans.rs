@@ -163,8 +163,8 @@ impl ShapedSpans {
                 line = (start..start, false);
                 x = 0.0;
             }
-            for index in start..word.inked_end {
-                let advance = self.advance(&clusters[index]);
+            for (index, cluster) in (start..).zip(&clusters[start..word.inked_end]) {
+                let advance = self.advance(cluster);
                 if x + advance > width && index > line.0.start {
                     *breaks_a_word = true;
                     cuts.push((line.0.start..index, false));

@@ -44,7 +44,8 @@ fn count(bytes: &[u8], wanted: &[u8]) -> usize {
 
 /// A document whose pages each have one frame of their own.
 fn pages<'a>(count: u64, frame: impl Fn(u64) -> Result<Frame> + Send + Sync + 'a) -> Document<'a> {
-    Document::new(PAGE, count, Stamps::new(), move |index, page| Ok(page.draw(frame(index)?))).unwrap()
+    Document::new(PAGE, count, Stamps::new(), move |index, page| frame(index).map(|frame| page.draw(frame)))
+        .unwrap()
 }
 
 fn lettered(typesetter: &Typesetter, words: &str, style: &Style) -> Result<Frame> {
@@ -183,7 +184,10 @@ fn the_bytes_are_the_same_on_any_number_of_threads() {
     let on = |threads: usize| {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
         let pngs = std::sync::Mutex::new(std::collections::BTreeMap::new());
-        let keep = |index, png: &[u8]| Ok(_ = pngs.lock().unwrap().insert(index, png.to_vec()));
+        let keep = |index, png: &[u8]| {
+            pngs.lock().unwrap().insert(index, png.to_vec());
+            Ok(())
+        };
         pool.install(|| document.for_each_png(Dpi::new(36).unwrap(), keep)).unwrap();
         (pool.install(|| pdf(&document)), pngs.into_inner().unwrap())
     };
@@ -205,7 +209,8 @@ fn a_pdf_holds_what_its_pages_use_once_and_nothing_else() {
         page.draw(showing(&used));
         // A font is the same font however often it is parsed.
         let font = Font::from_bytes(std::fs::read("tests/fonts/hebrew.ttf").unwrap(), 0)?;
-        Ok(page.draw(lettered(&typesetter, "שלום", &Style::new(9.0).font(&font))?))
+        page.draw(lettered(&typesetter, "שלום", &Style::new(9.0).font(&font))?);
+        Ok(())
     });
     let bytes = pdf(&document.unwrap());
     let held = ["/Subtype/Image", "/Subtype/Form", "/FontFile", "Lobster"]
@@ -338,7 +343,10 @@ fn every_impossible_number_is_an_error() {
             assert!(Typesetter::new().set(&text).is_err());
         }
         assert!(Document::new(Size::new(bad, 9.0), 1, Stamps::new(), |_, _| Ok(())).is_err());
-        let resized = Document::new(PAGE, 1, Stamps::new(), |_, page| Ok(page.set_size(Size::new(9.0, bad))));
+        let resized = Document::new(PAGE, 1, Stamps::new(), |_, page| {
+            page.set_size(Size::new(9.0, bad));
+            Ok(())
+        });
         assert!(resized.unwrap().write_png(0, Dpi::default(), Vec::new()).is_err());
         assert!(pages(1, |_| Ok(Frame::new())).trim(BOX, bad).is_err());
     }
@@ -351,7 +359,11 @@ fn other_misuse_is_an_error_that_says_what_it_was() {
     let foreign = Stamps::new().add(Frame::new()).unwrap();
     let mut own = Stamps::new();
     own.add(Frame::new()).unwrap();
-    let borrower = Document::new(PAGE, 99, own, |_, page| Ok(page.stamp(foreign, Point::ZERO))).unwrap();
+    let borrower = Document::new(PAGE, 99, own, |_, page| {
+        page.stamp(foreign, Point::ZERO);
+        Ok(())
+    })
+    .unwrap();
     let deep = (0..100_000).fold(Frame::new(), |inner, _| {
         let mut outer = Frame::new();
         outer.group(Group::new(inner));
