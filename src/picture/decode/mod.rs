@@ -21,6 +21,7 @@ use zune_jpeg::zune_core::colorspace::ColorSpace;
 use zune_jpeg::zune_core::options::DecoderOptions;
 
 use crate::base::error::Result;
+use crate::base::simd::Simd;
 use crate::files::Files;
 use crate::frame::Jpeg;
 pub(crate) use header::{Header, MAX_IMAGE_BYTES, too_large};
@@ -116,25 +117,47 @@ impl<'a> Checked<'a> {
     }
 
     fn pixels(&self) -> Result<DynamicImage> {
-        let decoder = decoder(Cursor::new(&self.bytes), self.header.format, self.name, self.max_pixels)?;
-        let mut image = DynamicImage::from_decoder(decoder).map_err(|cause| damaged(self.name, cause))?;
+        let mut image = if self.header.is_jpeg() {
+            self.jpeg_pixels(Simd::active())?
+        } else {
+            let decoder = decoder(Cursor::new(&self.bytes), self.header.format, self.name, self.max_pixels)?;
+            DynamicImage::from_decoder(decoder).map_err(|cause| damaged(self.name, cause))?
+        };
         image.apply_orientation(self.header.orientation);
         Ok(image)
     }
 
-    /// The cyan, magenta and yellow of a CMYK JPEG, and its black. The `image` crate would turn them
-    /// into RGB by a formula, so they come from its JPEG decoder.
-    fn inks(&self) -> Result<[DynamicImage; 2]> {
+    fn jpeg_pixels(&self, simd: Simd) -> Result<DynamicImage> {
+        let (width, height) = self.header.stored_size;
+        let image = if self.header.samples == Samples::Grey {
+            GrayImage::from_raw(width, height, self.jpeg_samples(ColorSpace::Luma, simd)?)
+                .map(DynamicImage::from)
+        } else {
+            RgbImage::from_raw(width, height, self.jpeg_samples(ColorSpace::RGB, simd)?)
+                .map(DynamicImage::from)
+        };
+        image.ok_or_else(|| damaged(self.name, "it has too few pixels"))
+    }
+
+    /// The `image` crate's decoder of JPEGs, called directly: `image` can neither give a CMYK file's
+    /// inks nor keep to `DAUBER_SIMD`.
+    fn jpeg_samples(&self, space: ColorSpace, simd: Simd) -> Result<Vec<u8>> {
         let options = DecoderOptions::default()
             .set_strict_mode(false)
+            .set_use_unsafe(simd.level().is_some())
             .set_max_width(usize::MAX)
             .set_max_height(usize::MAX)
-            .jpeg_set_out_colorspace(ColorSpace::CMYK);
+            .jpeg_set_out_colorspace(space);
         let mut decoder = JpegDecoder::new_with_options(ZCursor::new(&self.bytes), options);
-        let samples = decoder.decode().map_err(|cause| damaged(self.name, cause))?;
-        let (width, height) = decoder.dimensions().unwrap_or_default();
-        let mut colored = RgbImage::new(width as u32, height as u32);
-        let mut black = GrayImage::new(width as u32, height as u32);
+        decoder.decode().map_err(|cause| damaged(self.name, cause))
+    }
+
+    /// The cyan, magenta and yellow of a CMYK JPEG, and its black.
+    fn inks(&self) -> Result<[DynamicImage; 2]> {
+        let samples = self.jpeg_samples(ColorSpace::CMYK, Simd::active())?;
+        let (width, height) = self.header.stored_size;
+        let mut colored = RgbImage::new(width, height);
+        let mut black = GrayImage::new(width, height);
         for ((three, one), stored) in
             colored.pixels_mut().zip(black.pixels_mut()).zip(samples.as_chunks::<4>().0)
         {

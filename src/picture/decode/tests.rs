@@ -32,6 +32,15 @@ fn jpegs() -> [Vec<u8>; 3] {
     ]
 }
 
+#[test]
+fn a_jpeg_has_the_same_pixels_on_every_instruction_set() {
+    for bytes in jpegs() {
+        let file = Checked::new(&bytes, Path::new("a.jpg"), 1 << 20).unwrap();
+        let expected = image::load_from_memory(&bytes).unwrap();
+        assert!(Simd::available().all(|simd| file.jpeg_pixels(simd).unwrap() == expected));
+    }
+}
+
 fn read(bytes: &[u8]) -> Result<DynamicImage> {
     decode_image(bytes, Path::new("a"), 10_000)
 }
