@@ -51,7 +51,7 @@ impl Frame {
         self.attempt(|drawn| {
             check::rect("the place of an image", area)?;
             if area.width != 0.0 && area.height != 0.0 {
-                drawn.image(image.0.clone(), area);
+                drawn.image(image.handle.clone(), area);
             }
             Ok(())
         });

@@ -6,14 +6,17 @@ use std::sync::Arc;
 use crate::base::error::{Error, Result};
 use crate::files::{DiskFiles, Files};
 use crate::frame::{self as model, Bitmap, Size};
-use crate::picture;
+use crate::picture::{MAX_PIXELS, Picture};
 
 /// A PNG, JPEG, GIF, WebP or BMP image, upright and in sRGB, or plain pixels.
 ///
 /// A file is decoded only when a page that shows it is written. Make an image once and share it or
 /// its clones: a PDF then holds it once, however many pages show it.
 #[derive(Debug, Clone)]
-pub struct Image(pub(super) model::Image);
+pub struct Image {
+    pub(super) handle: model::Image,
+    warning: Option<Error>,
+}
 
 impl Image {
     /// Reads the header of a file on the disk. The rest is read when it is needed.
@@ -23,12 +26,12 @@ impl Image {
 
     /// As [`Self::open`], for a file among `files`.
     pub fn open_in(files: Arc<dyn Files>, path: impl AsRef<Path>) -> Result<Self> {
-        picture::open(files, path.as_ref()).map(Self)
+        Picture::open(files, path.as_ref()).map(Self::new)
     }
 
     /// Takes the bytes of an image file.
     pub fn from_bytes(bytes: impl Into<Vec<u8>>) -> Result<Self> {
-        picture::from_bytes(bytes.into(), Path::new("the image")).map(Self)
+        Picture::from_bytes(bytes.into(), Path::new("the image"), MAX_PIXELS).map(Self::new)
     }
 
     /// Takes rows of red, green, blue and alpha, from the top, not premultiplied.
@@ -46,11 +49,20 @@ impl Image {
             ))
             .with_hint("give four bytes for each pixel"));
         }
-        Ok(Self(Bitmap { width, height, rgba }.into()))
+        Ok(Self { handle: Bitmap { width, height, rgba }.into(), warning: None })
     }
 
     /// The width and height in pixels. [`Rect::fit`](super::Rect::fit) finds a box of that shape.
     pub fn size(&self) -> Size {
-        self.0.shape()
+        self.handle.shape()
+    }
+
+    /// Says so if the file has a colour profile that cannot be used, and is taken for sRGB.
+    pub fn warning(&self) -> Option<&Error> {
+        self.warning.as_ref()
+    }
+
+    fn new(picture: Picture) -> Self {
+        Self { warning: picture.warning().cloned(), handle: model::Image::new(picture) }
     }
 }

@@ -150,7 +150,7 @@ impl Text {
         let span = |(text, image, style): &(String, Option<Image>, Style)| {
             let Style { size, family, weight, italic, paint, figures } = style.clone();
             check::positive("the size of a text", size)?;
-            let picture = image.as_ref().map(|image| image.0.clone());
+            let picture = image.as_ref().map(|image| image.handle.clone());
             Ok(Span { text: text.clone(), picture, family, weight, italic, size, paint: paint.0?, figures })
         };
         self.spans.iter().map(span).collect()

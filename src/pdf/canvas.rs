@@ -25,6 +25,8 @@ pub(super) struct Canvas<'a> {
     resources: Resources,
     registry: &'a Registry,
     cmyk: bool,
+    /// Whether colours count only for their luminance, as this is part of such a mask.
+    is_luminance: bool,
     /// How many points of the page one unit covered when the stream began.
     magnification: f32,
     /// From the current coordinates to those in which the stream began.
@@ -38,6 +40,7 @@ impl<'a> Canvas<'a> {
             resources,
             registry,
             cmyk,
+            is_luminance: false,
             magnification: 1.0,
             to_stream: Transform::IDENTITY,
         }
@@ -79,6 +82,7 @@ impl<'a> Canvas<'a> {
     /// A canvas for a form that is drawn in the current coordinates.
     fn nested(&self) -> Self {
         Self {
+            is_luminance: self.is_luminance,
             magnification: self.magnification * self.to_stream.magnification(),
             ..Self::new(self.registry, self.cmyk, Resources::default())
         }
@@ -175,8 +179,10 @@ impl<'a> Canvas<'a> {
             canvas.into_form(area, true)
         };
         if mixes {
-            let mask =
-                group.mask.as_ref().map(|mask| (Box::new(form_of(&mask.frame, self.nested())), mask.kind));
+            let mask = group.mask.as_ref().map(|mask| {
+                let canvas = Self { is_luminance: mask.kind == MaskKind::Luminance, ..self.nested() };
+                (Box::new(form_of(&mask.frame, canvas)), mask.kind)
+            });
             self.set_state(State { alpha: Precision::PAGE.round(group.opacity), blend: group.blend, mask });
         }
         let form = self.resources.add_form(form_of(&group.frame, self.nested()));
@@ -203,7 +209,9 @@ impl<'a> Canvas<'a> {
     }
 
     fn set_paint(&mut self, paint: &Paint, targets: &[Target], painted: &Content) {
-        let gradient = match paint {
+        // Viewers weigh red, green and blue differently, but all agree on a grey.
+        let greys = self.is_luminance.then(|| paint.map_colors(Color::to_grey));
+        let gradient = match greys.as_ref().unwrap_or(paint) {
             Paint::Solid(color) => {
                 self.set_alpha(color.alpha);
                 for &target in targets {

@@ -10,4 +10,4 @@ mod source;
 mod tests;
 
 pub(crate) use folder::{file_name, is_picture_name, list_folder};
-pub(crate) use source::{Finish, Picture, from_bytes, open};
+pub(crate) use source::{Finish, MAX_PIXELS, Picture};

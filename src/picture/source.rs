@@ -12,21 +12,11 @@ use super::scale::{fitted, on_white, shrunk};
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::wording::grouped;
 use crate::files::{FileKind, Files};
-use crate::frame::{Bitmap, Embedded, Image, ImageSource};
+use crate::frame::{Bitmap, Embedded, ImageSource};
 
-const MAX_PIXELS: u64 = 120_000_000;
+pub(crate) const MAX_PIXELS: u64 = 120_000_000;
 /// The most that a JPEG, and so a photo in a PDF, can have.
 const MAX_SIDE: u32 = 65_535;
-
-/// The image in a file. Only its header is read now.
-pub(crate) fn open(files: Arc<dyn Files>, path: &Path) -> Result<Image> {
-    Picture::open(files, path).map(Image::new)
-}
-
-/// The image in the bytes of a file. Errors call it `name`.
-pub(crate) fn from_bytes(bytes: Vec<u8>, name: &Path) -> Result<Image> {
-    Picture::from_bytes(bytes, name, MAX_PIXELS).map(Image::new)
-}
 
 /// An image file whose header has been read, and what is to be done to its pixels.
 #[derive(Clone)]

@@ -8,11 +8,11 @@ use std::sync::{Arc, Mutex};
 use image::{DynamicImage, ImageFormat, Rgb, RgbImage};
 
 use super::resample::{Pixels, resample};
-use super::{Finish, Picture, from_bytes, open};
+use super::{Finish, MAX_PIXELS, Picture};
 use crate::base::error::ErrorKind;
 use crate::base::simd::Simd;
 use crate::files::{FileKind, Files, ReadSeek};
-use crate::frame::{Embedded, ImageSource, Jpeg};
+use crate::frame::{Embedded, Image, ImageSource, Jpeg};
 
 fn photo(width: u32, height: u32) -> DynamicImage {
     let noise = |x: u32, y: u32| (x * x * 7_919 + y * y * 1_009).wrapping_mul(0x9E37_79B1).to_be_bytes();
@@ -97,7 +97,7 @@ fn only_the_header_is_read_until_the_pixels_are_needed() {
     for format in [ImageFormat::Jpeg, ImageFormat::Png, ImageFormat::WebP, ImageFormat::Bmp] {
         let bytes = encoded(&photo(400, 300), format);
         let files = Arc::new(Watched { bytes: bytes.clone().into(), ..Watched::default() });
-        let image = open(files.clone(), Path::new("a")).unwrap();
+        let image = Image::new(Picture::open(files.clone(), Path::new("a")).unwrap());
         assert_eq!(image.source().size(), (400, 300));
         assert!(files.count.load(Ordering::Relaxed) < bytes.len() / 3, "{format:?}");
         assert!(
@@ -172,7 +172,9 @@ fn a_png_is_stored_with_loss_only_where_that_is_asked_for() {
 #[test]
 fn a_jpeg_that_is_cut_short_opens_but_reaches_no_pdf() {
     let bytes = encoded(&photo(90, 70), ImageFormat::Jpeg);
-    let image = from_bytes(bytes[..bytes.len() / 2].into(), Path::new("cat.jpg")).unwrap();
+    let image = Image::new(
+        Picture::from_bytes(bytes[..bytes.len() / 2].into(), Path::new("cat.jpg"), MAX_PIXELS).unwrap(),
+    );
     let error = image.source().for_pdf().err().unwrap();
     assert_eq!(error.message(), "cat.jpg is damaged or cut short: part of the picture is missing");
 }

@@ -242,6 +242,14 @@ fn a_jpeg_goes_into_a_pdf_as_it_is_less_its_metadata() {
 }
 
 #[test]
+fn an_image_says_so_if_its_colour_profile_cannot_be_used() {
+    let plain = photo();
+    let tagged = [&plain[..2], b"\xFF\xE2\0\x14ICC_PROFILE\0\x01\x01junk", &plain[2..]].concat();
+    assert!(Image::from_bytes(tagged).unwrap().warning().unwrap().message().contains("colour profile"));
+    assert!(Image::from_bytes(plain).unwrap().warning().is_none());
+}
+
+#[test]
 fn an_image_is_decoded_only_when_a_page_shows_it() {
     let whole = photo();
     let files = Arc::new(MemoryFiles::new().with("cut.jpg", &whole[..whole.len() - 600]));

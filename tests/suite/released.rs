@@ -11,12 +11,12 @@ use crate::sandbox::Sandbox;
 /// Each record, and the hash of its PDF. The faces are promised for ever. The bytes are not: they
 /// are pinned so that a change that should move none is seen to move none.
 const RECORDS: [(&str, &str); 4] = [
-    ("books", "57152788c510d3efd6875822bcd1d00707a567ef45b176e32a6a4c6d8cdf1cba"),
-    ("strips", "2ae4b0fcf5bf99cc2666dba7c33057434408963a0f31d654d48e789b51ab8e1c"),
-    ("songs", "52b9266637c5ebec34986cb26e90e7f3896468039ae0bb7b3a8f552e853776dc"),
-    ("sums", "7c408af2c8f6d8a2e5243574f67f43d37486155bcbffff827cb90845194516c2"),
+    ("books", "9f9caa456ec5eb2e0172ef59f00175706d2c20ee447d9395216eb416bdb8d92c"),
+    ("strips", "ca56c3c601d5faddef9fbb5e1e32ecf99d3472484ba8b5bd3bb5f99b24af429a"),
+    ("songs", "0ea8624e59952e28bcbf1d79c1413ec248e70e93c4d24d40ab389016567d4110"),
+    ("sums", "1cc35c76b80928b9debaa966fd2a99cb6fd312e5921bb4b5d76c8a6aa6229256"),
 ];
-const CLASSIC_RUN: &str = "a1e789a73693fd08c23506eab27492a25fec96f6c3b28172f31cfa82d69a9d96";
+const CLASSIC_RUN: &str = "9ca1b56c01f840edc9e002dd633bfeafc8153a6f8b84e5ba491c260c00b9128b";
 
 fn with_stored_files() -> Sandbox {
     let sandbox = Sandbox::new();
