@@ -79,8 +79,9 @@ impl Job {
         }
     }
 
-    /// The job record: TOML from which [`JobOptions::from_toml`] gives the same cards in every
-    /// later release. Files below `folder`, where the record is to be kept, are named from there.
+    /// The job record: TOML from which [`JobOptions::from_toml`](crate::JobOptions::from_toml) gives
+    /// the same cards in every later release. Files below `folder`, where the record is to be kept, are
+    /// named from there.
     pub fn record(&self, folder: impl AsRef<Path>) -> Result<String> {
         self.options.to_record(folder.as_ref())
     }
