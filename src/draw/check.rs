@@ -8,6 +8,8 @@ use crate::frame::{Content, Frame, Path, Point, Rect, Size, Stroke, Transform};
 const FURTHEST: f32 = 1e6;
 /// Viewers stop drawing forms that are nested much deeper.
 const DEEPEST: usize = 32;
+/// Each tile may be painted four times for the one around it.
+const DEEPEST_TILE: usize = 4;
 const MOST_DASHES: u64 = 100_000;
 /// In points: PDF viewers take no page over 200 inches.
 const PAGE_SIDES: std::ops::RangeInclusive<f32> = 1.0..=14_400.0;
@@ -75,16 +77,30 @@ pub(super) fn depth(depth: usize) -> Result<()> {
         .with_hint("append frames that need no clip, mask, opacity or blend mode"))
 }
 
+/// `tile` is the frame that is to be repeated.
+pub(super) fn tile_depth(tile: &Frame) -> Result<()> {
+    fn depth(frame: &Frame) -> usize {
+        let of_content = |content: &Content| {
+            usize::from(matches!(content, Content::Tiling(_)))
+                + content.frames().map(depth).max().unwrap_or(0)
+        };
+        frame.items.iter().map(|item| of_content(&item.content)).max().unwrap_or(0)
+    }
+    if depth(tile) < DEEPEST_TILE {
+        return Ok(());
+    }
+    Err(Error::new(format!("tiles are nested over the limit of {DEEPEST_TILE} deep"))
+        .of_kind(ErrorKind::TooLarge)
+        .with_hint("draw the innermost as plain shapes"))
+}
+
 /// Transforms that are each within the limit can be over it together.
 pub(super) fn transforms(frame: &Frame, outer: Transform) -> Result<()> {
     for item in &frame.items {
         let transform = item.transform.then(outer);
         numbers("a transform", item.transform.0.into_iter().chain(transform.0))?;
-        if let Content::Group(group) = &item.content {
-            transforms(&group.frame, transform)?;
-            if let Some(mask) = &group.mask {
-                transforms(&mask.frame, transform)?;
-            }
+        for inner in item.content.frames() {
+            transforms(inner, transform)?;
         }
     }
     Ok(())

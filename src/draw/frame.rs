@@ -6,7 +6,11 @@ use super::paint::Paint;
 use super::path::Path;
 use super::text::TextBlock;
 use crate::base::error::{Error, Result};
-use crate::frame::{self as model, BlendMode, Clip, Content, Mask, MaskKind, Point, Rect, Stroke, Transform};
+#[cfg(feature = "cli")]
+use crate::frame::Color;
+use crate::frame::{
+    self as model, BlendMode, Clip, Content, Mask, MaskKind, Point, Rect, Size, Stroke, Tiling, Transform,
+};
 
 /// A drawing: things painted in order. It has no edge, and may reach any side of its origin.
 #[derive(Debug, Clone, Default)]
@@ -83,6 +87,44 @@ impl Frame {
         });
     }
 
+    /// Fills `area` with copies of `tile`, repeated from the origin at steps of `cell`. Each copy is
+    /// cut to a box of that size at its origin.
+    pub fn tile(&mut self, tile: Self, cell: Size, area: Rect) {
+        let depth = 1 + tile.depth;
+        self.depth = self.depth.max(depth);
+        self.attempt(|drawn| {
+            let mut frame = tile.into_parts()?;
+            check::depth(depth)?;
+            check::tile_depth(&frame)?;
+            check::positive("the width of a tile", cell.width)?;
+            check::positive("the height of a tile", cell.height)?;
+            check::rect("the area of a tile", area)?;
+            let area = Rect::around(area.corners()).unwrap_or(area);
+            if area.width == 0.0 || area.height == 0.0 || frame.items.is_empty() {
+                return Ok(());
+            }
+            // One copy is sharper and quicker as a group. Editors fill shapes with pictures in this way.
+            let slack = cell.width.min(cell.height) * 1e-4;
+            let one_cell = Rect::at(Point::ZERO, cell).inset(-slack);
+            if area.x >= one_cell.x
+                && area.y >= one_cell.y
+                && area.right() <= one_cell.right()
+                && area.bottom() <= one_cell.bottom()
+            {
+                let clip = Some(Clip { path: model::Path::rect(area), rule: model::FillRule::NonZero });
+                let group = model::Group { clip, ..model::Group::new(frame) };
+                drawn.push(Transform::IDENTITY, Content::Group(Box::new(group)));
+                return Ok(());
+            }
+            if frame.blends() {
+                let group = model::Group::new(std::mem::take(&mut frame));
+                frame.push(Transform::IDENTITY, Content::Group(Box::new(group)));
+            }
+            drawn.push(Transform::IDENTITY, Content::Tiling(Box::new(Tiling { frame, cell, area })));
+            Ok(())
+        });
+    }
+
     /// Draws all of `other` on top, moved by `transform`.
     pub fn append(&mut self, other: Self, transform: Transform) {
         self.depth = self.depth.max(other.depth);
@@ -103,6 +145,26 @@ impl Frame {
     /// A box around all the ink, if there is any. It takes in the control points of curves.
     pub fn bounds(&self) -> Option<Rect> {
         self.drawn.bounds()
+    }
+
+    /// The frame painted on nothing, a pixel to a unit from the origin, as premultiplied RGBA.
+    #[cfg(feature = "cli")]
+    pub(crate) fn to_pixels(&self, width: u32, height: u32) -> Result<Vec<u8>> {
+        self.fault().map_or(Ok(()), Err)?;
+        crate::raster::pixels_of(&self.drawn, width, height)
+    }
+
+    /// The frame with `change` made to every colour but those of images.
+    #[cfg(feature = "cli")]
+    pub(crate) fn recolored(mut self, change: &impl Fn(Color) -> Color) -> Self {
+        self.drawn.change_colors(change);
+        self
+    }
+
+    /// What [`Self::into_model`] would fail with.
+    #[cfg(feature = "cli")]
+    pub(crate) fn fault(&self) -> Option<Error> {
+        self.fault.clone().or_else(|| check::transforms(&self.drawn, Transform::IDENTITY).err())
     }
 
     fn attempt(&mut self, draw: impl FnOnce(&mut model::Frame) -> Result<()>) {
@@ -161,5 +223,35 @@ impl Group {
     /// Sets how its colours mix with what is under it, which includes the white of the paper.
     pub fn blend(self, blend: BlendMode) -> Self {
         Self { blend, ..self }
+    }
+}
+
+#[cfg(all(test, feature = "cli"))]
+mod tests {
+    use super::*;
+
+    fn dot(color: Color) -> Frame {
+        let mut frame = Frame::new();
+        frame.fill(Path::rect(Rect::new(0.0, 0.0, 1.0, 1.0)), color);
+        frame
+    }
+
+    fn tiled(tile: Frame) -> Frame {
+        let mut frame = Frame::new();
+        frame.tile(tile, Size::new(2.0, 1.0), Rect::new(0.0, 0.0, 4.0, 1.0));
+        frame
+    }
+
+    #[test]
+    fn a_recolored_tile_repeats_in_premultiplied_pixels() {
+        let frame = tiled(dot(Color::BLACK)).recolored(&|_| Color::rgb(255, 0, 0).with_alpha(128));
+        assert_eq!(frame.to_pixels(4, 1).unwrap(), [[128, 0, 0, 128], [0; 4]].concat().repeat(2));
+    }
+
+    #[test]
+    fn tiles_nest_only_so_deep() {
+        let deepest = (0..4).fold(dot(Color::BLACK), |frame, _| tiled(frame));
+        assert!(deepest.fault().is_none());
+        assert_eq!(tiled(deepest).fault().unwrap().message(), "tiles are nested over the limit of 4 deep");
     }
 }

@@ -177,6 +177,9 @@ fn frame_of(next: &mut dyn FnMut() -> (u8, f32), depth: u8) -> Frame {
                 }
             }
             _ if depth == 0 => part.fill(path, Color::BLACK),
+            4 if style % 2 == 0 => {
+                part.tile(frame_of(next, depth - 1), Size::new(e.abs(), f.abs()), Rect::new(a, b, c, d))
+            }
             4 => {
                 part.group(Group::new(frame_of(next, depth - 1)).clip(path).opacity(f).blend(BlendMode::Hue))
             }

@@ -1,7 +1,7 @@
 //! Frames, and the items and groups that they are made of.
 
 use super::color::Color;
-use super::geometry::{Point, Rect, Transform};
+use super::geometry::{Point, Rect, Size, Transform};
 use super::image::Image;
 use super::paint::{BlendMode, Paint};
 use super::path::{FillRule, Path};
@@ -37,6 +37,18 @@ pub(crate) enum Content {
     /// Covers the unit square.
     Image(Image),
     Group(Box<Group>),
+    Tiling(Box<Tiling>),
+}
+
+/// An area filled with copies of a frame, which repeat from the origin.
+#[derive(Debug, Clone)]
+pub(crate) struct Tiling {
+    /// It does not [blend](Frame::blends).
+    pub(crate) frame: Frame,
+    /// The step from one copy to the next. Each is cut to a box of this size at its origin.
+    pub(crate) cell: Size,
+    /// Its sides are more than zero.
+    pub(crate) area: Rect,
 }
 
 /// Items painted together on nothing, then clipped, masked, faded and blended as one. So a blend
@@ -127,16 +139,38 @@ impl Frame {
                 | Content::Text(TextRun { paint, .. }) => *paint = paint.map_colors(Color::to_grey),
                 Content::Image(image) => *image = image.to_grey(),
                 Content::Group(group) => group.frame.turn_grey(),
+                Content::Tiling(tiling) => tiling.frame.turn_grey(),
             }
         }
     }
 
-    /// Makes `change` to each run of text, in groups too.
+    /// Makes `change` to every colour but those of images, in masks too.
+    #[cfg(feature = "cli")]
+    pub(crate) fn change_colors(&mut self, change: &impl Fn(Color) -> Color) {
+        for item in &mut self.items {
+            match &mut item.content {
+                Content::Fill { paint, .. }
+                | Content::Stroke { paint, .. }
+                | Content::Text(TextRun { paint, .. }) => *paint = paint.map_colors(change),
+                Content::Image(_) => {}
+                Content::Group(group) => {
+                    group.frame.change_colors(change);
+                    if let Some(mask) = &mut group.mask {
+                        mask.frame.change_colors(change);
+                    }
+                }
+                Content::Tiling(tiling) => tiling.frame.change_colors(change),
+            }
+        }
+    }
+
+    /// Makes `change` to each run of text, in groups and tilings too.
     pub(crate) fn change_text(&mut self, change: &impl Fn(&mut TextRun)) {
         for item in &mut self.items {
             match &mut item.content {
                 Content::Text(run) => change(run),
                 Content::Group(group) => group.frame.change_text(change),
+                Content::Tiling(tiling) => tiling.frame.change_text(change),
                 _ => {}
             }
         }
@@ -147,15 +181,12 @@ impl Frame {
         self.items.iter().filter_map(Item::bounds).reduce(Rect::union)
     }
 
-    /// Calls `visit` with the content of each item, and of each item in groups and their masks.
+    /// Calls `visit` with the content of each item, and of each item in groups, masks and tilings.
     pub(crate) fn visit<'a>(&'a self, visit: &mut impl FnMut(&'a Content)) {
         for item in &self.items {
             visit(&item.content);
-            if let Content::Group(group) = &item.content {
-                group.frame.visit(visit);
-                if let Some(mask) = &group.mask {
-                    mask.frame.visit(visit);
-                }
+            for inner in item.content.frames() {
+                inner.visit(visit);
             }
         }
     }
@@ -188,6 +219,17 @@ impl Group {
 }
 
 impl Content {
+    /// The frames directly inside it.
+    #[inline]
+    pub(crate) fn frames(&self) -> impl Iterator<Item = &Frame> {
+        let frames = match self {
+            Self::Group(group) => [Some(&group.frame), group.mask.as_ref().map(|mask| &mask.frame)],
+            Self::Tiling(tiling) => [Some(&tiling.frame), None],
+            _ => [None; 2],
+        };
+        frames.into_iter().flatten()
+    }
+
     /// A box around the ink, in the item's own coordinates.
     pub(crate) fn bounds(&self) -> Option<Rect> {
         match self {
@@ -196,6 +238,7 @@ impl Content {
             Self::Text(run) => run.bounds(),
             Self::Image(_) => Some(Rect::new(0.0, 0.0, 1.0, 1.0)),
             Self::Group(group) => group.bounds(),
+            Self::Tiling(tiling) => Some(tiling.area),
         }
     }
 }

@@ -21,7 +21,7 @@ pub(crate) use geometry::Pt;
 pub use geometry::{Point, Rect, Size, Transform};
 pub(crate) use image::{Bitmap, Embedded, Image, ImageSource, Jpeg};
 pub use item::MaskKind;
-pub(crate) use item::{Clip, Content, Frame, Group, Item, Mask};
+pub(crate) use item::{Clip, Content, Frame, Group, Item, Mask, Tiling};
 pub use paint::{BlendMode, Spread};
 pub(crate) use paint::{Gradient, GradientShape, Paint, Stop};
 pub(crate) use path::{FillRule, Path, Segment};

@@ -6,12 +6,12 @@ use pdf_writer::types::{ColorSpaceOperand, LineCapStyle, LineJoinStyle};
 use super::gradient::Shading;
 use super::ops::{COMPACT, Precision, Target, set_color, share, trace};
 use super::registry::Registry;
-use super::resources::{Contents, Form, Kind, Resource, Resources, State};
+use super::resources::{Contents, Form, Kind, Resource, Resources, State, Tile};
 use super::text;
 use crate::deflate;
 use crate::frame::{
     BlendMode, Color, Content, FillRule, Frame, Gradient, Group, Item, LineCap, LineJoin, MaskKind, Paint,
-    Path, Point, Rect, Size, StampId, Stroke, Transform,
+    Path, Point, Rect, Size, StampId, Stroke, Tiling, Transform,
 };
 
 /// Shorter streams gain too little from compression to pay for choosing a code.
@@ -153,7 +153,30 @@ impl<'a> Canvas<'a> {
                 self.invoke(image);
             }
             Content::Group(group) => self.draw_group(group),
+            Content::Tiling(tiling) => self.draw_tiling(tiling),
         }
+    }
+
+    fn draw_tiling(&mut self, tiling: &Tiling) {
+        /// In points. A smaller cell is enlarged, which gives the same tone, as viewers draw every copy.
+        const SMALLEST: f32 = 0.25;
+        let Transform([a, b, c, d, ..]) = self.to_stream;
+        let growth = |side: f32, unit: Point| {
+            (SMALLEST / (side * unit.length() * self.magnification)).clamp(1.0, 1e12)
+        };
+        let across = growth(tiling.cell.width, Point::new(a, b));
+        let down = growth(tiling.cell.height, Point::new(c, d));
+        let matrix = Transform::scale_xy(across, down).then(self.to_stream);
+
+        let mut canvas = Self { magnification: self.magnification * matrix.magnification(), ..self.nested() };
+        canvas.draw(&tiling.frame, Transform::IDENTITY);
+        let cell = Rect::at(Point::ZERO, tiling.cell);
+        let form = Form { area: cell, ..canvas.into_form(cell, false) };
+        self.resources.add_tile(Tile { form, matrix }).with_name(|name| {
+            self.stream.set_fill_color_space(ColorSpaceOperand::Pattern).set_fill_pattern([], name);
+        });
+        self.trace(&Path::rect(tiling.area));
+        self.stream.fill_nonzero();
     }
 
     fn draw_group(&mut self, group: &Group) {

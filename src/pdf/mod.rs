@@ -15,6 +15,7 @@ mod ops;
 mod page_tree;
 mod pages;
 mod placement;
+mod progress;
 mod registry;
 mod resources;
 #[cfg(test)]
@@ -28,19 +29,20 @@ use pdf_writer::{Name, Ref, TextStr};
 
 use crate::base::error::Result;
 use crate::base::workers::{self, Turns};
-use crate::frame::Document;
+use crate::frame::{Content, Document};
 use file::{FileWriter, Limits};
 use font::PackedFont;
 use image::PackedImage;
 use objects::Objects;
 use page_tree::PageTree;
 use pages::{Batch, Shared};
+use progress::Progress;
 use resources::Form;
 
 const FORMS_PER_BATCH: usize = 64;
 
-/// Writes `document` to `out`, which errors call `name`. `progress` hears how many more pages have
-/// been written. Returns the number of bytes.
+/// Writes `document` to `out`, which errors call `name`. `progress` hears how many more pages' worth
+/// has been written, and reaches the page count with the last byte. Returns the number of bytes.
 pub(crate) fn write(
     document: &Document,
     out: &mut (dyn Write + Send),
@@ -55,9 +57,10 @@ fn write_to(document: &Document, mut file: FileWriter, progress: &(dyn Fn(u64) +
     let mut tree = PageTree::new(document.page_count as usize, &mut file);
     let mut objects = Objects::new(file);
     let shared = Shared::new(document);
-    write_pages(&shared, &mut tree, &mut objects, progress)?;
+    let mut progress = Progress::new(document.page_count, progress);
+    write_pages(&shared, &mut tree, &mut objects, &mut progress)?;
     write_stamps(&shared, &mut objects)?;
-    write_fonts_and_images(&shared, &mut objects)?;
+    write_fonts_and_images(&shared, &mut objects, &mut progress)?;
 
     let mut file = objects.file;
     tree.write_branches(document.size, &mut file);
@@ -69,19 +72,27 @@ fn write_to(document: &Document, mut file: FileWriter, progress: &(dyn Fn(u64) +
     }
     info.pair(Name(b"Producer"), TextStr("dauber"));
     drop(info);
-    file.finish(catalog, id)
+    let bytes = file.finish(catalog, id)?;
+    progress.finish();
+    Ok(bytes)
 }
 
 fn write_pages(
     shared: &Shared,
     tree: &mut PageTree,
     objects: &mut Objects,
-    progress: &(dyn Fn(u64) + Sync),
+    progress: &mut Progress,
 ) -> Result<()> {
     let document = shared.document;
     let sample = shared.sample()?;
     let step = sample.pages_per_batch;
     let turns = Turns::default();
+    let mut written = 0;
+    // They are registered only after the pages.
+    let mut images_in_stamps = 0;
+    for frame in document.stamps.frames() {
+        frame.visit(&mut |content| images_in_stamps += usize::from(matches!(content, Content::Image(_))));
+    }
     workers::in_order(
         document.page_count.div_ceil(step),
         || shared.scratch(),
@@ -100,7 +111,9 @@ fn write_pages(
                 tree.add_page(*size, contents, resources, document, &mut objects.file);
                 objects.file.send()?;
             }
-            progress(batch.pages.len() as u64);
+            written += batch.pages.len() as u64;
+            let images = shared.registry().waiting.len() + images_in_stamps;
+            progress.pages_written(written, images);
             Ok(())
         },
     )
@@ -124,7 +137,7 @@ fn write_stamps(shared: &Shared, objects: &mut Objects) -> Result<()> {
     )
 }
 
-fn write_fonts_and_images(shared: &Shared, objects: &mut Objects) -> Result<()> {
+fn write_fonts_and_images(shared: &Shared, objects: &mut Objects, progress: &mut Progress) -> Result<()> {
     enum Packed<'a> {
         Font(PackedFont<'a>),
         Image(usize, PackedImage),
@@ -132,8 +145,9 @@ fn write_fonts_and_images(shared: &Shared, objects: &mut Objects) -> Result<()> 
     let registry = shared.registry();
     let subsets = &registry.glyphs.subsets;
     let images = &registry.waiting;
+    let mut left = (subsets.len() + images.len()) as u64;
     workers::in_order(
-        (subsets.len() + images.len()) as u64,
+        left,
         || (),
         |(), task| match subsets.get(task as usize) {
             Some(subset) => PackedFont::new(subset).map(Packed::Font),
@@ -151,6 +165,8 @@ fn write_fonts_and_images(shared: &Shared, objects: &mut Objects) -> Result<()> 
                 Packed::Font(font) => objects.add_font(&font),
                 Packed::Image(index, image) => objects.add_image(index, &image),
             }
+            left -= 1;
+            progress.resource_written(left);
             objects.file.send()
         },
     )

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use pdf_writer::types::{PaintType, TilingType};
 use pdf_writer::{Dict, Filter, Name, Ref};
 use rustc_hash::FxHashMap;
 
@@ -9,7 +10,7 @@ use super::file::FileWriter;
 use super::font::PackedFont;
 use super::image::PackedImage;
 use super::ops::{ColorSpace, rounded};
-use super::resources::{Contents, Form, Kind, Resource, Resources, State};
+use super::resources::{Contents, Form, Kind, Resource, Resources, State, Tile};
 use crate::frame::{BlendMode, MaskKind};
 
 /// How many pages' dictionaries of resources are remembered, for later pages to share.
@@ -125,6 +126,21 @@ impl<'a> Objects<'a> {
         entries.write(&contents.resources, object.insert(Name(b"Resources")).dict());
     }
 
+    fn add_tile(&mut self, tile: &Tile) -> Ref {
+        let Form { contents, area: cell, .. } = &tile.form;
+        let entries = self.add_entries(&contents.resources);
+        let id = self.file.number();
+        let mut pattern = self.file.object(id).tiling_pattern(id, &contents.bytes);
+        if contents.is_packed {
+            pattern.filter(Filter::FlateDecode);
+        }
+        pattern.paint_type(PaintType::Colored).tiling_type(TilingType::ConstantSpacing);
+        pattern.bbox(pdf_writer::Rect::new(0.0, 0.0, cell.width, cell.height));
+        pattern.x_step(cell.width).y_step(cell.height).matrix(tile.matrix.0);
+        entries.write(&contents.resources, pattern.insert(Name(b"Resources")).dict());
+        id
+    }
+
     /// Writes the objects that belong to one stream alone, and finds the numbers of the others.
     fn add_entries(&mut self, resources: &Resources) -> Entries {
         let shared = resources.shared().iter().map(|&resource| (resource, self.number_of(resource)));
@@ -135,6 +151,9 @@ impl<'a> Objects<'a> {
         let mut patterns = Vec::new();
         for (index, shading) in resources.patterns.iter().enumerate() {
             patterns.push((Resource::new(Kind::Pattern, index), shading.write(&mut self.file)));
+        }
+        for (index, tile) in resources.tiles.iter().enumerate() {
+            patterns.push((Resource::new(Kind::Tile, index), self.add_tile(tile)));
         }
         let mut masks = Vec::new();
         for state in &resources.states {

@@ -3,7 +3,7 @@
 use pdf_writer::Name;
 
 use super::gradient::Shading;
-use crate::frame::{BlendMode, MaskKind, Rect};
+use crate::frame::{BlendMode, MaskKind, Rect, Transform};
 
 /// The kinds of resource, each with the letter that starts its names.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -15,6 +15,7 @@ pub(super) enum Kind {
     Form = b'X',
     State = b'G',
     Pattern = b'T',
+    Tile = b'U',
 }
 
 /// The name of a resource: its kind, and its index among those of the document or of the stream.
@@ -50,6 +51,7 @@ pub(super) struct Resources {
     pub(super) forms: Vec<Form>,
     pub(super) states: Vec<State>,
     pub(super) patterns: Vec<Shading>,
+    pub(super) tiles: Vec<Tile>,
 }
 
 /// A finished content stream.
@@ -66,6 +68,14 @@ pub(super) struct Form {
     pub(super) area: Rect,
     /// Whether it is an isolated transparency group.
     pub(super) is_group: bool,
+}
+
+/// A tiling pattern.
+pub(super) struct Tile {
+    /// Its area is the cell.
+    pub(super) form: Form,
+    /// From the cell's coordinates to those in which the stream that names it began.
+    pub(super) matrix: Transform,
 }
 
 /// How what is drawn next mixes with the page.
@@ -96,6 +106,11 @@ impl Resources {
         Resource::new(Kind::Pattern, self.patterns.len() - 1)
     }
 
+    pub(super) fn add_tile(&mut self, tile: Tile) -> Resource {
+        self.tiles.push(tile);
+        Resource::new(Kind::Tile, self.tiles.len() - 1)
+    }
+
     pub(super) fn add_state(&mut self, state: State) -> Resource {
         /// Enough for every level of alpha, and few enough to search for each item.
         const SEARCHED: usize = 256;
@@ -118,7 +133,7 @@ impl Resources {
     }
 
     pub(super) fn are_all_shared(&self) -> bool {
-        self.forms.is_empty() && self.states.is_empty() && self.patterns.is_empty()
+        self.forms.is_empty() && self.states.is_empty() && self.patterns.is_empty() && self.tiles.is_empty()
     }
 }
 
@@ -131,9 +146,10 @@ impl Contents {
 
     /// About how much memory the stream holds, with its forms.
     pub(super) fn weight(&self) -> usize {
-        let Resources { forms, states, patterns, .. } = &self.resources;
+        let Resources { forms, states, patterns, tiles, .. } = &self.resources;
         let masks = states.iter().filter_map(|state| Some(&*state.mask.as_ref()?.0));
-        let inner: usize = forms.iter().chain(masks).map(|form| form.contents.weight()).sum();
+        let cells = tiles.iter().map(|tile| &tile.form);
+        let inner: usize = forms.iter().chain(masks).chain(cells).map(|form| form.contents.weight()).sum();
         size_of::<Form>() + self.bytes.len() + inner + patterns.len() * size_of::<Shading>()
     }
 }

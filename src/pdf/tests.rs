@@ -1,11 +1,13 @@
 //! The structure of a file: its limits, and what each page names.
 
+use std::sync::Mutex;
+
 use hayro::hayro_syntax::Pdf;
 use hayro::hayro_syntax::object::Dict;
 
 use super::*;
 use crate::base::error::ErrorKind;
-use crate::frame::{self, Color, Frame, Point, Size};
+use crate::frame::{self, Bitmap, Color, Frame, Point, Rect, Size};
 
 fn discs(count: u16) -> Document<'static> {
     let disc = |index: u16| {
@@ -45,4 +47,35 @@ fn a_page_names_only_its_own_stamps() {
         let names: Vec<String> = named.keys().map(|name| name.as_str().to_owned()).collect();
         assert_eq!(names, [format!("S{index}")]);
     }
+}
+
+#[test]
+fn progress_moves_while_images_are_written_and_ends_with_the_last_byte() {
+    struct Counted<'a>(&'a Mutex<usize>);
+    impl Write for Counted<'_> {
+        fn write(&mut self, bytes: &[u8]) -> std::io::Result<usize> {
+            *self.0.lock().unwrap() += bytes.len();
+            Ok(bytes.len())
+        }
+
+        fn flush(&mut self) -> std::io::Result<()> {
+            Ok(())
+        }
+    }
+    let mut stream = crate::base::random::Key::new(1, "noise").stream(0);
+    let noise = |_| {
+        let rgba = (0..5_000).flat_map(|_| stream.word().to_le_bytes()).collect();
+        let mut frame = Frame::new();
+        frame.image(Bitmap { width: 100, height: 100, rgba }.into(), Rect::new(0.0, 0.0, 9.0, 9.0));
+        frame
+    };
+    let document = Document::of_frames(Size::new(99.0, 99.0), (0..40).map(noise));
+    let written = Mutex::new(0);
+    let reports = Mutex::new(Vec::new());
+    let report = |pages| reports.lock().unwrap().push((pages, *written.lock().unwrap() as u64));
+    let size = write(&document, &mut Counted(&written), Path::new("a.pdf"), &report).unwrap();
+    let reports = reports.into_inner().unwrap();
+    let pages_by = |bytes| reports.iter().filter(|(_, at)| *at <= bytes).map(|(pages, _)| pages).sum::<u64>();
+    assert!(pages_by(size / 2) < 30 && pages_by(size - 1) < 40, "{reports:?}");
+    assert_eq!(pages_by(size), 40);
 }

@@ -308,7 +308,9 @@ fn every_impossible_number_is_an_error() {
     fn square() -> Path {
         Path::rect(BOX)
     }
-    let misuses: [Misuse; 15] = [
+    let misuses: [Misuse; 17] = [
+        |frame, bad| frame.tile(Frame::new(), Size::new(1.0, bad), BOX),
+        |frame, bad| frame.tile(Frame::new(), PAGE, Rect { x: bad, ..BOX }),
         |frame, bad| frame.fill(square().line_to(Point::new(bad, 0.0)), Color::BLACK),
         |frame, bad| frame.fill(Path::circle(Point::ZERO, bad), Color::BLACK),
         |frame, bad| frame.fill(Path::rounded(Rect { width: bad, ..BOX }, 4.0), Color::BLACK),

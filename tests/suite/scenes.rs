@@ -16,7 +16,7 @@ const GREEN: Color = Color::hex(0x1B9A54);
 type Scene = (String, Frame);
 
 pub fn scenes() -> Vec<Scene> {
-    [shapes(), gradients(), groups(), blends(), texts()].concat()
+    [shapes(), gradients(), groups(), blends(), texts(), tiles()].concat()
 }
 
 /// Each scene on a page, first as the page's own frame and then as a stamp.
@@ -218,5 +218,21 @@ fn texts() -> Vec<Scene> {
         ),
         ("painted text", set(Text::new().span("BIG\nWIN", &heavy.paint(rainbow)))),
         ("thickened", set(Text::new().span("No7", &thickened))),
+    ])
+}
+
+fn tiles() -> Vec<Scene> {
+    let tiled = |tile: Frame, cell: Size, area: Rect| {
+        let mut frame = Frame::new();
+        frame.tile(tile, cell, area);
+        frame
+    };
+    // The second disc is cut by the cell.
+    let small = || discs().transformed(Transform::scale(0.25));
+    let turned = tiled(small(), Size::new(20.0, 24.0), Rect::new(-32.0, -32.0, 64.0, 64.0));
+    named([
+        ("tiles", tiled(small(), Size::new(20.0, 24.0), ALL)),
+        ("turned tiles", turned.transformed(Transform::rotate(30.0).then(Transform::translate(48.0, 48.0)))),
+        ("one tile", tiled(discs(), Size::new(SIDE, SIDE), Rect::new(30.0, 30.0, 40.0, 60.0))),
     ])
 }

@@ -75,6 +75,12 @@ impl Canvas<'_> {
                         Pattern::new(pixmap, SpreadMode::Pad, FilterQuality::Bilinear, 1.0, transform);
                 }
             },
+            Ink::Tiling(repeated) => {
+                let Some(pixmap) = repeated.pixmap() else { return };
+                let transform = skia_transform(repeated.transform);
+                paint.shader =
+                    Pattern::new(pixmap, SpreadMode::Repeat, FilterQuality::Bilinear, 1.0, transform);
+            }
         }
         let (width, height) = (self.area.width() as u32, self.area.height() as u32);
         if let Some(mut pixmap) = PixmapMut::from_bytes(bytemuck::cast_slice_mut(self.pixels), width, height)
@@ -124,6 +130,16 @@ impl Canvas<'_> {
             blend_row(simd, group.blend, row, above);
         }
     }
+}
+
+/// The pixels of `area`, with `list` painted on nothing.
+pub(super) fn painted_alone(list: &DisplayList, area: PxRect, simd: Simd) -> Vec<Pixel> {
+    let mut pixels = vec![CLEAR; area.width() * area.height()];
+    let rows = (BAND_PIXELS / area.width()).max(32);
+    for (pixels, area) in pixels.chunks_mut(rows * area.width()).zip(area.bands(rows)) {
+        Canvas { pixels, area, simd }.paint(list);
+    }
+    pixels
 }
 
 /// A pixel's lightness over black, by PDF's weights.

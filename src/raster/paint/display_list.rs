@@ -6,6 +6,7 @@ use super::glyphs::Coverage;
 use super::gradient::Shader;
 use super::image::PlacedImage;
 use super::outline::Outline;
+use super::tiling::Repeated;
 use crate::frame::{BlendMode, Color, MaskKind};
 use crate::raster::pixel::{Pixel, PxRect};
 
@@ -26,6 +27,7 @@ pub(super) enum Ink {
     Solid(Color),
     Gradient(Arc<Shader>),
     Image(Arc<PlacedImage>),
+    Tiling(Arc<Repeated>),
 }
 
 pub(super) struct GroupStep {
@@ -41,8 +43,8 @@ impl DisplayList {
         self.steps.iter().any(|(own, _)| own.overlaps(area))
     }
 
-    /// Appends all that decides how the list paints `band` to `key`. It gives up on text, gradients and
-    /// turned images, which seldom come twice.
+    /// Appends all that decides how the list paints `band` to `key`. It gives up on text, gradients,
+    /// tilings and turned images, which seldom come twice.
     pub(in crate::raster) fn describe(&self, band: PxRect, key: &mut Vec<u32>) -> Option<()> {
         let [end, solid, aligned_image, group_start] = [0, 1, 2, 3];
         for (area, step) in self.steps.iter().filter(|(area, _)| area.overlaps(band)) {
@@ -72,7 +74,7 @@ impl DisplayList {
                     }
                     group.content.describe(band, key)?;
                 }
-                Step::Fill(_, Ink::Gradient(_)) | Step::Glyph(..) => return None,
+                Step::Fill(_, Ink::Gradient(_) | Ink::Tiling(_)) | Step::Glyph(..) => return None,
             }
             key.extend(area.description());
         }

@@ -11,7 +11,10 @@ mod image;
 mod outline;
 mod painter;
 mod stroke;
+mod tiling;
 
 pub(super) use canvas::{BAND_PIXELS, Canvas};
 pub(super) use display_list::DisplayList;
+#[cfg(feature = "cli")]
+pub(crate) use painter::pixels_of;
 pub(super) use painter::{Painter, Text};

@@ -2,15 +2,17 @@
 
 use std::sync::Arc;
 
+use super::canvas::painted_alone;
 use super::display_list::{DisplayList, GroupStep, Ink, Step};
 use super::glyphs::{self, Glyphs};
 use super::gradient::Shader;
 use super::image::ScaledImages;
 use super::outline::{Outline, skia_path};
 use super::stroke;
+use super::tiling::Repeated;
 use crate::base::error::Result;
 use crate::base::simd::Simd;
-use crate::frame::{Color, Content, FillRule, Frame, Group, Paint, Path, Rect, TextRun, Transform};
+use crate::frame::{Color, Content, FillRule, Frame, Group, Paint, Path, Rect, TextRun, Tiling, Transform};
 use crate::raster::pixel::{PxRect, premultiplied};
 
 pub(in crate::raster) struct Painter {
@@ -70,9 +72,28 @@ impl Painter {
                     }
                 }
                 Content::Group(group) => list.steps.extend(self.group(group, transform, view, text)?),
+                Content::Tiling(tiling) => self.add_tiling(&mut list, tiling, transform, view)?,
             }
         }
         Ok(list)
+    }
+
+    fn add_tiling(
+        &self,
+        list: &mut DisplayList,
+        tiling: &Tiling,
+        transform: Transform,
+        view: PxRect,
+    ) -> Result<()> {
+        let Some(outline) = filled(&Path::rect(tiling.area), FillRule::NonZero, transform, view) else {
+            return Ok(());
+        };
+        let repeated = Repeated::new(tiling, transform, outline.area, |to_pixels, area| {
+            let cell = self.prepare(&tiling.frame, to_pixels, area, Text::Outlines)?;
+            Ok(painted_alone(&cell, area, self.simd))
+        })?;
+        list.fill(outline, Ink::Tiling(Arc::new(repeated)));
+        Ok(())
     }
 
     fn add_text(
@@ -134,6 +155,24 @@ impl Painter {
         let step = Step::Group(Box::new(GroupStep { content, clip, mask, opacity, blend: group.blend }));
         Ok(area.map(|area| (area, step)))
     }
+}
+
+/// `frame` painted on nothing, a pixel to a point from the origin, as premultiplied RGBA.
+#[cfg(feature = "cli")]
+pub(crate) fn pixels_of(frame: &Frame, width: u32, height: u32) -> Result<Vec<u8>> {
+    const LONGEST: u32 = 32_000;
+    const MOST_PIXELS: u64 = 1 << 28;
+    if width.max(height) > LONGEST || u64::from(width) * u64::from(height) > MOST_PIXELS {
+        let message = format!("{width} x {height} pixels are too many to paint at once");
+        return Err(crate::base::error::Error::too_large(message).with_hint("make the drawing smaller"));
+    }
+    if width == 0 || height == 0 {
+        return Ok(Vec::new());
+    }
+    let area = PxRect { left: 0, top: 0, right: width as i32, bottom: height as i32 };
+    let simd = Simd::active();
+    let list = Painter::new(simd).prepare(frame, Transform::IDENTITY, area, Text::Outlines)?;
+    Ok(bytemuck::cast_slice(&painted_alone(&list, area, simd)).to_vec())
 }
 
 fn filled(path: &Path, rule: FillRule, transform: Transform, view: PxRect) -> Option<Outline> {

@@ -8,7 +8,7 @@ use super::reference::decode;
 use super::scenes::{PAGE, Scenes, local};
 use crate::frame::{
     Bitmap, Color, Content, Document, Frame, Gradient, GradientShape, Group, LineCap, Paint, Path, Point,
-    Rect, Segment, Size, Spread, Stamps, Stop, Stroke, Transform,
+    Rect, Segment, Size, Spread, Stamps, Stop, Stroke, Tiling, Transform,
 };
 use crate::raster::{Background, Dpi, Renderer};
 
@@ -126,4 +126,19 @@ fn an_image_may_be_enlarged_or_shrunk_enormously() {
     assert!(enlarged.pixels().all(|pixel| pixel[0].abs_diff(100) <= 1));
     let shrunk = drawn(SMALL, 72, |frame| frame.image(stripes(60_000), Rect::new(2.0, 2.0, 1.0, 1.0)));
     assert_eq!(reds(&shrunk, &[(1, 2), (2, 2), (3, 2)]), [255, 100, 255]);
+}
+
+#[test]
+fn a_tiling_of_tiny_cells_is_a_tone_and_one_of_huge_cells_is_sharp() {
+    let tiled = |side: f32| {
+        let mut cell = Frame::new();
+        cell.fill(Path::rect(Rect::new(0.0, 0.0, side / 2.0, side)), Color::BLACK);
+        let tiling =
+            Tiling { frame: cell, cell: Size::new(side, side), area: Rect::new(-9.0, -9.0, 18.0, 18.0) };
+        drawn(SMALL, 1200, |frame| {
+            frame.push(Transform::translate(3.0, 3.0), Content::Tiling(Box::new(tiling.clone())))
+        })
+    };
+    assert!(tiled(1e-6).pixels().all(|pixel| pixel[0].abs_diff(128) <= 1));
+    assert_eq!(reds(&tiled(FAR), &[(48, 9), (51, 9), (48, 90), (51, 90)]), [255, 0, 255, 0]);
 }

@@ -6,7 +6,7 @@ use tiny_skia as skia;
 
 use crate::frame::{
     BlendMode, Color, Content, Document, FillRule, Frame, GradientShape, Group, Image, LineCap, LineJoin,
-    MaskKind, Overlay, Page, Paint, Path, Placed, Rect, Segment, Spread, Stroke, Transform,
+    MaskKind, Overlay, Page, Paint, Path, Placed, Rect, Segment, Spread, Stroke, Tiling, Transform,
 };
 
 /// The pixels of a PNG whose checksums are right.
@@ -67,8 +67,29 @@ fn draw(pixmap: &mut skia::Pixmap, frame: &Frame, to_pixels: skia::Transform) {
             }
             Content::Image(image) => draw_image(pixmap, image, transform),
             Content::Group(group) => draw_group(pixmap, group, transform),
+            Content::Tiling(tiling) => draw_tiling(pixmap, tiling, transform),
         }
     }
+}
+
+fn draw_tiling(pixmap: &mut skia::Pixmap, tiling: &Tiling, transform: skia::Transform) {
+    let shown = |x: f32, y: f32, side: f32| ((x * x + y * y).sqrt() * side).round().max(1.0);
+    let width = shown(transform.sx, transform.ky, tiling.cell.width);
+    let height = shown(transform.kx, transform.sy, tiling.cell.height);
+    let to_cell = skia::Transform::from_scale(width / tiling.cell.width, height / tiling.cell.height);
+    let mut cell = skia::Pixmap::new(width as u32, height as u32).unwrap();
+    draw(&mut cell, &tiling.frame, to_cell);
+    let quality = skia::FilterQuality::Bilinear;
+    let shader =
+        skia::Pattern::new(cell.as_ref(), skia::SpreadMode::Repeat, quality, 1.0, to_cell.invert().unwrap());
+    let area = outline(&Path::rect(tiling.area)).unwrap();
+    pixmap.fill_path(
+        &area,
+        &skia::Paint { shader, ..Default::default() },
+        skia::FillRule::Winding,
+        transform,
+        None,
+    );
 }
 
 fn draw_image(pixmap: &mut skia::Pixmap, image: &Image, transform: skia::Transform) {

@@ -6,8 +6,8 @@ use super::reference::BLEND_MODES;
 use crate::base::random::{Key, Stream};
 use crate::frame::{
     Bitmap, BlendMode, Clip, Color, Content, Document, FillRule, Frame, Gradient, GradientShape, Group,
-    Image, LineCap, LineJoin, Mask, MaskKind, Overlay, Paint, Path, Placed, Point, Segment, Size, Spread,
-    Stamps, Stop, Stroke, Transform,
+    Image, LineCap, LineJoin, Mask, MaskKind, Overlay, Paint, Path, Placed, Point, Rect, Segment, Size,
+    Spread, Stamps, Stop, Stroke, Tiling, Transform,
 };
 use crate::text::{Align, Typesetter, Weight};
 
@@ -177,12 +177,20 @@ impl Scenes {
         group
     }
 
+    /// Some cells are larger than the area.
+    fn tiling(&mut self, depth: u32) -> Tiling {
+        let [width, height] = [(); 2].map(|()| self.number(20.0, 150.0).max(1e-6));
+        let area =
+            Rect::at(self.point() * 0.5, Size::new(self.number(40.0, 120.0), self.number(40.0, 120.0)));
+        Tiling { frame: self.frame(depth - 1, false), cell: Size::new(width, height), area }
+    }
+
     fn frame(&mut self, depth: u32, may_blend: bool) -> Frame {
         let mut frame = Frame::new();
         for _ in 0..1 + self.below(3) {
             let at = self.point();
             let mut place = Transform::IDENTITY;
-            let content = match self.below(if depth > 0 { 6 } else { 4 }) {
+            let content = match self.below(if depth > 0 { 7 } else { 4 }) {
                 0 => Content::Fill {
                     path: self.path(),
                     paint: self.paint(),
@@ -201,6 +209,7 @@ impl Scenes {
                     place = size.then(Transform::translate(at.x / 2.0, at.y / 2.0));
                     Content::Image(self.image())
                 }
+                4 => Content::Tiling(Box::new(self.tiling(depth))),
                 _ => Content::Group(Box::new(self.group(depth, may_blend))),
             };
             frame.push(place.then(self.transform()), content);
