@@ -14,8 +14,8 @@ fn main() -> dauber::Result<()> {
         let text = text.fit(Size::new(size.width - 200.0, height)).align(Align::Center);
         typesetter.set(&text).map(|block| frame.text(block, Point::new(100.0, top)))
     };
-    let title = Style::new(46.0).family("Old Standard").bold().paint(NAVY);
-    let body = Style::new(22.0).family("Old Standard").italic().paint(NAVY);
+    let title = TextStyle::new(46.0).family("Old Standard").bold().paint(NAVY);
+    let body = TextStyle::new(22.0).family("Old Standard").italic().paint(NAVY);
 
     // What every page shares is drawn once, as a stamp.
     let edge = Rect::at(Point::ZERO, size).inset(36.0);

@@ -3,7 +3,8 @@
 
 use dauber::Dpi;
 use dauber::draw::{
-    Color, Document, Frame, Gradient, Group, Image, Path, Point, Rect, Size, Stamps, Style, Text, Typesetter,
+    Color, Document, Frame, Gradient, Group, Image, Path, Point, Rect, Size, Stamps, Text, TextStyle,
+    Typesetter,
 };
 use peak_alloc::PeakAlloc;
 
@@ -35,7 +36,7 @@ fn document(pages: u64, typesetter: &Typesetter) -> Document<'_> {
             .stop(0.0, Color::BLACK)
             .stop(1.0, Color::WHITE);
         frame.fill(Path::circle(Point::new(150.0, 50.0), 20.0 + drift), fade);
-        let text = Text::new().span(format!("Guest {index}"), &Style::new(12.0 + drift));
+        let text = Text::new().span(format!("Guest {index}"), &TextStyle::new(12.0 + drift));
         frame.text(typesetter.set(&text)?, Point::new(drift, 70.0));
         let mut faded = Frame::new();
         faded.group(Group::new(frame).opacity(0.9));

@@ -13,7 +13,8 @@ const OGHAM_SPACE: char = '\u{1680}';
 /// `text` with tabs as spaces, line ends as `line_end`, and no other control characters.
 pub(crate) fn tidied(text: &str, line_end: char) -> Cow<'_, str> {
     let is_line_end = |c| matches!(c, '\n'..='\r' | '\u{85}' | '\u{2028}' | '\u{2029}');
-    if !text.contains(|c: char| c.is_control() || is_line_end(c) || c == OGHAM_SPACE) {
+    if is_plain_ascii(text) || !text.contains(|c: char| c.is_control() || is_line_end(c) || c == OGHAM_SPACE)
+    {
         return text.into();
     }
     let tidy = |character: char| match character {
@@ -23,6 +24,11 @@ pub(crate) fn tidied(text: &str, line_end: char) -> Cow<'_, str> {
         _ => Some(character),
     };
     text.replace("\r\n", "\n").chars().filter_map(tidy).collect()
+}
+
+/// Whether `text` has only ASCII's letters, signs and space. It looks at many bytes at once.
+pub(crate) fn is_plain_ascii(text: &str) -> bool {
+    text.bytes().fold(true, |all, byte| all & matches!(byte, b' '..=b'~'))
 }
 
 /// Joiners, variation selectors and tags: never drawn, but they change the glyphs beside them.
@@ -80,7 +86,7 @@ pub(crate) fn script_of(grapheme: &str) -> Option<Script> {
 /// The bidirectional level of each byte of `text`, or nothing if it all runs left to right.
 pub(crate) fn levels(text: &str) -> Vec<Level> {
     // Nothing before the Hebrew block runs right to left or embeds text that does.
-    if text.chars().all(|character| character < '\u{590}') {
+    if text.is_ascii() || text.chars().all(|character| character < '\u{590}') {
         return Vec::new();
     }
     let info = BidiInfo::new(text, None);

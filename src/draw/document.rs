@@ -37,6 +37,29 @@ impl<'a> Document<'a> {
         stamps: Stamps,
         draw: impl Fn(u64, &mut Page) -> Result<()> + Send + Sync + 'a,
     ) -> Result<Self> {
+        Self::wording(size, count, stamps, draw, |error, index| {
+            error.within(format_args!("the page with index {index}"))
+        })
+    }
+
+    /// As [`Self::new`], where the errors of `draw` say well enough what they concern.
+    #[cfg(feature = "cli")]
+    pub(crate) fn with_own_errors(
+        size: Size,
+        count: u64,
+        stamps: Stamps,
+        draw: impl Fn(u64, &mut Page) -> Result<()> + Send + Sync + 'a,
+    ) -> Result<Self> {
+        Self::wording(size, count, stamps, draw, |error, _| error)
+    }
+
+    fn wording(
+        size: Size,
+        count: u64,
+        stamps: Stamps,
+        draw: impl Fn(u64, &mut Page) -> Result<()> + Send + Sync + 'a,
+        placed: fn(Error, u64) -> Error,
+    ) -> Result<Self> {
         check::page_size(size)?;
         if count == 0 {
             return Err(Error::new("a document has no pages").with_hint("give it at least one"));
@@ -49,8 +72,7 @@ impl<'a> Document<'a> {
         }
         let Stamps { shared, lookup } = stamps;
         let model = model::Document::new(size, count, shared, move |index, page| {
-            Page::fill(page, &lookup, |page| draw(index, page))
-                .map_err(|error| error.within(format_args!("the page with index {index}")))
+            Page::fill(page, &lookup, |page| draw(index, page)).map_err(|error| placed(error, index))
         });
         Ok(Self { model, background: Background::White, progress: Box::new(|_| {}) })
     }

@@ -5,7 +5,7 @@
 //!
 //! ```
 //! use dauber::Dpi;
-//! use dauber::draw::{Align, Color, Document, Frame, Path, Point, Rect, Size, Stamps, Style, Text, Typesetter};
+//! use dauber::draw::{Align, Color, Document, Frame, Path, Point, Rect, Size, Stamps, TextStyle, Text, Typesetter};
 //!
 //! let mut ticket = Frame::new();
 //! ticket.fill(Path::rounded(Rect::new(6.0, 6.0, 188.0, 68.0), 8.0), Color::hex(0x1546A0));
@@ -13,7 +13,7 @@
 //! let ticket = stamps.add(ticket)?;
 //!
 //! let typesetter = Typesetter::new();
-//! let white = Style::new(32.0).bold().paint(Color::WHITE);
+//! let white = TextStyle::new(32.0).bold().paint(Color::WHITE);
 //! let tickets = Document::new(Size::new(200.0, 80.0), 500, stamps, |index, page| {
 //!     let number = Text::new().span(format!("No. {}", index + 1), &white).width(200.0).align(Align::Center);
 //!     let mut own = Frame::new();
@@ -39,6 +39,8 @@ mod check;
 mod document;
 pub(crate) mod export;
 mod frame;
+#[cfg(feature = "cli")]
+mod glyphs;
 mod image;
 mod page;
 mod paint;
@@ -53,8 +55,10 @@ pub use crate::frame::{
 pub use crate::text::{Align, Font, Typesetter};
 pub use document::Document;
 pub use frame::{Frame, Group};
+#[cfg(feature = "cli")]
+pub(crate) use glyphs::PlacedGlyph;
 pub use image::Image;
 pub use page::{Page, Stamp, Stamps};
 pub use paint::{Gradient, Paint};
 pub use path::Path;
-pub use text::{Style, Text, TextBlock};
+pub use text::{Text, TextBlock, TextStyle};

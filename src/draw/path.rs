@@ -2,7 +2,7 @@
 
 use super::check;
 use crate::base::error::Result;
-use crate::frame::{self as model, FillRule, Point, Rect, Segment};
+use crate::frame::{self as model, FillRule, Point, Rect, Segment, Transform};
 
 /// Lines and curves. A path that is filled is closed first.
 ///
@@ -87,6 +87,30 @@ impl Path {
     /// rule is non-zero, and only one that runs the other way round does.
     pub fn even_odd(self) -> Self {
         Self { rule: FillRule::EvenOdd, ..self }
+    }
+
+    /// The path moved, scaled or turned.
+    pub fn transformed(self, transform: Transform) -> Self {
+        let mut moved = Self { rule: self.rule, ..Self::new() };
+        moved.add(&self.outline, transform);
+        moved
+    }
+
+    pub(super) fn add(&mut self, outline: &model::Path, transform: Transform) {
+        let at = |point| transform.apply(point);
+        let segments = outline.segments.iter().map(|&segment| match segment {
+            Segment::Move(to) => Segment::Move(at(to)),
+            Segment::Line(to) => Segment::Line(at(to)),
+            Segment::Quad(control, to) => Segment::Quad(at(control), at(to)),
+            Segment::Cubic(first, second, to) => Segment::Cubic(at(first), at(second), at(to)),
+            Segment::Close => Segment::Close,
+        });
+        *self = std::mem::take(self).with(segments);
+    }
+
+    /// A box around the path, which takes in the control points of curves. An empty path has none.
+    pub fn bounds(&self) -> Option<Rect> {
+        self.outline.bounds()
     }
 
     fn with(mut self, segments: impl IntoIterator<Item = Segment>) -> Self {

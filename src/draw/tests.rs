@@ -33,12 +33,12 @@ fn lines(text: &Text) -> Vec<String> {
 }
 
 fn plain(words: &str) -> Text {
-    Text::new().span(words, &Style::new(10.0))
+    Text::new().span(words, &TextStyle::new(10.0))
 }
 
 #[test]
 fn lines_break_between_words_across_spans_and_at_last_between_letters() {
-    let bold = Style::new(10.0).bold();
+    let bold = TextStyle::new(10.0).bold();
     assert_eq!(
         lines(&plain("one tw").span("o three", &bold).span(" four", &bold).width(40.0)),
         ["one two", "three", "four"]
@@ -63,7 +63,7 @@ fn lines_are_aligned_in_their_width_and_spaced_by_their_leading() {
 
 #[test]
 fn right_to_left_text_starts_on_the_right_and_joins_across_spans() {
-    let red = Style::new(10.0).paint(Color::hex(0xFF0000));
+    let red = TextStyle::new(10.0).paint(Color::hex(0xFF0000));
     let block = set(&plain("אב ").span("גד", &red).width(100.0));
     assert_eq!(runs(&block)[0].0.text, "גד");
     assert!(block.ink().unwrap().right() > 98.0);
@@ -76,14 +76,14 @@ fn right_to_left_text_starts_on_the_right_and_joins_across_spans() {
 
 #[test]
 fn a_family_gives_its_nearest_font_and_only_what_it_lacks_is_made_up() {
-    let look = |style: Style| {
+    let look = |style: TextStyle| {
         let block = set(&Text::new().span("a", &style));
         let (run, _, slant) = runs(&block)[0];
         (format!("{:?}", run.font), run.embolden > 0.0, slant != 0.0)
     };
-    let old = || Style::new(10.0).family("old standard");
-    assert_eq!(look(Style::new(10.0).weight(600)), ("Roboto-Bold".into(), false, false));
-    assert_eq!(look(Style::new(10.0).italic()), ("Roboto-Regular".into(), false, true));
+    let old = || TextStyle::new(10.0).family("old standard");
+    assert_eq!(look(TextStyle::new(10.0).weight(600)), ("Roboto-Bold".into(), false, false));
+    assert_eq!(look(TextStyle::new(10.0).italic()), ("Roboto-Regular".into(), false, true));
     assert_eq!(look(old().bold()), ("OldStandardTT-Bold".into(), false, false));
     assert_eq!(look(old().bold().italic()), ("OldStandardTT-Italic".into(), true, false));
 }
@@ -94,7 +94,7 @@ fn an_added_font_is_found_by_its_family_and_a_variable_one_is_set_at_the_weight(
     let typesetter = Typesetter::new().with_font(variable.clone());
     let letter = ('A'..='z').map(String::from).find(|letter| variable.covers(letter)).unwrap();
     for weight in [300, 500, 800] {
-        let style = Style::new(10.0).family(variable.family()).weight(weight);
+        let style = TextStyle::new(10.0).family(variable.family()).weight(weight);
         let block = typesetter.set(&Text::new().span(&letter, &style)).unwrap();
         assert_eq!((runs(&block)[0].0.font.metrics().weight, runs(&block)[0].0.embolden), (weight, 0.0));
     }
@@ -102,12 +102,12 @@ fn an_added_font_is_found_by_its_family_and_a_variable_one_is_set_at_the_weight(
 
 #[test]
 fn digits_are_tabular_only_on_request() {
-    let script = Style::new(10.0).family("Kaushan Script");
+    let script = TextStyle::new(10.0).family("Kaushan Script");
     let widths =
-        |style: &Style| ["111", "000"].map(|digits| set(&Text::new().span(digits, style)).size().width);
+        |style: &TextStyle| ["111", "000"].map(|digits| set(&Text::new().span(digits, style)).size().width);
     assert!(widths(&script)[0] < widths(&script)[1] - 1.0);
-    let kerned = Style::new(10.0).family("Lobster");
-    let width = |digits: &str, style: &Style| set(&Text::new().span(digits, style)).size().width;
+    let kerned = TextStyle::new(10.0).family("Lobster");
+    let width = |digits: &str, style: &TextStyle| set(&Text::new().span(digits, style)).size().width;
     let apart = width("7", &kerned.clone().tabular()) + width(".", &kerned);
     assert!((width("7.", &kerned.tabular()) - apart).abs() < 1e-3);
 }
@@ -115,11 +115,11 @@ fn digits_are_tabular_only_on_request() {
 #[test]
 fn a_picture_takes_room_among_the_words_and_wraps_with_them() {
     let wide = Image::from_rgba(3, 1, vec![0; 12]).unwrap();
-    let text = plain("a").image(&wide, &Style::new(10.0)).span("b", &Style::new(10.0));
+    let text = plain("a").image(&wide, &TextStyle::new(10.0)).span("b", &TextStyle::new(10.0));
     let apart = set(&plain("a")).size().width + set(&plain("b")).size().width;
     assert!((set(&text).size().width - apart - 30.0).abs() < 1e-3);
     assert_eq!(lines(&text.width(38.0)), ["a", "b"]);
-    assert_eq!(set(&Text::new().image(&wide, &Style::new(40.0))).size(), Size::new(120.0, 40.0));
+    assert_eq!(set(&Text::new().image(&wide, &TextStyle::new(40.0))).size(), Size::new(120.0, 40.0));
 }
 
 #[test]
@@ -171,7 +171,7 @@ fn frame_of(next: &mut dyn FnMut() -> (u8, f32), depth: u8) -> Frame {
             ),
             2 => part.image(&Image::from_rgba(2, 1, vec![200; 8]).unwrap(), Rect::new(a, b, c, d)),
             3 => {
-                let style = Style::new(a.abs()).family("Blankenburg").bold().paint(gradient);
+                let style = TextStyle::new(a.abs()).family("Blankenburg").bold().paint(gradient);
                 if let Ok(block) = Typesetter::new().set(&Text::new().span("a b", &style).width(c.abs())) {
                     part.text(block, points[2]);
                 }

@@ -1,12 +1,15 @@
 //! Text in styled spans, and the block that it is set as.
 
+use std::sync::Arc;
+
 use super::check;
 use super::image::Image;
 use super::paint::Paint;
+use super::path::Path;
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::wording::grouped;
-use crate::frame::{self as model, Color, Rect, Size, Transform};
-use crate::text::{Align, Family, Figures, Font, ShapedSpans, Span, Typesetter, Wrapped};
+use crate::frame::{self as model, Content, Point, Rect, Size, Transform};
+use crate::text::{Align, Family, Figures, Font, Inline, ShapedSpans, Span, SpanStyle, Typesetter, Wrapped};
 
 /// The most bytes in one text, counting each span as one more: a few hundred pages of prose.
 const MOST_BYTES: usize = 1_000_000;
@@ -16,46 +19,35 @@ const LEAST_SCALE: f32 = 0.25;
 /// How a span of text looks. By default it is black, upright and regular, in Roboto.
 #[derive(Debug, Clone)]
 #[must_use]
-pub struct Style {
-    size: f32,
-    family: Family,
-    weight: u16,
-    italic: bool,
-    paint: Paint,
-    figures: Figures,
+pub struct TextStyle {
+    style: Arc<SpanStyle>,
+    fault: Option<Error>,
 }
 
-impl Style {
+impl TextStyle {
     /// Text whose em is `size` points.
     pub fn new(size: f32) -> Self {
-        Self {
-            size,
-            family: Family::Default,
-            weight: 400,
-            italic: false,
-            paint: Color::BLACK.into(),
-            figures: Figures::Natural,
-        }
+        Self { style: Arc::new(SpanStyle::new(size)), fault: None }
     }
 
     /// Sets the size in points.
     pub fn size(self, size: f32) -> Self {
-        Self { size, ..self }
+        self.with(|style| style.size = size)
     }
 
     /// Asks the [`Typesetter`] for a family by its name, in any letter case.
     pub fn family(self, name: impl Into<String>) -> Self {
-        Self { family: Family::Named(name.into()), ..self }
+        self.with(|style| style.family = Family::Named(name.into()))
     }
 
     /// Uses this very font, in place of a family.
     pub fn font(self, font: &Font) -> Self {
-        Self { family: Family::Exact(font.clone()), ..self }
+        self.with(|style| style.family = Family::Exact(font.clone()))
     }
 
     /// Sets the weight, from 100 to 900. From 600 up, a font that is lighter than that is thickened.
     pub fn weight(self, weight: u16) -> Self {
-        Self { weight: weight.clamp(100, 900), ..self }
+        self.with(|style| style.weight = weight.clamp(100, 900))
     }
 
     /// Sets the weight to 700.
@@ -65,17 +57,50 @@ impl Style {
 
     /// Asks for an italic. Letters that have none are slanted.
     pub fn italic(self) -> Self {
-        Self { italic: true, ..self }
+        self.with(|style| style.italic = true)
     }
 
     /// Sets the colour, or a gradient in the coordinates of the [`TextBlock`].
     pub fn paint(self, paint: impl Into<Paint>) -> Self {
-        Self { paint: paint.into(), ..self }
+        match paint.into().0 {
+            Ok(paint) => self.with(|style| style.paint = paint),
+            Err(fault) => Self { fault: Some(fault), ..self },
+        }
     }
 
     /// Gives all digits one width, so that columns of numbers line up.
     pub fn tabular(self) -> Self {
-        Self { figures: Figures::Tabular, ..self }
+        self.with(|style| style.figures = Figures::Tabular)
+    }
+
+    /// Adds so many points after each letter.
+    pub fn letter_spacing(self, points: f32) -> Self {
+        self.with(|style| style.spacing = points)
+    }
+
+    /// Adds so many points to each space.
+    pub fn word_spacing(self, points: f32) -> Self {
+        self.with(|style| style.word_spacing = points)
+    }
+
+    /// Draws a line under the text.
+    pub fn underline(self) -> Self {
+        self.with(|style| style.is_underlined = true)
+    }
+
+    /// Overrides [`Text::leading`] for the lines that hold this text.
+    pub fn leading(self, leading: f32) -> Self {
+        self.with(|style| style.leading = Some(leading))
+    }
+
+    /// Overrides [`Text::align`] for the paragraphs that start with this text.
+    pub fn align(self, align: Align) -> Self {
+        self.with(|style| style.align = Some(align))
+    }
+
+    fn with(mut self, change: impl FnOnce(&mut SpanStyle)) -> Self {
+        change(Arc::make_mut(&mut self.style));
+        self
     }
 }
 
@@ -83,7 +108,8 @@ impl Style {
 #[derive(Debug, Clone)]
 #[must_use]
 pub struct Text {
-    spans: Vec<(String, Option<Image>, Style)>,
+    spans: Vec<Span>,
+    fault: Option<Error>,
     width: Option<f32>,
     height: Option<f32>,
     align: Option<Align>,
@@ -94,18 +120,52 @@ pub struct Text {
 impl Text {
     /// A text with no spans.
     pub fn new() -> Self {
-        Self { spans: Vec::new(), width: None, height: None, align: None, leading: 1.2, right_to_left: None }
+        Self {
+            spans: Vec::new(),
+            fault: None,
+            width: None,
+            height: None,
+            align: None,
+            leading: 1.2,
+            right_to_left: None,
+        }
     }
 
     /// Adds some text.
-    pub fn span(mut self, text: impl Into<String>, style: &Style) -> Self {
-        self.spans.push((text.into(), None, style.clone()));
-        self
+    pub fn span(self, text: impl Into<String>, style: &TextStyle) -> Self {
+        self.with(text.into(), None, style)
     }
 
     /// Adds a picture among the words, as tall as the size of `style` and centred on its capitals.
-    pub fn image(mut self, image: &Image, style: &Style) -> Self {
-        self.spans.push((String::new(), Some(image.clone()), style.clone()));
+    pub fn image(self, image: &Image, style: &TextStyle) -> Self {
+        let mut frame = model::Frame::new();
+        frame.image(image.handle.clone(), Rect::at(Point::ZERO, image.size()));
+        self.inline(Ok(frame), image.size(), style)
+    }
+
+    /// As [`Self::image`], for what a frame draws in a box of `size` at its origin.
+    pub fn frame(self, frame: super::Frame, size: Size, style: &TextStyle) -> Self {
+        self.inline(frame.into_model(), size, style)
+    }
+
+    fn inline(mut self, frame: Result<model::Frame>, size: Size, style: &TextStyle) -> Self {
+        let sides =
+            [size.width, size.height].map(|side| check::positive("a side of a picture in a text", side));
+        match sides.into_iter().collect::<Result<()>>().and(frame) {
+            Ok(frame) => {
+                let frame = frame.transformed(Transform::scale(1.0 / size.height));
+                self.with(String::new(), Some(Inline { frame, width: size.width / size.height }), style)
+            }
+            Err(fault) => {
+                self.fault.get_or_insert(fault);
+                self
+            }
+        }
+    }
+
+    fn with(mut self, text: String, inline: Option<Inline>, style: &TextStyle) -> Self {
+        self.fault = self.fault.or_else(|| style.fault.clone());
+        self.spans.push(Span { text, inline, style: style.style.clone() });
         self
     }
 
@@ -135,8 +195,8 @@ impl Text {
         Self { right_to_left: Some(right_to_left), ..self }
     }
 
-    fn checked_spans(&self) -> Result<Vec<Span>> {
-        if self.spans.iter().map(|(text, ..)| text.len() + 1).sum::<usize>() > MOST_BYTES {
+    fn check(&self) -> Result<()> {
+        if self.spans.iter().map(|span| span.text.len() + 1).sum::<usize>() > MOST_BYTES {
             return Err(Error::new(format!(
                 "a text is over the limit of {} bytes",
                 grouped(MOST_BYTES as u64)
@@ -147,13 +207,12 @@ impl Text {
         check::positive("the leading of a text", self.leading)?;
         check::positive("the width of a text", self.width.unwrap_or(1.0))?;
         check::positive("the height of a text", self.height.unwrap_or(1.0))?;
-        let span = |(text, image, style): &(String, Option<Image>, Style)| {
-            let Style { size, family, weight, italic, paint, figures } = style.clone();
-            check::positive("the size of a text", size)?;
-            let picture = image.as_ref().map(|image| image.handle.clone());
-            Ok(Span { text: text.clone(), picture, family, weight, italic, size, paint: paint.0?, figures })
-        };
-        self.spans.iter().map(span).collect()
+        for Span { style, .. } in &self.spans {
+            check::positive("the size of a text", style.size)?;
+            check::positive("the leading of a text", style.leading.unwrap_or(1.0))?;
+            check::numbers("the spacing of a text", [style.spacing, style.word_spacing])?;
+        }
+        self.fault.clone().map_or(Ok(()), Err)
     }
 
     /// The lines, and the largest scale at which they fit.
@@ -181,7 +240,7 @@ impl Text {
     }
 
     fn too_long(&self, width: f32, height: f32) -> Error {
-        let words: String = self.spans.iter().map(|(text, ..)| text.as_str()).collect();
+        let words: String = self.spans.iter().map(|span| span.text.as_str()).collect();
         let words = crate::base::wording::quoted(&words);
         Error::new(format!("{words} does not fit {width} x {height} points, even at a quarter of its size"))
             .of_kind(ErrorKind::DoesNotFit)
@@ -198,7 +257,8 @@ impl Default for Text {
 impl Typesetter {
     /// Shapes and wraps `text`. It is an error if a family is unknown, or no font has a character.
     pub fn set(&self, text: &Text) -> Result<TextBlock> {
-        let spans = self.spans(&text.checked_spans()?, text.right_to_left)?;
+        text.check()?;
+        let spans = self.spans(&text.spans, text.right_to_left)?;
         let (wrapped, scale) = text.wrap(&spans)?;
         let width = text.width.map_or(wrapped.size.width, |width| width / scale);
         check::numbers("the size of a block of text", [width, wrapped.size.height])?;
@@ -224,6 +284,12 @@ pub struct TextBlock {
 }
 
 impl TextBlock {
+    /// Text that was not set in lines, and so has only ink.
+    #[cfg(feature = "cli")]
+    pub(super) fn of_frame(frame: model::Frame) -> Self {
+        Self { frame, size: Size::default(), baseline: 0.0, lines: 1, scale: 1.0 }
+    }
+
     /// The width of the longest line, and the height of them all.
     pub fn size(&self) -> Size {
         self.size
@@ -249,6 +315,26 @@ impl TextBlock {
         self.frame.bounds()
     }
 
+    /// The outlines of its letters, to stroke or clip with.
+    pub fn to_path(&self) -> Path {
+        fn add(path: &mut Path, frame: &model::Frame, outer: Transform) {
+            for item in &frame.items {
+                let transform = item.transform.then(outer);
+                match &item.content {
+                    Content::Text(run) => run.glyphs.iter().for_each(|glyph| {
+                        let place = run.place(glyph).then(transform);
+                        run.font.with_outline(glyph.id, |outline| path.add(outline, place));
+                    }),
+                    Content::Group(group) => add(path, &group.frame, transform),
+                    _ => {}
+                }
+            }
+        }
+        let mut path = Path::new();
+        add(&mut path, &self.frame, Transform::IDENTITY);
+        path
+    }
+
     /// The block as mere shapes, from which a PDF viewer copies nothing.
     pub fn outlines(mut self) -> Self {
         self.frame.change_text(&model::TextRun::turn_to_shapes);
@@ -257,7 +343,16 @@ impl TextBlock {
 
     /// The block's text with no ink, which a PDF viewer still finds and copies.
     pub fn invisible(mut self) -> Self {
-        self.frame.items.retain(|item| !matches!(item.content, model::Content::Image(_)));
+        fn keep_text(frame: &mut model::Frame) {
+            frame.items.retain_mut(|item| match &mut item.content {
+                Content::Group(group) => {
+                    keep_text(&mut group.frame);
+                    true
+                }
+                content => matches!(content, Content::Text(_)),
+            });
+        }
+        keep_text(&mut self.frame);
         self.frame.change_text(&model::TextRun::hide);
         self
     }

@@ -46,7 +46,8 @@ pub(crate) struct Metrics {
     pub(crate) postscript_name: String,
     pub(crate) family: String,
     pub(crate) is_italic: bool,
-    pub(crate) has_normal_width: bool,
+    /// From 1, the most condensed, to 9. Normal is 5.
+    pub(crate) width: u16,
     pub(crate) ascent: f32,
     pub(crate) descent: f32,
     pub(crate) cap_height: f32,
@@ -71,7 +72,7 @@ impl Weights {
         Self(weight_axis(face).map_or(own..=own, |axis| axis.min_value.ceil() as u16..=axis.max_value as u16))
     }
 
-    fn nearest(&self, weight: u16) -> u16 {
+    pub(crate) fn nearest(&self, weight: u16) -> u16 {
         weight.max(*self.0.start()).min(*self.0.end())
     }
 
@@ -155,7 +156,7 @@ impl Font {
             postscript_name: named(name_id::POST_SCRIPT_NAME).unwrap_or_else(|| "Font".into()),
             family: named(name_id::TYPOGRAPHIC_FAMILY).or_else(|| named(name_id::FAMILY)).unwrap_or_default(),
             is_italic: tables.style() != ttf_parser::Style::Normal || tables.italic_angle() != 0.0,
-            has_normal_width: tables.width() == ttf_parser::Width::Normal,
+            width: tables.width().to_number(),
             ascent: ems(tables.ascender()),
             descent: -ems(tables.descender()),
             cap_height: tables.capital_height().filter(|&height| height > 0).map_or(0.7, ems),

@@ -160,7 +160,7 @@ impl Rect {
     }
 
     /// The part that both boxes cover, if they meet.
-    pub(crate) fn intersection(self, other: Self) -> Option<Self> {
+    pub fn intersection(self, other: Self) -> Option<Self> {
         let x = self.x.max(other.x);
         let y = self.y.max(other.y);
         let width = self.right().min(other.right()) - x;
@@ -232,7 +232,7 @@ impl Transform {
     }
 
     /// The transform that undoes this one, unless it flattens the plane.
-    pub(crate) fn inverse(self) -> Option<Self> {
+    pub fn inverse(self) -> Option<Self> {
         let [a, b, c, d, e, f] = self.0.map(f64::from);
         let determinant = a * d - b * c;
         let inverse = [d, -b, -c, a, c * f - d * e, b * e - a * f].map(|value| (value / determinant) as f32);
@@ -246,7 +246,7 @@ impl Transform {
     }
 
     /// The box around a transformed box.
-    pub(crate) fn apply_to_rect(self, rect: Rect) -> Rect {
+    pub fn apply_to_rect(self, rect: Rect) -> Rect {
         Rect::around(rect.corners().map(|corner| self.apply(corner))).unwrap_or(rect)
     }
 }

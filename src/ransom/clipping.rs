@@ -101,14 +101,14 @@ impl<'a> Cutter<'a> {
             .map(|piece| if piece.is_blank { self.space(piece) } else { self.cut(piece, last) });
         // Setting the whole line fails too, in words that quote more than the one letter.
         cut.collect::<Result<_>>().map_err(|error| {
-            let line = Text::new().span(text, &draw::Style::new(1.0));
+            let line = Text::new().span(text, &draw::TextStyle::new(1.0));
             self.typesetter.set(&line).err().unwrap_or(error)
         })
     }
 
     /// A space has its own width in the card font, opened up because the letters stand apart too.
     fn space<'t>(&self, piece: Piece<'t>) -> Result<Clipping<'t>> {
-        let style = draw::Style::new(self.look.usual_size()).family("Roboto").bold();
+        let style = draw::TextStyle::new(self.look.usual_size()).family("Roboto").bold();
         let text =
             self.typesetter.set(&Text::new().span(piece.text, &style).right_to_left(false))?.invisible();
         let opening = if self.look.style == Style::Cutout { 2.4 } else { 1.7 };
@@ -116,7 +116,7 @@ impl<'a> Cutter<'a> {
         Ok(Clipping { piece, text, frame: Frame::new(), width, ascent: 0.0, descent: 0.0 })
     }
 
-    fn set(&self, piece: &Piece, style: &draw::Style) -> Result<TextBlock> {
+    fn set(&self, piece: &Piece, style: &draw::TextStyle) -> Result<TextBlock> {
         self.typesetter.set(&Text::new().span(piece.text, style).right_to_left(piece.level.is_rtl()))
     }
 
@@ -124,7 +124,7 @@ impl<'a> Cutter<'a> {
     fn cut<'t>(&mut self, piece: Piece<'t>, last: u64) -> Result<Clipping<'t>> {
         let chance = &mut Chance(self.keys[0].stream(self.count));
         let size = chance.between(self.look.sizes.clone());
-        let mut style = draw::Style::new(self.look.usual_size()).tabular();
+        let mut style = draw::TextStyle::new(self.look.usual_size()).tabular();
         let mut traits = fonts::UNKNOWN;
         if let Some((font, own)) = self.pick_font(piece.text, chance) {
             style = style.font(&font);

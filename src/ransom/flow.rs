@@ -77,7 +77,7 @@ impl Note {
         for Placed { row, align, page, baseline } in rows {
             let spare = size.width - 2.0 * margins.width - row.width();
             let indent = match align {
-                Align::Left => 0.0,
+                Align::Left | Align::Justify => 0.0,
                 Align::Center => spare / 2.0,
                 Align::Right => spare,
             };

@@ -137,7 +137,7 @@ fn any_face_of_a_collection_can_be_chosen_and_embedded() {
 
 /// Sets and draws `text` in a font that may be damaged.
 fn use_font(data: Vec<u8>, text: &str) -> Result<()> {
-    let style = draw::Style::new(20.0).font(&Font::from_bytes(data, 0)?);
+    let style = draw::TextStyle::new(20.0).font(&Font::from_bytes(data, 0)?);
     let mut frame = draw::Frame::new();
     frame.text(Typesetter::new().set(&draw::Text::new().span(text, &style))?, Point::ZERO);
     let document = Document::of_frames(Size::new(300.0, 40.0), [frame.into_model()?]);

@@ -11,6 +11,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use fontdb::{Database, FaceInfo, Source, Stretch, Style};
 use unicode_script::Script;
 
+use super::family::{Variant, is_named};
 use super::file::{FontFile, OpenFont};
 use super::region::{CjkText, Region, is_cjk};
 use super::typeface::{Typeface, Weight};
@@ -154,12 +155,23 @@ impl FallbackFonts {
         self.families.iter().flat_map(|family| &family.members)
     }
 
-    /// The fonts of the family `name`, in any letter case, that can be read.
-    pub(super) fn family(&self, name: &str) -> impl Iterator<Item = &Typeface> {
-        let families = self.families.iter().filter(move |family| family.name.eq_ignore_ascii_case(name));
-        let members = families.flat_map(|family| &family.members);
-        members.filter_map(|member| {
-            Some(&member.font.get_or_init(|| member.file.open(DISK).ok()).as_ref()?.face)
+    /// Of the fonts that have the name `name` and can be read, the nearest to `wanted`.
+    pub(super) fn find_named(&self, name: &str, wanted: Variant) -> Option<&Typeface> {
+        let is_member = |font: &&Candidate| is_named(name, font.family(), &font.info.post_script_name);
+        let mut members: Vec<&Candidate> = self.candidates().filter(is_member).collect();
+        members.sort_by_cached_key(|member| {
+            let info = &member.info;
+            let weights = self.coverage(member).map(|coverage| &coverage.weights);
+            wanted.distance(Variant {
+                weight: weights.map_or(info.weight.0, |weights| weights.nearest(wanted.weight)),
+                italic: info.style != Style::Normal,
+                width: info.stretch.to_number(),
+            })
+        });
+        members.into_iter().find_map(|member| {
+            let font = member.font.get_or_init(|| member.file.open(DISK).ok()).as_ref()?;
+            member.used.store(true, Ordering::Relaxed);
+            Some(&font.face)
         })
     }
 

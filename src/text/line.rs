@@ -12,6 +12,8 @@ pub enum Align {
     Center,
     /// Against the right side.
     Right,
+    /// With wider spaces, so that each line but a paragraph's last reaches both sides.
+    Justify,
 }
 
 /// A line of text in ems, starting at x = 0 on its baseline.
@@ -51,7 +53,7 @@ impl Line {
     /// Draws the line with its baseline through `anchor`.
     pub(crate) fn draw(&self, frame: &mut Frame, anchor: Point, align: Align, size: f32, color: Color) {
         let before = match align {
-            Align::Left => 0.0,
+            Align::Left | Align::Justify => 0.0,
             Align::Center => self.width(size) / 2.0,
             Align::Right => self.width(size),
         };

@@ -11,23 +11,31 @@ mod family;
 mod file;
 #[cfg(test)]
 mod font_tests;
+#[cfg(feature = "cli")]
+mod likeness;
 mod line;
 mod paragraph;
 mod region;
 mod shaped;
+mod span;
 mod spans;
 mod styled;
 #[cfg(test)]
 pub(crate) mod tests;
 mod typeface;
 mod typesetter;
+mod word_cache;
 
 pub use family::Font;
+#[cfg(feature = "cli")]
+pub(crate) use family::{Variant, imitation};
 pub(crate) use file::FontFile;
+#[cfg(feature = "cli")]
+pub(crate) use likeness::Choice;
 pub use line::Align;
 pub(crate) use line::Line;
 pub(crate) use paragraph::{Block, Paragraph};
+pub(crate) use span::{Family, Inline, Span, SpanStyle};
 pub(crate) use spans::{ShapedSpans, Wrapped};
-pub(crate) use styled::{Family, Span};
 pub(crate) use typeface::{Figures, Weight};
 pub use typesetter::Typesetter;

@@ -1,5 +1,6 @@
 //! Text shaped into clusters in reading order, from which any stretch can be cut as a line.
 
+use std::borrow::Cow;
 use std::ops::Range;
 
 use unicode_bidi::{BidiInfo, Level};
@@ -7,13 +8,14 @@ use unicode_script::Script;
 
 use super::line::{Line, Run, moved};
 use super::typeface::{Figures, Typeface};
-use crate::base::characters::{is_formatting, script_of};
+use super::word_cache::Output;
+use crate::base::characters::{is_formatting, is_plain_ascii, script_of};
 use crate::base::error::{Error, Result};
 use crate::base::message::message;
 use crate::base::wording::quoted;
 use crate::frame::{Font, Glyph, Point, Rect};
 
-/// A grapheme, and the font chosen for it.
+/// A grapheme, or several that are alike, and the font chosen for it.
 pub(super) struct Grapheme<'a> {
     pub(super) text: Range<usize>,
     pub(super) face: &'a Typeface,
@@ -68,13 +70,7 @@ struct Stretch<'a> {
 impl Shaped {
     /// Shapes `text`. `levels` gives the direction of each byte, and is empty for left to right.
     pub(super) fn new(text: &str, graphemes: &[Grapheme], levels: &[Level]) -> Result<Self> {
-        let mut shaped = Self {
-            text: text.into(),
-            clusters: Vec::with_capacity(graphemes.len()),
-            glyphs: Vec::with_capacity(graphemes.len()),
-            fonts: Vec::new(),
-            has_right_to_left: !levels.is_empty(),
-        };
+        let mut shaped = Self::empty(text, graphemes.len(), !levels.is_empty());
         for stretch in stretches(text, graphemes, levels) {
             shaped.add(&stretch).ok_or_else(|| {
                 let (font, piece) = (stretch.face.font(), quoted(&text[stretch.text]));
@@ -85,6 +81,32 @@ impl Shaped {
         Ok(shaped)
     }
 
+    /// As [`Self::new`] for text that runs left to right, and whose `pieces` each need only their own
+    /// font. It is much faster, as words are shaped once. `None` for any other text.
+    pub(super) fn of_words<'a>(text: &str, pieces: impl Iterator<Item = Grapheme<'a>>) -> Option<Self> {
+        let mut shaped = Self::empty(text, text.len(), false);
+        for Grapheme { text: range, face, role } in pieces.filter(|piece| !piece.text.is_empty()) {
+            let stretch =
+                Stretch { text: range.clone(), face, script: Script::Latin, level: Level::ltr(), role };
+            if role.is_picture {
+                shaped.add(&stretch)?;
+            } else {
+                shaped.add_glyphs(&stretch, &face.shape_words(text, range, role.figures)?)?;
+            }
+        }
+        Some(shaped)
+    }
+
+    fn empty(text: &str, capacity: usize, has_right_to_left: bool) -> Self {
+        Self {
+            text: text.into(),
+            clusters: Vec::with_capacity(capacity),
+            glyphs: Vec::with_capacity(capacity),
+            fonts: Vec::new(),
+            has_right_to_left,
+        }
+    }
+
     fn add(&mut self, stretch: &Stretch) -> Option<()> {
         let Role { span, figures, is_picture } = stretch.role;
         let (text, level) = (stretch.text.clone(), stretch.level);
@@ -92,8 +114,14 @@ impl Shaped {
             self.clusters.push(Cluster { text, advance: 0.0, glyphs: 0..0, font: 0, level, span });
             return Some(());
         }
-        let right_to_left = level.is_rtl();
-        let output = stretch.face.shape(&self.text, text, stretch.script, right_to_left, figures)?;
+        self.add_glyphs(
+            stretch,
+            &stretch.face.shape(&self.text, text, stretch.script, level.is_rtl(), figures)?,
+        )
+    }
+
+    fn add_glyphs(&mut self, stretch: &Stretch, output: &[Output]) -> Option<()> {
+        let Stretch { level, role: Role { span, .. }, .. } = *stretch;
         if self.fonts.last() != Some(stretch.face.font()) {
             self.fonts.push(stretch.face.font().clone());
         }
@@ -114,13 +142,17 @@ impl Shaped {
             });
         }
         let added = &mut self.clusters[first..];
-        if right_to_left {
+        if level.is_rtl() {
             added.reverse();
         }
         let mut end = stretch.text.end;
+        let is_ascii = is_plain_ascii(&self.text[stretch.text.clone()]);
         for cluster in added.iter_mut().rev() {
             let start = cluster.text.start;
-            cluster.text.end = start + self.text.get(start..end)?.trim_end_matches(is_formatting).len();
+            cluster.text.end = match is_ascii && start <= end {
+                true => end,
+                false => start + self.text.get(start..end)?.trim_end_matches(is_formatting).len(),
+            };
             end = start;
         }
         Some(())
@@ -163,8 +195,27 @@ impl Shaped {
         Line { runs: runs.collect(), advance }
     }
 
+    pub(super) fn font_of(&self, cluster: &Cluster) -> &Font {
+        &self.fonts[cluster.font]
+    }
+
+    /// Each glyph of `cluster`, and its place in ems from the cluster's left edge.
+    pub(super) fn glyphs_of(&self, cluster: &Cluster) -> &[(u16, Point)] {
+        &self.glyphs[cluster.glyphs.clone()]
+    }
+
+    /// Some clusters from left to right.
+    pub(super) fn in_visual_order(&self, clusters: Range<usize>) -> Cow<'_, [Cluster]> {
+        if !self.has_right_to_left {
+            return Cow::Borrowed(&self.clusters[clusters]);
+        }
+        let mut ordered = Vec::with_capacity(clusters.len());
+        self.walk(clusters, |index, _| ordered.push(self.clusters[index].clone()));
+        Cow::Owned(ordered)
+    }
+
     /// Neighbouring clusters of one font and direction, each at its distance from the left.
-    pub(super) fn run(&self, placed: &[(&Cluster, f32)]) -> Run {
+    fn run(&self, placed: &[(&Cluster, f32)]) -> Run {
         let (left, right) = (placed[0].0, placed[placed.len() - 1].0);
         let text = left.text.start.min(right.text.start)..left.text.end.max(right.text.end);
         let mut glyphs = Vec::with_capacity(placed.len());

@@ -1,33 +1,33 @@
 //! Text in spans of different styles, with pictures among its words: wrapped, aligned and drawn.
 
+use std::cell::OnceCell;
 use std::ops::Range;
 use std::sync::Arc;
 
 use unicode_linebreak::linebreaks;
 
+use super::family::imitation;
 use super::line::Align;
 use super::shaped::{Cluster, Shaped};
+use super::span::{Inline, Span, SpanStyle};
 use crate::base::characters::SOFT_HYPHEN;
-use crate::frame::{Content, Frame, Glyph, Group, Image, Paint, Point, Rect, Size, TextRun, Transform};
+use crate::frame::{Content, Font, Frame, Glyph, Group, Paint, Path, Point, Rect, Size, TextRun, Transform};
 
-/// The slope of letters that are slanted for want of an italic.
-const SLANT: Transform = Transform([1.0, 0.0, -0.2, 1.0, 0.0, 0.0]);
+/// How far under the baseline an underline starts, and how thick it is, in ems.
+const UNDERLINE: (f32, f32) = (0.1, 0.06);
 /// Rounding must not push a word that just fits onto the next line.
 const SLACK: f32 = 0.001;
 
 /// How a span looks, once its fonts have been chosen.
-pub(super) struct Look {
-    pub(super) size: f32,
-    pub(super) paint: Paint,
-    pub(super) weight: u16,
-    pub(super) italic: bool,
+pub(super) struct Look<'a> {
+    style: &'a SpanStyle,
+    inline: Option<&'a Inline>,
     /// The font that it asked for, whose measurements place its baseline.
-    pub(super) font: crate::frame::Font,
-    /// How heavy that font is, and whether it leans.
-    pub(super) design: (u16, bool),
-    pub(super) picture: Option<Image>,
+    font: Font,
+    /// How heavy that font is, and whether it leans, where its file may be mistaken.
+    design: Option<(u16, bool)>,
     /// What a soft hyphen shows at the end of a line.
-    pub(super) hyphen: Option<Shaped>,
+    hyphen: Option<Shaped>,
 }
 
 /// The text between two line ends.
@@ -39,9 +39,10 @@ pub(super) struct HardLine {
 }
 
 /// Spans that have been shaped once, and can be wrapped at any width and scale.
-pub(crate) struct ShapedSpans {
-    looks: Vec<Look>,
-    paragraphs: Vec<(HardLine, Vec<Word>)>,
+pub(crate) struct ShapedSpans<'a> {
+    looks: Vec<Look<'a>>,
+    /// Words are found when a line first needs breaking.
+    paragraphs: Vec<(HardLine, OnceCell<Vec<Word>>)>,
 }
 
 /// What lies between two places where a line may end.
@@ -80,46 +81,46 @@ impl Wrapped {
     }
 }
 
-impl ShapedSpans {
-    pub(super) fn new(looks: Vec<Look>, lines: Vec<HardLine>) -> Self {
-        let with_words = |line: HardLine| {
-            let words = words(&line.shaped);
-            (line, words)
-        };
-        Self { looks, paragraphs: lines.into_iter().map(with_words).collect() }
-    }
-
-    fn advance(&self, cluster: &Cluster) -> f32 {
-        let look = &self.looks[cluster.span];
-        look.size
-            * look
-                .picture
-                .as_ref()
-                .map_or(cluster.advance, |image| image.shape().width / image.shape().height)
+impl<'a> ShapedSpans<'a> {
+    pub(super) fn new(looks: Vec<Look<'a>>, mut lines: Vec<HardLine>) -> Self {
+        // From here on, advances are in points.
+        for Shaped { text, clusters, .. } in lines.iter_mut().map(|line| &mut line.shaped) {
+            for cluster in clusters {
+                let Look { style, inline, .. } = looks[cluster.span];
+                let ems = inline.map_or(cluster.advance, |inline| inline.width);
+                cluster.advance = style.size * ems + style.spacing;
+                if style.word_spacing != 0.0 && text[cluster.text.clone()] == *" " {
+                    cluster.advance += style.word_spacing;
+                }
+            }
+        }
+        Self { looks, paragraphs: lines.into_iter().map(|line| (line, OnceCell::new())).collect() }
     }
 
     fn hyphen_width(&self, after: &Cluster) -> f32 {
         let look = &self.looks[after.span];
-        look.hyphen
-            .iter()
-            .flat_map(|hyphen| &hyphen.clusters)
-            .map(|cluster| cluster.advance * look.size)
-            .sum()
+        look.hyphen.as_ref().map_or(0.0, |hyphen| length(&hyphen.clusters) * look.style.size)
     }
 
     /// Fills lines of at most `width` points, whose height is `leading` times the size of their text.
     /// With no width, lines are never broken, and keep the spaces at their ends.
     pub(crate) fn wrap(&self, width: Option<f32>, leading: f32) -> Wrapped {
         let mut wrapped = Wrapped { rows: Vec::new(), size: Size::default(), breaks_a_word: false };
-        for (paragraph, (line, words)) in self.paragraphs.iter().enumerate() {
+        for (paragraph, (line, known)) in self.paragraphs.iter().enumerate() {
             let clusters = &line.shaped.clusters;
             let cuts = match width {
-                Some(width) => self.cuts(clusters, words, width + SLACK, &mut wrapped.breaks_a_word),
+                Some(width) if length(clusters) <= width && line.ends_in_ink() => {
+                    vec![(0..clusters.len(), false)]
+                }
+                Some(width) => {
+                    let words = known.get_or_init(|| words(&line.shaped));
+                    self.cuts(clusters, words, width + SLACK, &mut wrapped.breaks_a_word)
+                }
                 None => vec![(0..clusters.len(), false)],
             };
             for (range, is_hyphenated) in cuts {
                 let own = &clusters[range.clone()];
-                let mut width = own.iter().fold(0.0, |sum, cluster| sum + self.advance(cluster));
+                let mut width = length(own);
                 if let Some(last) = own.last().filter(|_| is_hyphenated) {
                     width += self.hyphen_width(last);
                 }
@@ -146,13 +147,13 @@ impl ShapedSpans {
         width: f32,
         breaks_a_word: &mut bool,
     ) -> Vec<(Range<usize>, bool)> {
-        let length = |range: Range<usize>| clusters[range].iter().map(|c| self.advance(c)).sum::<f32>();
         let mut cuts = Vec::new();
         let mut line = (0..0, false);
         let mut x = 0.0;
         for word in words {
             let start = word.clusters.start;
-            let mut needed = length(start..word.inked_end);
+            let inked = length(&clusters[start..word.inked_end]);
+            let mut needed = inked;
             if word.is_hyphenated {
                 needed += self.hyphen_width(&clusters[word.inked_end - 1]);
             }
@@ -163,18 +164,23 @@ impl ShapedSpans {
                 line = (start..start, false);
                 x = 0.0;
             }
-            for (index, cluster) in (start..).zip(&clusters[start..word.inked_end]) {
-                let advance = self.advance(cluster);
-                if x + advance > width && index > line.0.start {
-                    *breaks_a_word = true;
-                    cuts.push((line.0.start..index, false));
-                    line.0.start = index;
-                    x = 0.0;
+            if x + inked <= width {
+                x += inked;
+            } else {
+                for (index, cluster) in (start..).zip(&clusters[start..word.inked_end]) {
+                    if x + cluster.advance > width && index > line.0.start {
+                        *breaks_a_word = true;
+                        cuts.push((line.0.start..index, false));
+                        line.0.start = index;
+                        x = 0.0;
+                    }
+                    x += cluster.advance;
                 }
-                x += advance;
-                line = (line.0.start..index + 1, word.is_hyphenated);
             }
-            x += length(word.inked_end..word.clusters.end);
+            if word.inked_end > start {
+                line = (line.0.start..word.inked_end, word.is_hyphenated);
+            }
+            x += length(&clusters[word.inked_end..word.clusters.end]);
         }
         cuts.push((line.0, false));
         cuts
@@ -183,66 +189,69 @@ impl ShapedSpans {
     /// Draws the lines in a box `width` points wide, whose top left corner is the origin. With no
     /// alignment, each starts on the side that its language starts on.
     pub(crate) fn draw(&self, wrapped: &Wrapped, width: f32, align: Option<Align>) -> Frame {
-        let mut frame = Frame::new();
-        for row in &wrapped.rows {
+        let mut frame = Frame { items: Vec::with_capacity(wrapped.rows.len()) };
+        for (index, row) in wrapped.rows.iter().enumerate() {
             let line = &self.paragraphs[row.paragraph].0;
-            let indent = match align.unwrap_or(if line.is_right_to_left { Align::Right } else { Align::Left })
-            {
-                Align::Left => 0.0,
-                Align::Center => (width - row.width) / 2.0,
-                Align::Right => width - row.width,
-            };
-            let mut pen = Point::new(indent, row.baseline);
+            let clusters = line.shaped.in_visual_order(row.clusters.clone());
+            let is_last = wrapped.rows.get(index + 1).is_none_or(|next| next.paragraph != row.paragraph);
+            let spare = width - row.width;
+            let mut pen = Pen { at: Point::new(0.0, row.baseline), widening: 0.0, scale: 1.0 };
+            match self.looks[line.span].style.align.or(align) {
+                Some(Align::Left) => {}
+                Some(Align::Center) => pen.at.x = spare / 2.0,
+                Some(Align::Right) => pen.at.x = spare,
+                Some(Align::Justify) if !is_last => {
+                    let spaces = clusters.iter().filter(|cluster| is_space(&line.shaped, cluster)).count();
+                    pen.widening = spare / spaces.max(1) as f32;
+                }
+                _ if line.is_right_to_left => pen.at.x = spare,
+                _ => {}
+            }
             let last = line.shaped.clusters[row.clusters.clone()].last().filter(|_| row.is_hyphenated);
-            let hyphen = last.and_then(|last| self.looks[last.span].hyphen.as_ref());
-            let mut parts =
-                [Some((&line.shaped, row.clusters.clone())), hyphen.map(|it| (it, 0..it.clusters.len()))];
+            let look = last.map(|last| &self.looks[last.span]);
+            let hyphen = look.and_then(|look| Some((look.hyphen.as_ref()?, look.style.size)));
+            let mut parts = [
+                Some((&line.shaped, &clusters[..], 1.0)),
+                hyphen.map(|(hyphen, size)| (hyphen, &hyphen.clusters[..], size)),
+            ];
             if line.is_right_to_left {
                 parts.reverse();
             }
-            for (shaped, clusters) in parts.into_iter().flatten() {
-                let mut order = Vec::with_capacity(clusters.len());
-                shaped.walk(clusters, |index, _| order.push(&shaped.clusters[index]));
-                for run in order.chunk_by(|a, b| a.is_in_a_run_with(b)) {
-                    pen.x += self.draw_run(&mut frame, shaped, run, pen);
+            for (shaped, clusters, scale) in parts.into_iter().flatten() {
+                pen.scale = scale;
+                for run in clusters.chunk_by(Cluster::is_in_a_run_with) {
+                    pen.at.x += self.looks[run[0].span].draw(&mut frame, shaped, run, pen);
                 }
             }
         }
         frame
     }
+}
 
-    /// Draws clusters of one span, font and direction from `pen`, and returns their width.
-    fn draw_run(&self, frame: &mut Frame, shaped: &Shaped, clusters: &[&Cluster], pen: Point) -> f32 {
-        let look = &self.looks[clusters[0].span];
-        if let Some(image) = &look.picture {
-            let width = self.advance(clusters[0]);
-            frame.image(image.clone(), Rect::new(pen.x, pen.y - look.picture_top(), width, look.size));
-            return width;
-        }
-        let mut ems = 0.0;
-        let mut placed = Vec::with_capacity(clusters.len());
-        for &cluster in clusters {
-            placed.push((cluster, ems));
-            ems += cluster.advance;
-        }
-        let run = shaped.run(&placed);
-        let metrics = run.font.metrics();
-        let (weight, leans) =
-            if run.font == look.font { look.design } else { (metrics.weight, metrics.is_italic) };
-        let is_too_light = look.weight >= 600 && weight < 600;
-        let embolden = if is_too_light { f32::from(look.weight - 500) / 10_000.0 * look.size } else { 0.0 };
-        let place = Transform::translate(pen.x, pen.y);
-        let transform = if look.italic && !leans { SLANT.then(place) } else { place };
-        let mut paint = look.paint.clone();
-        if let (Paint::Gradient(gradient), Some(back)) = (&mut paint, transform.inverse()) {
-            let gradient = Arc::make_mut(gradient);
-            gradient.transform = gradient.transform.then(back);
-        }
-        let glyphs =
-            run.glyphs.into_iter().map(|glyph| Glyph { at: glyph.at * look.size, ..glyph }).collect();
-        let run = TextRun { font: run.font, size: look.size, paint, embolden, text: run.text, glyphs };
-        frame.push(transform, evenly_faded(run));
-        ems * look.size
+/// Where the next run is drawn.
+#[derive(Clone, Copy)]
+struct Pen {
+    at: Point,
+    /// What each space gains, to justify the line.
+    widening: f32,
+    /// From a cluster's advance to points.
+    scale: f32,
+}
+
+impl HardLine {
+    fn ends_in_ink(&self) -> bool {
+        !self.shaped.text.ends_with(|last: char| last.is_whitespace() || last == SOFT_HYPHEN)
+    }
+}
+
+fn length(clusters: &[Cluster]) -> f32 {
+    clusters.iter().fold(0.0, |sum, cluster| sum + cluster.advance)
+}
+
+fn is_space(shaped: &Shaped, cluster: &Cluster) -> bool {
+    match shaped.text.as_bytes()[cluster.text.clone()] {
+        [only] => only == b' ',
+        _ => shaped.text[cluster.text.clone()].trim().is_empty(),
     }
 }
 
@@ -259,26 +268,88 @@ fn evenly_faded(mut run: TextRun) -> Content {
     }
 }
 
-impl Look {
+impl<'a> Look<'a> {
+    pub(super) fn new(
+        span: &'a Span,
+        font: &Font,
+        design: Option<(u16, bool)>,
+        hyphen: Option<Shaped>,
+    ) -> Self {
+        Self { style: &span.style, inline: span.inline.as_ref(), font: font.clone(), design, hyphen }
+    }
+
     /// How far above the baseline a picture starts, so that it is centred on the capitals.
     fn picture_top(&self) -> f32 {
-        (1.0 + self.font.metrics().cap_height) / 2.0 * self.size
+        (1.0 + self.font.metrics().cap_height) / 2.0 * self.style.size
     }
 
     /// The room that the span takes above and below the baseline.
     fn reach(&self, leading: f32) -> (f32, f32) {
-        if self.picture.is_some() {
-            return (self.picture_top(), self.size - self.picture_top());
+        let size = self.style.size;
+        if self.inline.is_some() {
+            return (self.picture_top(), size - self.picture_top());
         }
+        let leading = self.style.leading.unwrap_or(leading);
         let metrics = self.font.metrics();
         let above = (leading + metrics.ascent - metrics.descent) / 2.0;
-        (above * self.size, (leading - above) * self.size)
+        (above * size, (leading - above) * size)
+    }
+
+    /// Draws clusters of this span that share a font and direction, and returns their width.
+    fn draw(&self, frame: &mut Frame, shaped: &Shaped, clusters: &[Cluster], pen: Pen) -> f32 {
+        let SpanStyle { size, weight, italic, .. } = *self.style;
+        if let Some(inline) = self.inline {
+            let corner = Transform::translate(pen.at.x, pen.at.y - self.picture_top());
+            frame.append(inline.frame.clone(), Transform::scale(size).then(corner));
+            return clusters[0].advance;
+        }
+        let (left, right) = (&clusters[0].text, &clusters[clusters.len() - 1].text);
+        let text = left.start.min(right.start)..left.end.max(right.end);
+        let mut glyphs = Vec::with_capacity(clusters.len());
+        let mut x = 0.0;
+        for cluster in clusters {
+            for &(id, at) in shaped.glyphs_of(cluster) {
+                let own = cluster.text.start - text.start..cluster.text.end - text.start;
+                glyphs.push(Glyph { id, at: at * size + Point::new(x, 0.0), text: own });
+            }
+            x += cluster.advance * pen.scale;
+            if pen.widening > 0.0 && is_space(shaped, cluster) {
+                x += pen.widening;
+            }
+        }
+        if self.style.is_underlined {
+            let line = Rect::new(pen.at.x, pen.at.y + UNDERLINE.0 * size, x, UNDERLINE.1 * size);
+            frame.fill(Path::rect(line), self.style.paint.clone());
+        }
+
+        let font = shaped.font_of(&clusters[0]).clone();
+        let design = self.design.filter(|_| font == self.font);
+        let design = design.unwrap_or((font.metrics().weight, font.metrics().is_italic));
+        let (thickening, slant) = imitation(design, (weight, italic));
+        let transform = slant.then(Transform::translate(pen.at.x, pen.at.y));
+        let mut paint = self.style.paint.clone();
+        if let Paint::Gradient(gradient) = &mut paint
+            && let Some(back) = transform.inverse()
+        {
+            let gradient = Arc::make_mut(gradient);
+            gradient.transform = gradient.transform.then(back);
+        }
+        let run = TextRun {
+            font,
+            size,
+            paint,
+            embolden: thickening * size,
+            text: shaped.text[text].into(),
+            glyphs,
+        };
+        frame.push(transform, evenly_faded(run));
+        x
     }
 }
 
 fn words(shaped: &Shaped) -> Vec<Word> {
     let clusters = &shaped.clusters;
-    let mut words = Vec::new();
+    let mut words = Vec::with_capacity(clusters.len() / 4);
     let mut start = 0;
     for (at, _) in linebreaks(&shaped.text) {
         let end = start + clusters[start..].iter().take_while(|cluster| cluster.text.start < at).count();
@@ -286,8 +357,8 @@ fn words(shaped: &Shaped) -> Vec<Word> {
         if end == start || clusters[end - 1].text.end > at {
             continue;
         }
-        let is_space = |cluster: &&Cluster| shaped.text[cluster.text.clone()].trim().is_empty();
-        let inked_end = end - clusters[start..end].iter().rev().take_while(is_space).count();
+        let spaces = clusters[start..end].iter().rev().take_while(|cluster| is_space(shaped, cluster));
+        let inked_end = end - spaces.count();
         let is_hyphenated = inked_end > start && shaped.text[..at].ends_with(SOFT_HYPHEN);
         words.push(Word { clusters: start..end, inked_end, is_hyphenated });
         start = end;

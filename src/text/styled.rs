@@ -1,90 +1,40 @@
 //! Choosing the fonts for styled spans, and shaping them.
 
+use std::borrow::Cow;
 use std::ops::Range;
 
 use unicode_bidi::{BidiInfo, Level};
 
-use super::family::Font;
+use super::family::{Font, Variant};
 use super::shaped::{Grapheme, Role, Shaped};
+use super::span::{Family, Span};
 use super::spans::{HardLine, Look, ShapedSpans};
-use super::typeface::Figures;
+use super::typeface::Typeface;
 use super::typesetter::Typesetter;
 use crate::base::characters::{SOFT_HYPHEN, levels, tidied};
 use crate::base::error::Result;
-use crate::frame::{Image, Paint};
 
 /// What stands for a picture in the text, where lines may break on either side of it.
 const OBJECT: &str = "\u{fffc}";
-
-/// The font that a span asks for.
-#[derive(Debug, Clone)]
-pub(crate) enum Family {
-    /// The typesetter's own choice.
-    Default,
-    Named(String),
-    Exact(Font),
-}
-
-/// A stretch of text in one style, or a picture one em tall.
-#[derive(Debug, Clone)]
-pub(crate) struct Span {
-    pub(crate) text: String,
-    pub(crate) picture: Option<Image>,
-    pub(crate) family: Family,
-    pub(crate) weight: u16,
-    pub(crate) italic: bool,
-    pub(crate) size: f32,
-    pub(crate) paint: Paint,
-    pub(crate) figures: Figures,
-}
 
 /// The part of a span that is on one line, by the span's index.
 type Piece = (usize, Range<usize>);
 
 impl Typesetter {
     /// Shapes `spans`. Each line runs `right_to_left` or not, or else as its first letter does.
-    pub(crate) fn spans(&self, spans: &[Span], right_to_left: Option<bool>) -> Result<ShapedSpans> {
-        let font_of = |span: &Span| match &span.family {
-            Family::Default => Ok(None),
-            Family::Named(name) => self.family(name, span.weight, span.italic).map(Some),
-            Family::Exact(font) => Ok(Some(font.clone())),
-        };
-        let fonts: Vec<Option<Font>> = spans.iter().map(font_of).collect::<Result<_>>()?;
-        let shape = |text: &str, pieces: &[Piece], levels: &[Level]| {
-            let mut graphemes = Vec::new();
-            for (index, range) in pieces {
-                self.add_graphemes(
-                    text,
-                    range,
-                    *index,
-                    &spans[*index],
-                    fonts[*index].as_ref(),
-                    &mut graphemes,
-                )?;
-            }
-            Shaped::new(text, &graphemes, levels)
-        };
-
+    pub(crate) fn spans<'a>(
+        &self,
+        spans: &'a [Span],
+        right_to_left: Option<bool>,
+    ) -> Result<ShapedSpans<'a>> {
+        let fonts = self.fonts_of(spans)?;
+        let styled = Styled { typesetter: self, spans, fonts: &fonts };
         let mut looks = Vec::with_capacity(spans.len());
         for (index, (span, font)) in spans.iter().zip(&fonts).enumerate() {
-            let face =
-                font.as_ref().map_or_else(|| self.first_face(span.weight), |font| font.face.at(span.weight));
-            let metrics = face.font().metrics();
-            let design = match font {
-                Some(font) if face.font().variation().is_none() => (font.weight(), font.is_italic()),
-                _ => (metrics.weight, metrics.is_italic),
-            };
-            let has_hyphens = span.text.contains(SOFT_HYPHEN);
-            looks.push(Look {
-                size: span.size,
-                paint: span.paint.clone(),
-                weight: span.weight,
-                italic: span.italic,
-                font: face.font().clone(),
-                design,
-                picture: span.picture.clone(),
-                hyphen: has_hyphens.then(|| shape("-", &[(index, 0..1)], &[])).transpose()?,
-            });
+            let has_hyphens = !span.text.is_ascii() && span.text.contains(SOFT_HYPHEN);
+            let hyphen = has_hyphens.then(|| styled.shape("-", &[(index, 0..1)], &[])).transpose()?;
+            let design = font.as_ref().map(|font| font.at_weight(span.style.weight).1);
+            looks.push(Look::new(span, styled.face(index).font(), design, hyphen));
         }
         let mut lines = Vec::new();
         for (text, pieces) in hard_lines(spans) {
@@ -94,35 +44,75 @@ impl Typesetter {
                     (BidiInfo::new(&text, Some(base)).levels, is_right_to_left)
                 }
                 None => {
-                    (levels(&text), unicode_bidi::get_base_direction(&*text) == unicode_bidi::Direction::Rtl)
+                    let levels = levels(&text);
+                    let is_right_to_left = !levels.is_empty()
+                        && unicode_bidi::get_base_direction(&*text) == unicode_bidi::Direction::Rtl;
+                    (levels, is_right_to_left)
                 }
             };
-            let shaped = shape(&text, &pieces, &levels)?;
+            let by_words = if levels.is_empty() { styled.shape_by_words(&text, &pieces) } else { None };
+            let shaped = by_words.map_or_else(|| styled.shape(&text, &pieces, &levels), Ok)?;
             lines.push(HardLine { shaped, is_right_to_left, span: pieces[0].0 });
         }
         Ok(ShapedSpans::new(looks, lines))
     }
 
-    fn add_graphemes<'a>(
-        &'a self,
-        text: &str,
-        range: &Range<usize>,
-        index: usize,
-        span: &Span,
-        font: Option<&'a Font>,
-        graphemes: &mut Vec<Grapheme<'a>>,
-    ) -> Result<()> {
-        let role = Role { span: index, figures: span.figures, is_picture: span.picture.is_some() };
-        if role.is_picture {
-            graphemes.push(Grapheme { text: range.clone(), face: self.first_face(span.weight), role });
-            return Ok(());
+    fn fonts_of<'a>(&self, spans: &'a [Span]) -> Result<Vec<Option<Cow<'a, Font>>>> {
+        let font_of = |Span { style, .. }: &'a Span| match &style.family {
+            Family::Default => Ok(None),
+            Family::Named(name) => {
+                self.family(name, Variant::new(style.weight, style.italic)).map(|font| Some(Cow::Owned(font)))
+            }
+            Family::Exact(font) => Ok(Some(Cow::Borrowed(font))),
+        };
+        spans.iter().map(font_of).collect()
+    }
+}
+
+/// Spans, and the font that each asks for.
+struct Styled<'a> {
+    typesetter: &'a Typesetter,
+    spans: &'a [Span],
+    fonts: &'a [Option<Cow<'a, Font>>],
+}
+
+impl Styled<'_> {
+    /// The font that is tried first for the span with this index.
+    fn face(&self, index: usize) -> &Typeface {
+        let weight = self.spans[index].style.weight;
+        self.fonts[index]
+            .as_ref()
+            .map_or_else(|| self.typesetter.first_face(weight), |font| font.face.at(weight))
+    }
+
+    fn role(&self, index: usize) -> Role {
+        let span = &self.spans[index];
+        Role { span: index, figures: span.style.figures, is_picture: span.inline.is_some() }
+    }
+
+    fn whole(&self, (index, range): &Piece) -> Grapheme<'_> {
+        Grapheme { text: range.clone(), face: self.face(*index), role: self.role(*index) }
+    }
+
+    fn shape_by_words(&self, text: &str, pieces: &[Piece]) -> Option<Shaped> {
+        Shaped::of_words(text, pieces.iter().map(|piece| self.whole(piece)))
+    }
+
+    fn shape(&self, text: &str, pieces: &[Piece], levels: &[Level]) -> Result<Shaped> {
+        let mut graphemes = Vec::new();
+        for piece @ (index, range) in pieces {
+            let role = self.role(*index);
+            if role.is_picture {
+                graphemes.push(self.whole(piece));
+                continue;
+            }
+            let weight = self.spans[*index].style.weight;
+            for grapheme in self.typesetter.choose(&text[range.clone()], weight, Some(self.face(*index)))? {
+                let text = range.start + grapheme.text.start..range.start + grapheme.text.end;
+                graphemes.push(Grapheme { text, role, ..grapheme });
+            }
         }
-        let preferred = font.map(|font| font.face.at(span.weight));
-        for grapheme in self.choose(&text[range.clone()], span.weight, preferred)? {
-            let text = range.start + grapheme.text.start..range.start + grapheme.text.end;
-            graphemes.push(Grapheme { text, role, ..grapheme });
-        }
-        Ok(())
+        Shaped::new(text, &graphemes, levels)
     }
 }
 
@@ -130,7 +120,7 @@ impl Typesetter {
 fn hard_lines(spans: &[Span]) -> Vec<(String, Vec<Piece>)> {
     let mut lines: Vec<(String, Vec<Piece>)> = Vec::new();
     for (index, span) in spans.iter().enumerate() {
-        let whole = if span.picture.is_some() { OBJECT.into() } else { tidied(&span.text, '\n') };
+        let whole = if span.inline.is_some() { OBJECT.into() } else { tidied(&span.text, '\n') };
         for (place, part) in whole.split('\n').enumerate() {
             if place > 0 || lines.is_empty() {
                 lines.push(Default::default());
@@ -142,4 +132,39 @@ fn hard_lines(spans: &[Span]) -> Vec<(String, Vec<Piece>)> {
         }
     }
     lines
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::text::SpanStyle;
+
+    proptest! {
+        #![proptest_config(ProptestConfig { cases: 64, rng_seed: proptest::test_runner::RngSeed::Fixed(1), ..Default::default() })]
+
+        #[test]
+        fn words_from_the_cache_lie_where_shaping_the_whole_line_puts_them(
+            text in "(A|V|T|y|office|fi|é|1,234|7|\\.|'|-| | |  ){0,24}",
+            family in prop::sample::select(&["Roboto", "Old Standard", "Courier Prime", "League Spartan"]),
+        ) {
+            let typesetter = Typesetter::new();
+            let style = SpanStyle { family: Family::Named(family.into()), ..SpanStyle::new(10.0) };
+            let spans = [Span { text: text.clone(), inline: None, style: style.into() }];
+            let fonts = typesetter.fonts_of(&spans).unwrap();
+            let styled = Styled { typesetter: &typesetter, spans: &spans, fonts: &fonts };
+            let pieces = [(0, 0..text.len())];
+            let glyphs = |shaped: Shaped| shaped.whole_line().runs.into_iter().flat_map(|run| run.glyphs).collect::<Vec<_>>();
+            let plain = glyphs(styled.shape(&text, &pieces, &[]).unwrap());
+            // The second time, every word is known.
+            for _ in 0..2 {
+                let fast = glyphs(styled.shape_by_words(&text, &pieces).unwrap());
+                prop_assert_eq!(fast.len(), plain.len());
+                for (fast, plain) in fast.iter().zip(&plain) {
+                    prop_assert!((fast.id, &fast.text) == (plain.id, &plain.text) && (fast.at - plain.at).length() < 1e-4);
+                }
+            }
+        }
+    }
 }

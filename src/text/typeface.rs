@@ -5,8 +5,10 @@ use std::sync::{Arc, LazyLock, OnceLock, PoisonError, RwLock};
 
 use harfrust::{Buffer, Direction, Feature, ShapeOptions, ShapePlan, ShaperFont, Tag};
 use unicode_script::Script;
+use unicode_segmentation::UnicodeSegmentation;
 
-use crate::base::characters::{can_spell, drawn, is_formatting, is_skin_tone, steers_shaping};
+use super::word_cache::{Output, ShapedWord, WordCache};
+use crate::base::characters::{can_spell, drawn, is_formatting, is_skin_tone, script_of, steers_shaping};
 use crate::frame::{Font, Point};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
@@ -66,6 +68,8 @@ struct Prepared {
     instances: [OnceLock<Option<Typeface>>; 9],
     tables: OnceLock<Option<harfrust::Font>>,
     plans: RwLock<Vec<(Writing, Arc<ShapePlan>)>>,
+    /// By [`Figures`].
+    words: [OnceLock<Box<WordCache>>; 2],
 }
 
 /// What a shaping plan depends on besides the font.
@@ -74,15 +78,6 @@ struct Writing {
     script: Script,
     right_to_left: bool,
     wants_tabular: bool,
-}
-
-/// A glyph as the shaper gives it, in ems.
-pub(super) struct Output {
-    pub(super) id: u16,
-    /// Where its cluster starts in the text.
-    pub(super) cluster: usize,
-    pub(super) offset: Point,
-    pub(super) advance: f32,
 }
 
 impl Typeface {
@@ -184,6 +179,37 @@ impl Typeface {
             glyphs.push(Output { id, cluster, offset, advance });
         }
         Some(glyphs)
+    }
+
+    /// As [`Self::shape`] from left to right, but a word at a time, and each word once. `None` unless the
+    /// font has every letter, and each word is in one script.
+    pub(super) fn shape_words(
+        &self,
+        text: &str,
+        range: Range<usize>,
+        figures: Figures,
+    ) -> Option<Vec<Output>> {
+        let words = self.prepared.words[figures as usize].get_or_init(Box::default);
+        words.glyphs(text, range, |word, follows_space| self.shape_word(word, follows_space, figures))
+    }
+
+    fn shape_word(&self, word: &str, follows_space: bool, figures: Figures) -> Option<ShapedWord> {
+        let mut script = None;
+        for grapheme in word.graphemes(true) {
+            let own = script_of(grapheme);
+            if !self.covers(grapheme) || own.is_some_and(|own| *script.get_or_insert(own) != own) {
+                return None;
+            }
+        }
+        let mut glyphs = self.shape(word, 0..word.len(), script.unwrap_or(Script::Latin), false, figures)?;
+        let mut kerning = 0.0;
+        if follows_space {
+            // A mark or a ligature may have joined the space to what follows.
+            let [space, Output { cluster: 1, .. }, ..] = glyphs[..] else { return None };
+            kerning = space.advance - self.font.advance(space.id);
+            glyphs.remove(0);
+        }
+        Some(ShapedWord { kerning, glyphs })
     }
 
     /// Whether the font's ordinary digits are all one width.

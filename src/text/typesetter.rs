@@ -7,7 +7,7 @@ use fontdb::Database;
 use unicode_segmentation::UnicodeSegmentation;
 
 use super::fallback::FallbackFonts;
-use super::family::Font;
+use super::family::{Font, Variant};
 use super::file::{FontFile, OpenFont};
 use super::line::{Line, Run};
 use super::paragraph::Paragraph;
@@ -78,19 +78,17 @@ impl Typesetter {
         self.user.iter().map(|font| Font::new(font.face.clone())).chain(self.added.iter().cloned())
     }
 
-    /// The font of the family `name` that is nearest to a weight and slant.
-    pub(super) fn family(&self, name: &str, weight: u16, italic: bool) -> Result<Font> {
-        let installed = || {
-            self.system.get_or_init(FallbackFonts::system).family(name).map(|face| Font::new(face.clone()))
-        };
-        let found = Font::nearest(
-            self.fonts().filter(|font| font.family().eq_ignore_ascii_case(name)),
-            weight,
-            italic,
-        )
-        .or_else(|| Font::bundled(name, weight, italic))
-        .or_else(|| Font::nearest(installed(), weight, italic));
-        found.ok_or_else(|| {
+    /// The font with the name `name` that is nearest to `variant`, if there is one.
+    pub(super) fn find(&self, name: &str, variant: Variant) -> Option<Font> {
+        let installed = || self.system.get_or_init(FallbackFonts::system).find_named(name, variant);
+        Font::nearest(self.fonts(), name, variant)
+            .or_else(|| Font::bundled(name, variant.weight, variant.italic))
+            .or_else(|| installed().cloned().map(Font::new))
+    }
+
+    /// As [`Self::find`], where it is an error if there is none.
+    pub(super) fn family(&self, name: &str, variant: Variant) -> Result<Font> {
+        self.find(name, variant).ok_or_else(|| {
             let added = self.fonts().map(|font| font.family().to_lowercase());
             let known: BTreeSet<String> =
                 added.chain(Font::bundled_families().map(str::to_lowercase)).collect();

@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use dauber::draw::{
     Align, Color, Document, Font, Frame, Gradient, Group, Image, Path, Point, Rect, Size, Stamps, Stroke,
-    Style, Text, Transform, Typesetter,
+    Text, TextStyle, Transform, Typesetter,
 };
 use dauber::{Dpi, Error, ErrorKind, MemoryFiles, Result};
 use hayro::hayro_syntax::Pdf;
@@ -48,7 +48,7 @@ fn pages<'a>(count: u64, frame: impl Fn(u64) -> Result<Frame> + Send + Sync + 'a
         .unwrap()
 }
 
-fn lettered(typesetter: &Typesetter, words: &str, style: &Style) -> Result<Frame> {
+fn lettered(typesetter: &Typesetter, words: &str, style: &TextStyle) -> Result<Frame> {
     let mut frame = Frame::new();
     frame.text(typesetter.set(&Text::new().span(words, style))?, Point::new(10.0, 10.0));
     Ok(frame)
@@ -100,7 +100,7 @@ fn the_scenes_look_as_they_did() {
     let sheet = Document::new(size, 1, Stamps::new(), |_, page| {
         for (index, (name, frame)) in scenes.iter().enumerate() {
             let mut frame = frame.clone();
-            let caption = Text::new().span(name, &Style::new(10.0)).width(SIDE).align(Align::Center);
+            let caption = Text::new().span(name, &TextStyle::new(10.0)).width(SIDE).align(Align::Center);
             frame.text(Typesetter::new().set(&caption)?, Point::new(0.0, SIDE));
             page.draw(frame.transformed(Transform::translate(
                 (index % 9) as f32 * SIDE,
@@ -175,7 +175,7 @@ fn the_bytes_are_the_same_on_any_number_of_threads() {
     let document = pages(300, |index| {
         let letters: String =
             (0..3).filter_map(|step| char::from_u32(0xC0 + (index * 7 + step) as u32 % 180)).collect();
-        let style = Style::new(20.0).weight(if index % 50 < 40 { 400 } else { 700 });
+        let style = TextStyle::new(20.0).weight(if index % 50 < 40 { 400 } else { 700 });
         let mut frame = lettered(&typesetter, &letters, &style)?;
         let own = Image::from_rgba(1, 1, vec![index as u8, 0, 0, 255])?;
         frame.group(Group::new(showing(if index % 9 == 8 { &shared } else { &own })).opacity(0.5));
@@ -202,14 +202,14 @@ fn a_pdf_holds_what_its_pages_use_once_and_nothing_else() {
     let used = Image::from_bytes(photo()).unwrap();
     let mut stamps = Stamps::new();
     stamps.add(showing(&Image::from_rgba(1, 1, vec![9; 4]).unwrap())).unwrap();
-    stamps.add(lettered(&typesetter, "unused", &Style::new(9.0).family("Lobster")).unwrap()).unwrap();
+    stamps.add(lettered(&typesetter, "unused", &TextStyle::new(9.0).family("Lobster")).unwrap()).unwrap();
     let stamp = stamps.add(showing(&used)).unwrap();
     let document = Document::new(PAGE, 40, stamps, |_, page| {
         page.stamp(stamp, Point::ZERO);
         page.draw(showing(&used));
         // A font is the same font however often it is parsed.
         let font = Font::from_bytes(std::fs::read("tests/fonts/hebrew.ttf").unwrap(), 0)?;
-        page.draw(lettered(&typesetter, "שלום", &Style::new(9.0).font(&font))?);
+        page.draw(lettered(&typesetter, "שלום", &TextStyle::new(9.0).font(&font))?);
         Ok(())
     });
     let bytes = pdf(&document.unwrap());
@@ -343,9 +343,9 @@ fn every_impossible_number_is_an_error() {
             );
             assert!(pages(1, |_| Ok(frame.clone())).write_pdf(Vec::new()).is_err());
         }
-        let text = || Text::new().span("a", &Style::new(9.0));
+        let text = || Text::new().span("a", &TextStyle::new(9.0));
         for text in [
-            text().span("b", &Style::new(bad)),
+            text().span("b", &TextStyle::new(bad)),
             text().width(bad),
             text().leading(bad),
             text().fit(Size::new(9.0, bad)),
@@ -405,10 +405,10 @@ fn other_misuse_is_an_error_that_says_what_it_was() {
         (Image::from_rgba(0, 2, Vec::new()).unwrap_err(), "cannot be 0 x 2"),
         (Image::from_bytes(b"GIF".to_vec()).unwrap_err(), "is not a PNG"),
         (Font::from_bytes(b"font".to_vec(), 0).unwrap_err(), "not a font"),
-        (set(Text::new().span("a", &Style::new(9.0).family("Lobstr"))), "no font family \"Lobstr\""),
-        (set(Text::new().span("東", &Style::new(9.0))), "no font has"),
-        (set(Text::new().span("a".repeat(1 << 20), &Style::new(9.0))), "limit of 1,000,000 bytes"),
-        (set(Text::new().span("a".repeat(99), &Style::new(9.0)).fit(BOX.size())), "does not fit 80 x 80"),
+        (set(Text::new().span("a", &TextStyle::new(9.0).family("Lobstr"))), "no font family \"Lobstr\""),
+        (set(Text::new().span("東", &TextStyle::new(9.0))), "no font has"),
+        (set(Text::new().span("a".repeat(1 << 20), &TextStyle::new(9.0))), "limit of 1,000,000 bytes"),
+        (set(Text::new().span("a".repeat(99), &TextStyle::new(9.0)).fit(BOX.size())), "does not fit 80 x 80"),
     ];
     for (error, words) in cases {
         assert!(error.message().contains(words) && error.hint().is_some(), "{error} lacks {words}");

@@ -2,7 +2,7 @@
 
 use dauber::draw::{
     Align, BlendMode, Color, Document, Frame, Gradient, Group, Image, LineCap, LineJoin, MaskKind, Paint,
-    Path, Point, Rect, Size, Spread, Stamps, Stroke, Style, Text, Transform, Typesetter,
+    Path, Point, Rect, Size, Spread, Stamps, Stroke, Text, TextStyle, Transform, Typesetter,
 };
 
 pub const SIDE: f32 = 96.0;
@@ -197,7 +197,7 @@ fn texts() -> Vec<Scene> {
         frame.text(Typesetter::new().set(&text.fit(ALL.size())).unwrap(), ALL.origin());
         frame
     };
-    let plain = Style::new(15.0);
+    let plain = TextStyle::new(15.0);
     let spans = || {
         (Text::new().span("Pay ", &plain).image(&ramp(|_| 255), &plain))
             .span(" to ", &plain)
@@ -206,8 +206,8 @@ fn texts() -> Vec<Scene> {
             .span("cards", &plain.clone().family("Lobster").size(22.0).paint(BLUE))
     };
     let rainbow = Gradient::linear(Point::ZERO, Point::new(80.0, 80.0)).stop(0.2, RED).stop(0.8, BLUE);
-    let heavy = Style::new(36.0).family("League Spartan");
-    let thickened = Style::new(40.0).family("GNU Typewriter").weight(900).paint(BLUE.with_alpha(150));
+    let heavy = TextStyle::new(36.0).family("League Spartan");
+    let thickened = TextStyle::new(40.0).family("GNU Typewriter").weight(900).paint(BLUE.with_alpha(150));
     named([
         ("spans", set(spans())),
         ("centred", set(spans().align(Align::Center).leading(1.6))),
