@@ -37,18 +37,25 @@ pub mod golden;
 #[cfg(feature = "internals")]
 #[doc(hidden)]
 pub mod internals;
+#[cfg(feature = "cli")]
+mod merge;
 mod paper;
 mod pdf;
 mod picture;
 mod ransom;
 mod raster;
 pub mod sprite;
+#[cfg(feature = "cli")]
+mod svg;
 mod table;
+#[cfg(feature = "cli")]
+mod template;
 mod text;
 
 pub use base::error::{Error, ErrorKind, Result};
 pub use bingo::card::{HeadingStyle, Style};
 pub use bingo::deck::Game;
-pub use bingo::job::{Card, Cell, Job, JobOptions, Order, Plan, Sheets};
+pub use bingo::job::{Card, Cell, Job, JobOptions, Plan, Sheets};
 pub use files::{DiskFiles, FileKind, Files, MemoryFiles, ReadSeek};
+pub use paper::Order;
 pub use raster::Dpi;

@@ -77,6 +77,51 @@ fn all_that_the_drawing_api_draws_renders_without_a_warning() {
     check_silence(&sandbox, "scenes.pdf", &[(1, document.page_count() as u32)]);
 }
 
+#[test]
+fn merged_cards_render_without_a_warning_and_their_text_copies() {
+    let sandbox = with_inputs();
+    for kind in ["cards", "tickets", "badges", "certificates", "labels", "flash-cards"] {
+        let command =
+            sandbox.json(&format!("new {kind}"))["command"].as_str().unwrap().replace("dauber ", "");
+        sandbox.silent(&command);
+        check_silence(&sandbox, &format!("{kind}/{kind}.pdf"), &[(1, 1)]);
+    }
+    let text = tool(&sandbox, "pdftotext -raw certificates/certificates.pdf -");
+    for words in ["is presented to", "The Garden Club", "one thousand books", "14 March 2027"] {
+        assert!(text.contains(words), "{words} is not in {text}");
+    }
+    assert_eq!(tool(&sandbox, "pdfimages -list cards/cards.pdf").lines().count(), 2, "only its heading");
+
+    std::fs::copy("tests/fixtures/svg/features.svg", sandbox.path("features.svg")).unwrap();
+    sandbox.silent("merge features.svg --paper card --bleed 3mm --cmyk -o features.pdf");
+    check_silence(&sandbox, "features.pdf", &[(1, 1)]);
+    let text = tool(&sandbox, "pdftotext -raw features.pdf -");
+    assert!(text.contains("Plain and bold") && text.contains("Outlined"), "{text}");
+}
+
+#[test]
+fn zbar_reads_every_code_back() {
+    let sandbox = Sandbox::new();
+    let read = |file: &str| {
+        let mut codes: Vec<String> =
+            tool(&sandbox, &format!("zbarimg -q --nodbus --raw {file}")).lines().map(String::from).collect();
+        codes.sort();
+        codes
+    };
+    sandbox.ok("new tickets");
+    sandbox.ok("merge tickets/template.svg --numbers 4996-5000 -o tickets.pdf");
+    tool(&sandbox, "pdftoppm -r 200 -png -singlefile tickets.pdf sheet");
+    assert_eq!(
+        read("sheet.png"),
+        (4996..=5000).map(|number| format!("https://example.org/raffle/{number}")).collect::<Vec<_>>()
+    );
+    sandbox.ok("new badges");
+    sandbox.ok("merge badges/template.svg badges/data.csv -o each");
+    for (index, row) in sandbox.text("badges/data.csv").lines().skip(1).enumerate() {
+        assert_eq!(read(&format!("each/card-000{}.png", index + 1)), [row.rsplit(',').next().unwrap()]);
+    }
+}
+
 /// Checks the file, and renders each range of its pages in every viewer.
 fn check_silence(sandbox: &Sandbox, pdf: &str, ranges: &[(u32, u32)]) {
     tool(sandbox, &format!("qpdf --check {pdf}"));

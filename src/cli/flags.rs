@@ -1,4 +1,4 @@
-//! The command line's names for what the library's messages mention.
+//! The command line's names for what the library's messages mention, and flags that commands share.
 
 use crate::base::message::{Mention, Message};
 
@@ -14,4 +14,16 @@ pub(super) fn with_flags(message: &Message) -> String {
         Mention::StripListing => "`dauber faces --game 90 --cards 6`".into(),
         Mention::SpriteOverlay => "dauber sprite check --overlay".into(),
     })
+}
+
+/// Fits the paper flags to a command with no job file to override: a switch takes no value, and the
+/// usual paper follows the locale.
+pub(super) fn without_a_job_file(arg: clap::Arg) -> clap::Arg {
+    match arg.get_id().as_str() {
+        "paper" => {
+            arg.help("letter, a4, legal, a3, a5, tabloid, or a size [default: letter or a4, by locale]")
+        }
+        "landscape" | "crop_marks" => arg.num_args(0).require_equals(false).value_name(None),
+        _ => arg,
+    }
 }

@@ -9,6 +9,8 @@ mod flags;
 mod job_args;
 mod locale;
 mod manual;
+mod merge;
+mod new;
 mod odds;
 mod outcome;
 mod patterns;
@@ -22,6 +24,7 @@ mod sprite;
 mod standard_input;
 mod verify;
 mod viewer;
+mod watch;
 
 use std::ffi::OsString;
 use std::process::ExitCode;
@@ -38,6 +41,7 @@ use outcome::Outcome;
 #[command(before_help = "Examples:
   dauber print -o bingo.pdf                  3,780 cards on 630 Legal sheets
   dauber print --words list.txt              30 word cards for a class
+  dauber merge card.svg cards.csv            your own design, a card for each row
   dauber verify bingo.job.toml --face 4 --called B7,I22,N35,G50,O61")]
 struct Cli {
     #[command(subcommand)]
@@ -71,6 +75,10 @@ enum Command {
     Plan(plan::Args),
     /// List a job's cards as CSV or JSON
     Faces(faces::Args),
+    /// Make cards, tickets, badges or labels from an SVG and a table
+    Merge(merge::Args),
+    /// Write a template and a table to start from
+    New(new::Args),
     /// Make, audit and import card files
     Deck(deck::Args),
     /// Set text as a ransom note
@@ -113,13 +121,18 @@ pub fn main() -> ExitCode {
 
 fn run(cli: Cli, console: Console) -> Result<Outcome> {
     crate::base::simd::check_cap()?;
-    signals::stop_cleanly(matches!(cli.command, Command::Call(_)));
+    signals::stop_cleanly(matches!(
+        cli.command,
+        Command::Call(_) | Command::Merge(merge::Args { watch: true, .. })
+    ));
     start_threads(cli.general.threads)?;
     match cli.command {
         Command::Print(args) => print::run(args, console),
         Command::Preview(args) => preview::run(args, console),
         Command::Plan(args) => plan::run(args, console),
         Command::Faces(args) => faces::run(args, console),
+        Command::Merge(args) => merge::run(&args, console),
+        Command::New(args) => new::run(args, console),
         Command::Deck(args) => deck::run(args, console),
         Command::Ransom(args) => ransom::run(args, console),
         Command::Sprite(args) => sprite::run(args, console),

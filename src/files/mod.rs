@@ -4,6 +4,8 @@ mod disk;
 pub(crate) mod encoding;
 mod memory;
 pub(crate) mod output;
+#[cfg(feature = "cli")]
+mod recorder;
 mod shared;
 mod source;
 
@@ -12,6 +14,8 @@ pub use disk::DiskFiles;
 #[cfg(feature = "cli")]
 pub(crate) use disk::real_path;
 pub use memory::MemoryFiles;
+#[cfg(feature = "cli")]
+pub(crate) use recorder::Recorder;
 pub(crate) use shared::SharedFiles;
 #[cfg(feature = "cli")]
 pub(crate) use source::read_stream;

@@ -28,7 +28,7 @@ use crate::sprite::counts::Counts;
 use crate::sprite::{Sheet, names};
 
 /// The value, after checking that a refusal is fit to show on a terminal.
-fn accepted<T>(result: Result<T>) -> Option<T> {
+pub(super) fn accepted<T>(result: Result<T>) -> Option<T> {
     let check = |error: &crate::Error| {
         let shown = format!("{error}\n{}", error.hint().unwrap_or_default());
         assert!(!error.message().is_empty() && shown.len() < 5_000, "{shown}");

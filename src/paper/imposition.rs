@@ -1,5 +1,7 @@
 //! Laying cards of one size out on a sheet, with crop marks and bleed.
 
+#[cfg(feature = "cli")]
+use super::labels::LabelSheet;
 use crate::base::error::{Error, Result};
 use crate::base::message::message;
 use crate::base::wording::{counted, grouped};
@@ -78,6 +80,8 @@ pub(crate) struct Imposition {
     pub(crate) scale: f32,
     /// A card as it is cut.
     card: Size,
+    /// Between columns, and between rows.
+    gutter: Size,
     /// The outer cuts.
     block: Rect,
 }
@@ -134,21 +138,70 @@ impl Imposition {
         }
     }
 
-    fn of_grid(setup: SheetSetup, card: Size, (columns, rows): (u64, u64), scale: f32) -> Self {
+    /// Room for `count` cards at their true size, or as large as they can be if that is smaller.
+    #[cfg(feature = "cli")]
+    pub(crate) fn never_enlarged(setup: SheetSetup, card: Size, count: u64) -> Result<Self> {
+        let (columns, rows) = setup.capacity(card);
+        let grids = (1..=columns.min(count)).rev().map(|columns| (columns, count.div_ceil(columns)));
+        match grids.filter(|grid| grid.1 <= rows).min_by_key(|grid| grid.0 * grid.1) {
+            Some(grid) => Ok(Self::of_grid(setup, card, grid, 1.0)),
+            None => Self::scaled_to_fit(setup, card, count, 1),
+        }
+    }
+
+    /// A `grid` of cards on paper that just holds them, with their bleed, marks and margin.
+    #[cfg(feature = "cli")]
+    pub(crate) fn snug(setup: SheetSetup, card: Size, grid: (u64, u64)) -> Self {
+        let edge = setup.room().x;
+        let paper = Self::of_grid(setup, card, grid, 1.0).block.inset(-edge).size();
+        Self::of_grid(SheetSetup { paper, ..setup }, card, grid, 1.0)
+    }
+
+    #[cfg(feature = "cli")]
+    pub(crate) fn of_labels(sheet: LabelSheet, paper: Size) -> Self {
+        let gutter = Size::new(sheet.column_gap, sheet.row_gap);
+        Self::centred(SheetSetup::plain(paper), sheet.label, sheet.grid, gutter)
+    }
+
+    fn of_grid(setup: SheetSetup, card: Size, grid: (u64, u64), scale: f32) -> Self {
         let card = Size::new(card.width * scale, card.height * scale);
-        let span = |side: f32, count: u64| side * count as f32 + setup.gutter() * (count - 1) as f32;
-        let (width, height) = (span(card.width, columns), span(card.height, rows));
+        Self { scale, ..Self::centred(setup, card, grid, Size::new(setup.gutter(), setup.gutter())) }
+    }
+
+    fn centred(setup: SheetSetup, card: Size, (columns, rows): (u64, u64), gutter: Size) -> Self {
+        let span = |side: f32, gutter: f32, count: u64| side * count as f32 + gutter * (count - 1) as f32;
+        let width = span(card.width, gutter.width, columns);
+        let height = span(card.height, gutter.height, rows);
         let block =
             Rect::new((setup.paper.width - width) / 2.0, (setup.paper.height - height) / 2.0, width, height);
-        Self { setup, columns, rows, scale, card, block }
+        Self { setup, columns, rows, scale: 1.0, card, gutter, block }
     }
 
     /// Where the card in `slot` is cut.
     pub(crate) fn slot(&self, slot: u64) -> Rect {
-        let (column, row, gutter) = (slot / self.rows, slot % self.rows, self.setup.gutter());
-        let step =
-            Point::new(column as f32 * (self.card.width + gutter), row as f32 * (self.card.height + gutter));
-        Rect::at(self.block.origin() + step, self.card)
+        let x = (slot / self.rows) as f32 * (self.card.width + self.gutter.width);
+        let y = (slot % self.rows) as f32 * (self.card.height + self.gutter.height);
+        Rect::at(self.block.origin() + Point::new(x, y), self.card)
+    }
+
+    /// As [`Self::slot`], for a `place` that counts across each row in turn.
+    #[cfg(feature = "cli")]
+    pub(crate) fn across(&self, place: u64) -> Rect {
+        self.slot(place % self.columns * self.rows + place / self.columns)
+    }
+
+    #[cfg(feature = "cli")]
+    pub(crate) fn per_sheet(&self) -> u64 {
+        self.columns * self.rows
+    }
+
+    /// How many cards the paper would hold on its side, if that is more.
+    #[cfg(feature = "cli")]
+    pub(crate) fn more_if_turned(&self) -> Option<u64> {
+        let (columns, rows) =
+            SheetSetup { paper: self.setup.paper.turned(), ..self.setup }.capacity(self.card);
+        Some(columns * rows)
+            .filter(|&count| count > self.per_sheet() && self.setup.paper.width < self.setup.paper.height)
     }
 
     /// The crop marks, to be drawn over the cards.

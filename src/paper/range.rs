@@ -1,4 +1,4 @@
-//! Ranges of sheets as people type them.
+//! Ranges of sheets and rows as people type them.
 
 use std::ops::Bound;
 
@@ -7,6 +7,11 @@ use crate::base::wording::quoted;
 
 /// Reads `7`, `41-42`, `600-` or `all`.
 pub(crate) fn parse_sheet_range(text: &str) -> Result<(Bound<u64>, Bound<u64>)> {
+    parse_range(text, "sheets")
+}
+
+/// As [`parse_sheet_range`], for a range of other `things`.
+pub(crate) fn parse_range(text: &str, things: &str) -> Result<(Bound<u64>, Bound<u64>)> {
     let range = text.trim().to_lowercase().replace("..", "-").replace('–', "-");
     let bound = |number: &str| match number.trim() {
         "" => Some(Bound::Unbounded),
@@ -18,7 +23,7 @@ pub(crate) fn parse_sheet_range(text: &str) -> Result<(Bound<u64>, Bound<u64>)> 
         None => bound(&range).zip(bound(&range)),
     };
     ends.filter(|_| !matches!(range.as_str(), "" | "-")).ok_or_else(|| {
-        Error::new(format!("{} is not a range of sheets", quoted(text)))
+        Error::new(format!("{} is not a range of {things}", quoted(text)))
             .with_hint("write it like 7, 41-42, 600- or all")
     })
 }

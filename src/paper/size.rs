@@ -7,7 +7,7 @@ use crate::base::parsed::Parsed;
 use crate::base::wording::{quoted, suggestion};
 use crate::frame::{Pt, Size};
 
-const MM: f32 = 72.0 / 25.4;
+pub(super) const MM: f32 = 72.0 / 25.4;
 /// The largest page that PDF viewers must accept: 200 inches.
 const LONGEST: f32 = 14_400.0;
 const UNITS: [(&str, f32); 7] = [

@@ -6,7 +6,7 @@ use crate::base::error::Result;
 use crate::base::message::{Message, message};
 use crate::base::wording::{counted, quoted};
 
-const SEPARATORS: [char; 4] = ['\t', ';', ',', '|'];
+pub(super) const SEPARATORS: [char; 4] = ['\t', ';', ',', '|'];
 /// How many records are looked at to find the separator.
 const SAMPLE: usize = 200;
 
@@ -68,7 +68,7 @@ fn usual_width(sample: &[Record]) -> Option<(usize, usize)> {
 }
 
 /// The separator that splits the most records into the same number of fields, if enough agree.
-fn separator(text: &str, expect: Expect) -> Option<char> {
+pub(super) fn separator(text: &str, expect: Expect) -> Option<char> {
     let agreeing = |separator: char| {
         let sample = sample(Records { rest: text, line: 1, separator });
         let split = || sample.iter().filter(|record| record.fields.len() > 1);

@@ -38,7 +38,7 @@ fn help_starts_from_examples_and_a_mistyped_flag_gets_a_suggestion() {
     let sandbox = Sandbox::new();
     for command in [
         "", "print", "preview", "plan", "faces", "deck", "ransom", "sprite", "diff", "patterns", "verify",
-        "call", "odds",
+        "call", "odds", "merge", "new",
     ] {
         assert!(sandbox.ok(&format!("{command} --help")).stdout.starts_with("Examples:"), "{command}");
     }

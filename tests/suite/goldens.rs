@@ -5,7 +5,8 @@ use dauber::golden::Golden;
 use crate::sandbox::Sandbox;
 
 /// Each folder of `golden/` belongs to one test, which also looks for orphans in it.
-const FOLDERS: [&str; 8] = ["cards", "draw", "lists", "play", "ransom", "sheets", "sprite", "text"];
+const FOLDERS: [&str; 10] =
+    ["cards", "draw", "lists", "play", "ransom", "sheets", "sprite", "starters", "svg", "text"];
 
 /// Compares `images` with `golden/FOLDER`, which must hold exactly those.
 pub fn check_folder(folder: &str, images: &[(&str, Vec<u8>)]) {

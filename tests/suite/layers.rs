@@ -7,11 +7,12 @@ use syn::visit::{self, Visit};
 use syn::{Attribute, Item, UseTree, Visibility};
 
 /// From the top, as in docs/architecture.md. A folder uses none of its own row.
-const LAYERS: [&[&str]; 9] = [
+const LAYERS: [&[&str]; 10] = [
     &["internals"],
     &["cli"],
-    &["bingo", "sprite", "golden"],
-    &["paper", "table", "ransom"],
+    &["bingo", "merge", "sprite", "golden"],
+    &["template"],
+    &["paper", "table", "svg", "ransom"],
     &["draw"],
     &["pdf", "raster", "text"],
     &["picture", "deflate"],
@@ -19,7 +20,7 @@ const LAYERS: [&[&str]; 9] = [
     &["base"],
 ];
 /// These draw as any other program would have to.
-const PUBLIC_API_ONLY: [&str; 3] = ["ransom", "sprite::print", "sprite::artwork"];
+const PUBLIC_API_ONLY: [&str; 4] = ["ransom", "template", "sprite::print", "sprite::artwork"];
 const ENGINE: [&str; 6] = ["frame", "text", "pdf", "raster", "picture", "draw::export"];
 
 /// The segments of a path. A module's are those after `crate`.

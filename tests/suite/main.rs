@@ -12,6 +12,7 @@ mod library;
 mod limits;
 mod list_formats;
 mod lists;
+mod merge;
 mod outputs;
 mod paper;
 mod play;

@@ -9,7 +9,7 @@ use crate::sandbox::Sandbox;
 
 const WORDS: [&str; 9] = ["ant", "bee", "cat", "dog", "eel", "fox", "gnu", "hen", "owl"];
 
-fn zip<N: AsRef<str>, T: AsRef<[u8]>>(parts: impl IntoIterator<Item = (N, T)>) -> Vec<u8> {
+pub fn zip<N: AsRef<str>, T: AsRef<[u8]>>(parts: impl IntoIterator<Item = (N, T)>) -> Vec<u8> {
     let mut writer = ZipWriter::new(Cursor::new(Vec::new()));
     for (name, text) in parts {
         writer.start_file(name.as_ref(), SimpleFileOptions::default()).unwrap();
@@ -24,7 +24,7 @@ fn link(id: &str, kind: &str, target: &str) -> String {
 }
 
 /// A workbook of sheets, each with its attributes and its XML. `settings` go in the main part.
-fn xlsx(sheets: &[(&str, &str)], settings: &str) -> Vec<u8> {
+pub fn xlsx(sheets: &[(&str, &str)], settings: &str) -> Vec<u8> {
     let mut parts = Vec::new();
     let mut tabs = String::new();
     let mut links = link("s", "sharedStrings", "sharedStrings.xml") + &link("f", "styles", "styles.xml");

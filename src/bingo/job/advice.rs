@@ -1,10 +1,10 @@
 //! What to tell someone before a job that is valid but may not be what they want.
 
 use super::Job;
-use super::order::Order;
 use crate::base::error::Error;
 use crate::base::message::message;
 use crate::base::wording::{counted, grouped};
+use crate::paper::Order;
 
 impl Job {
     /// Things that could waste paper, each with a way out.

@@ -169,7 +169,7 @@ impl Job {
     /// In books order, the pages of a book and how many books lie side by side.
     pub(crate) fn book_shape(&self) -> Option<(u64, u64)> {
         let arrangement = &self.arrangement;
-        (arrangement.order == super::Order::Books)
+        (arrangement.order == crate::paper::Order::Books)
             .then(|| (arrangement.book_length, arrangement.books_per_sheet(&self.schedule)))
     }
 }

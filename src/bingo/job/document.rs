@@ -3,8 +3,8 @@
 use std::ops::Range;
 
 use super::Job;
-use super::order::Order;
 use crate::frame::{Bookmark, Document, PageLabel, Point, StampId, Stamps};
+use crate::paper::Order;
 
 /// No viewer's list of contents is of use beyond this.
 const MOST_BOOKMARKS: usize = 2_000;

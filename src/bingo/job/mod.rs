@@ -38,7 +38,6 @@ pub use listing::{Card, Cell};
 pub use options::JobOptions;
 #[cfg(feature = "cli")]
 pub(crate) use options::Options;
-pub use order::Order;
 #[cfg(feature = "cli")]
 pub(crate) use print_run::PrintRun;
 pub use sheets::Sheets;

@@ -10,7 +10,6 @@ use std::str::FromStr;
 use clap::builder::BoolishValueParser;
 use serde::{Serialize, Serializer};
 
-use super::order::Order;
 use super::recorded::Recorded;
 use crate::base::error::{Error, Result};
 use crate::base::parsed::Parsed;
@@ -19,6 +18,7 @@ use crate::base::parsed::Switch;
 use crate::base::wording::quoted;
 use crate::bingo::card::{HeadingStyle, Style};
 use crate::bingo::deck::Game;
+use crate::paper::Order;
 use crate::paper::{CuttingOptions, PaperOptions};
 use crate::text::FontFile;
 

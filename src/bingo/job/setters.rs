@@ -3,12 +3,12 @@
 use std::path::PathBuf;
 
 use super::options::JobOptions;
-use super::order::Order;
 use super::recorded::Recorded;
 use crate::base::wording::name_of;
 use crate::bingo::card::{HeadingStyle, Style};
 use crate::bingo::deck::Game;
 use crate::files::{Files, SharedFiles};
+use crate::paper::Order;
 
 macro_rules! setters {
     ($($(#[$doc:meta])* $name:ident: $kind:ty => $($group:ident).+;)*) => {

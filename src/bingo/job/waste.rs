@@ -1,11 +1,12 @@
 //! Warnings of paper that a job would waste: on cards that nobody asked for, or on empty slots.
 
 use super::Job;
-use super::order::{Arrangement, Order};
+use super::order::Arrangement;
 use crate::base::error::Error;
 use crate::base::message::message;
 use crate::base::wording::{counted, grouped};
 use crate::paper::Imposition;
+use crate::paper::Order;
 
 impl Job {
     /// The cards on the fullest sheet.

@@ -9,12 +9,13 @@ use super::opening::{SheetArgs, check_format, named_after, odd_size, sparing};
 use crate::base::error::{Error, Result};
 use crate::base::wording::{counted, file_size};
 use crate::cli::console::Console;
+use crate::cli::flags::without_a_job_file;
 use crate::cli::locale::home_paper;
 use crate::cli::outcome::Outcome;
 use crate::cli::viewer;
 use crate::files::output::shown;
 use crate::frame::Size;
-use crate::paper::{CuttingOptions, Flip, Imposition, PaperOptions, SheetSetup, card_size};
+use crate::paper::{CuttingOptions, DuplexOptions, Imposition, PaperOptions, card_size};
 use crate::sprite::Card;
 use crate::sprite::artwork::picture_area;
 use crate::sprite::print::Printing;
@@ -22,18 +23,12 @@ use crate::sprite::print::Printing;
 /// Below this, single pixels show on a card in the hand.
 const LOW_DPI: f32 = 200.0;
 
-#[derive(Clone, Copy, clap::ValueEnum)]
-enum Edge {
-    Long,
-    Short,
-}
-
 #[derive(clap::Args)]
 #[command(before_help = "Examples:
   dauber sprite print cards.png -o cards.pdf
   dauber sprite print cards/ --back cards/back.png
   dauber sprite print cards.png --size bridge --back back.png --bleed 3mm --crop-marks")]
-#[command(mut_args(fit_paper_flags))]
+#[command(mut_args(|arg| needing_a_back(without_a_job_file(arg))))]
 pub(super) struct PrintArgs {
     /// A picture of cards, or a folder with a picture of each
     #[arg(value_name = "SHEET|DIR")]
@@ -54,16 +49,6 @@ pub(super) struct PrintArgs {
     /// Print on both sides, with this back: a picture, or a card's name or COLUMN,ROW
     #[arg(long, value_name = "FILE|CARD", help_heading = "Cards")]
     back: Option<PathBuf>,
-    /// The edge that the printer turns the paper over
-    #[arg(
-        long,
-        value_name = "EDGE",
-        default_value = "long",
-        requires = "back",
-        ignore_case = true,
-        help_heading = "Cards"
-    )]
-    flip: Edge,
     /// Give colours as press inks
     #[arg(long, help_heading = "Cards")]
     cmyk: bool,
@@ -72,20 +57,15 @@ pub(super) struct PrintArgs {
     paper: PaperOptions,
     #[command(flatten)]
     cutting: CuttingOptions,
+    #[command(flatten)]
+    duplex: DuplexOptions,
 
     #[command(flatten)]
     grid: SheetArgs,
 }
 
-/// No job file is overridden here, so a switch takes no value. The usual paper follows the locale.
-fn fit_paper_flags(arg: clap::Arg) -> clap::Arg {
-    match arg.get_id().as_str() {
-        "paper" => {
-            arg.help("letter, a4, legal, a3, a5, tabloid, or a size [default: letter or a4, by locale]")
-        }
-        "landscape" | "crop_marks" => arg.num_args(0).require_equals(false).value_name(None),
-        _ => arg,
-    }
+fn needing_a_back(arg: clap::Arg) -> clap::Arg {
+    if matches!(arg.get_id().as_str(), "flip" | "back_offset") { arg.requires("back") } else { arg }
 }
 
 /// Warns of what would spoil the print of `cards`, and returns their lowest resolution.
@@ -122,6 +102,7 @@ pub(super) fn print(args: PrintArgs, console: Console) -> Result<Outcome> {
     check_format(&path, "pdf")?;
     let paper = args.paper.paper_or(home_paper())?;
     let setup = args.cutting.setup(paper.size, |error, option| error.within(format_args!("--{option}")))?;
+    let backing = args.duplex.backing(paper.size)?;
     let Deck { fronts, back } = Deck::open(&args.input, &args.grid, args.back.as_deref(), console)?;
     let outputs = sparing(&args.input, &fronts, args.back.as_deref());
     if let Some(message) = odd_size(&fronts) {
@@ -133,12 +114,8 @@ pub(super) fn print(args: PrintArgs, console: Console) -> Result<Outcome> {
     let size = card_size(&args.size, wide * 2 > fronts.len())?;
     let imposition = Imposition::at_true_size(setup, size)?;
 
-    let (across, down) = SheetSetup { paper: setup.paper.turned(), ..setup }.capacity(size);
-    if args.paper.landscape.is_none()
-        && across * down > imposition.columns * imposition.rows
-        && setup.paper.width < setup.paper.height
-    {
-        console.say(format!("With --landscape, a sheet would hold {}.", counted(across * down, "card")));
+    if let Some(count) = imposition.more_if_turned().filter(|_| args.paper.landscape.is_none()) {
+        console.say(format!("With --landscape, a sheet would hold {}.", counted(count, "card")));
     }
 
     let dpi = advise(&fronts, "the fronts", size, args.stretch, console);
@@ -146,11 +123,7 @@ pub(super) fn print(args: PrintArgs, console: Console) -> Result<Outcome> {
         back.as_ref().map(|back| advise(std::slice::from_ref(back), "the back", size, args.stretch, console));
     setup.thin_margin().iter().for_each(|warning| console.warn(warning));
 
-    let (flip, edge) = match args.flip {
-        Edge::Long => (Flip::LongEdge, "long"),
-        Edge::Short => (Flip::ShortEdge, "short"),
-    };
-    let printing = Printing { imposition, fronts, back, flip, stretch: args.stretch };
+    let printing = Printing { imposition, fronts, back, backing, stretch: args.stretch };
     let title = args.input.file_stem().unwrap_or_default().to_string_lossy();
     let document = printing.document()?.title(title).cmyk(args.cmyk);
     let bytes = document.export().add_pdf(&outputs, &path)?;
@@ -158,11 +131,7 @@ pub(super) fn print(args: PrintArgs, console: Console) -> Result<Outcome> {
 
     let cards = counted(printing.fronts.len() as u64, "card");
     let sheets = counted(printing.sheets(), &format!("{} sheet", paper.title()));
-    let sides = if back_dpi.is_some() {
-        format!(", on both sides, flipped on the {edge} edge")
-    } else {
-        String::new()
-    };
+    let sides = if back_dpi.is_some() { format!(", {}", args.duplex.advice()) } else { String::new() };
     let text = format!(
         "Wrote {}: {cards} on {sheets}, {}\nPrint at actual size{sides}.",
         shown(&path).display(),
@@ -170,7 +139,7 @@ pub(super) fn print(args: PrintArgs, console: Console) -> Result<Outcome> {
     );
     let json = json!({
         "cards": printing.fronts.len(), "sheets": printing.sheets(), "pages": document.page_count(),
-        "per_sheet": printing.per_sheet(), "dpi": dpi, "back_dpi": back_dpi, "file": path.to_string_lossy(), "bytes": bytes,
+        "per_sheet": printing.imposition.per_sheet(), "dpi": dpi, "back_dpi": back_dpi, "file": path.to_string_lossy(), "bytes": bytes,
     });
     console.summary(text, &json)?;
     if args.open {

@@ -55,6 +55,8 @@ struct Pending {
     steps: Vec<Step>,
     taken: BTreeSet<PathBuf>,
     conditions: Vec<Condition>,
+    /// The files that will make way.
+    replaced: Vec<PathBuf>,
 }
 
 impl Outputs {
@@ -129,6 +131,17 @@ impl Outputs {
         commit::commit(&pending.steps, || pending.conditions.iter().try_for_each(|condition| condition()))
     }
 
+    /// As [`Outputs::commit`], for a run that learns its `inputs` as it goes.
+    #[cfg(feature = "cli")]
+    pub(crate) fn commit_sparing(self, inputs: impl FnOnce() -> Vec<PathBuf>) -> Result<()> {
+        let replaced = std::mem::take(&mut self.pending().replaced);
+        if !replaced.is_empty() {
+            let guard = Self::sparing(inputs());
+            replaced.iter().try_for_each(|path| guard.check_replaceable(path, None))?;
+        }
+        self.commit()
+    }
+
     fn add<T>(
         &self,
         path: &Path,
@@ -174,6 +187,7 @@ impl Outputs {
 
     /// Checks that the file at `path` may make way for one of `kind`.
     fn check_replaceable(&self, path: &Path, kind: Option<Stored>) -> Result<()> {
+        self.pending().replaced.push(path.into());
         let found = Stored::at(path);
         // A job's own record is both read and written when options change it.
         let is_new_record = found == Some(Stored::Record) && kind == found;
@@ -227,13 +241,16 @@ pub(crate) struct Folder<'a> {
 }
 
 impl Folder<'_> {
-    /// Adds the file `name`, whose bytes `fill` writes.
+    /// Adds the file `name`, whose bytes `fill` writes. The name may start with that of a new folder.
     pub(crate) fn write<T>(&self, name: &str, fill: impl FnOnce(&mut File) -> io::Result<T>) -> Result<T> {
         let path = self.name.join(name);
         if self.is_used && path.is_file() {
             self.outputs.check_replaceable(&path, None)?;
         }
         let write = || {
+            if let Some((inner, _)) = name.rsplit_once('/') {
+                fs::create_dir_all(self.staged.join(inner))?;
+            }
             let mut file = File::create(self.staged.join(name))?;
             let value = fill(&mut file)?;
             close(file)?;

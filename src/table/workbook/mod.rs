@@ -13,7 +13,7 @@ mod xml;
 
 use self::archive::Archive;
 use self::faults::not_a_spreadsheet;
-use self::sheets::Sheets;
+use self::sheets::{Sheets, Sink};
 use super::cells::Table;
 use crate::base::error::Result;
 use crate::base::message::Message;
@@ -26,8 +26,13 @@ pub(crate) fn is_workbook(bytes: &[u8]) -> bool {
 /// Reads a workbook. Whatever was left out, or may not read as the sheet shows it, gets a note.
 pub(crate) fn read(bytes: &[u8], notes: &mut Vec<Message>) -> Result<Table> {
     let mut table = Table::default();
-    let mut add = |row, column, text: &str| table.add(row, column, text);
-    let mut sheets = Sheets::new(&mut add);
+    read_cells(bytes, &mut |row, column, text| table.add(row, column, text), notes)?;
+    Ok(table)
+}
+
+/// As [`read`], but gives each cell to `sink` as it stands.
+pub(super) fn read_cells(bytes: &[u8], sink: Sink, notes: &mut Vec<Message>) -> Result<()> {
+    let mut sheets = Sheets::new(sink);
     let mut archive = Archive::open(bytes)?;
     if archive.has("content.xml") {
         ods::read(&mut archive, &mut sheets)?;
@@ -37,5 +42,5 @@ pub(crate) fn read(bytes: &[u8], notes: &mut Vec<Message>) -> Result<Table> {
         xlsx::read(&mut archive, &mut sheets)?;
     }
     notes.extend(sheets.notes()?.into_iter().map(Message::from));
-    Ok(table)
+    Ok(())
 }

@@ -9,7 +9,7 @@ use crate::base::wording::{FEW, counted, first_few, grouped, quoted, some_of};
 use crate::table::cells::is_error_value;
 
 /// Takes each cell that shows: its row from 1, its column from 0, and its text.
-pub(super) type Sink<'a> = &'a mut dyn FnMut(u64, usize, &str) -> Result<()>;
+pub(in crate::table) type Sink<'a> = &'a mut dyn FnMut(u64, usize, &str) -> Result<()>;
 
 /// What a cell holds.
 pub(super) enum Content<'a> {

@@ -1,0 +1,22 @@
+//! Cards from a template and a table: which there are, what each shows, and the files that they go to.
+
+mod arrangement;
+mod cards;
+mod designs;
+mod images;
+mod job;
+mod layout;
+mod names;
+mod numbers;
+mod options;
+mod print;
+mod sheets;
+mod side;
+pub(crate) mod starters;
+mod tabletop;
+mod write;
+
+pub(crate) use job::Merge;
+pub(crate) use options::Options;
+pub(crate) use sheets::{Progress, Written};
+pub(crate) use write::write;

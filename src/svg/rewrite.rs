@@ -1,0 +1,426 @@
+//! Writing the source again for usvg, with marks in place of its fields, pictures and flowed text.
+//!
+//! No cell of a table ever enters the source.
+
+use std::borrow::Cow;
+use std::fmt::Write;
+
+use percent_encoding::percent_decode_str;
+use quick_xml::escape::escape;
+use usvg::roxmltree::{NS_XML_URI, Node};
+
+use super::artwork::Aspect;
+use super::assets::Assets;
+use super::fields::{FieldId, Fields, Subject, Use};
+use super::flow::{self, Case, Flow, LINE_END, Paragraph, Wrapping};
+use super::left_out::{is_drawn, losses};
+use super::paint::parse_color;
+use super::slots::{Link, Slot, SlotKind, Slots};
+use super::source::{Source, names, tag, text_of};
+use super::style::{Styles, href};
+
+const COLOR_PROPERTIES: [&str; 4] = ["fill", "stroke", "stop-color", "color"];
+const SHAPES: [&str; 7] = ["rect", "circle", "ellipse", "path", "polygon", "polyline", "line"];
+/// What these hold shows only if something refers to it.
+const DEFINITIONS: [&str; 6] = ["defs", "symbol", "pattern", "marker", "mask", "filter"];
+
+pub(super) struct Rewriter<'a> {
+    source: &'a Source,
+    styles: &'a Styles<'a>,
+    assets: &'a Assets,
+    fields: &'a mut dyn Fields,
+    out: String,
+    slots: Slots,
+}
+
+/// What an element takes from those around it.
+#[derive(Clone, Copy, Default)]
+struct Context {
+    is_hidden: bool,
+    is_definition: bool,
+    /// A field that colours every shape inside.
+    color: Option<FieldId>,
+}
+
+/// The state of the text that is being written.
+#[derive(Default)]
+struct Writing {
+    flow: Flow,
+    /// Whether the last of the flow's paragraphs is still open.
+    is_in_paragraph: bool,
+    /// Inside an element that a field replaces, the token until it has been written, and then nothing.
+    replacement: Option<String>,
+    has_field: bool,
+}
+
+impl<'a> Rewriter<'a> {
+    pub(super) fn rewrite(
+        source: &'a Source,
+        root: Node<'a, 'a>,
+        styles: &'a Styles<'a>,
+        assets: &'a Assets,
+        fields: &'a mut dyn Fields,
+    ) -> (String, Slots) {
+        let mut rewriter =
+            Self { source, styles, assets, fields, out: String::new(), slots: Slots::default() };
+        rewriter.element(root, Context::default());
+        (rewriter.out, rewriter.slots)
+    }
+
+    fn element(&mut self, node: Node<'a, 'a>, mut context: Context) {
+        let Some(name) = tag(node) else { return };
+        let named = self.named(node, name, context);
+        let switch = ["display", "visibility"].into_iter().filter_map(|name| self.styles.own(node, name));
+        let switch = match named {
+            Some(Use::Shown(field)) => Some(field),
+            _ => switch.filter_map(|value| self.fields.value(value)).next(),
+        };
+        context.is_hidden |= switch.is_none() && self.styles.own(node, "display") == Some("none");
+        context.is_definition |= DEFINITIONS.contains(&name);
+        self.report(node, context);
+        if !is_drawn(name) {
+            return;
+        }
+        let mut style = String::new();
+        if let Some(Use::Color(field)) = named {
+            context.color = Some(field);
+        }
+        if let Some(field) = context.color.filter(|_| SHAPES.contains(&name) || name == "stop") {
+            style += &self.colored(node, field);
+        }
+        if let Some(field) = switch {
+            style += ";display:inline !important;visibility:visible !important";
+            self.open_slot(node, SlotKind::Shown(field), context);
+        }
+        match (name, named) {
+            ("text" | "flowRoot", named) => self.text(node, named, &style, context),
+            ("image", Some(Use::Picture(field))) => self.image(node, Some(field), &style, context),
+            ("image" | "feImage", _) => self.image(node, None, &style, context),
+            ("style", _) => {
+                let sheet = self.with_tints(&text_of(node));
+                self.open(node, name, &style, |_| true);
+                _ = write!(self.out, ">{}</style>", escape(&sheet));
+            }
+            (_, Some(Use::Picture(field))) => {
+                self.open_slot(node, SlotKind::Shape(field), context);
+                self.open(node, name, &format!("{style};fill:#000 !important"), |_| true);
+                self.out += "/></g>";
+            }
+            _ => {
+                self.open(node, name, &style, |_| true);
+                self.out.push('>');
+                node.children().for_each(|child| self.element(child, context));
+                _ = write!(self.out, "</{name}>");
+            }
+        }
+        if switch.is_some() {
+            self.out += "</g>";
+        }
+    }
+
+    /// What the names of an element make of it. A group around one text or image only lends it its own.
+    fn named(&mut self, node: Node<'a, 'a>, name: &str, context: Context) -> Option<Use> {
+        let lends = |group: Node| {
+            let mut children = group.children().filter_map(tag).filter(|name| is_drawn(name));
+            tag(group) == Some("g")
+                && matches!((children.next(), children.next()), (Some("text" | "flowRoot" | "image"), None))
+        };
+        let is_clip = node.parent().and_then(tag) == Some("clipPath");
+        let text;
+        let subject = match name {
+            "text" | "flowRoot" | "tspan" | "flowPara" | "flowSpan" | "textPath" => {
+                text = text_of(node);
+                Subject::Text(&text)
+            }
+            "image" => Subject::Image,
+            "stop" => Subject::Shape,
+            _ if context.is_definition || is_clip => return None,
+            "g" | "use" | "a" if !lends(node) => Subject::Group,
+            _ if SHAPES.contains(&name) => Subject::Shape,
+            _ => return None,
+        };
+        let lender = node.parent().filter(|&parent| lends(parent));
+        let names: Vec<&str> = names(node).chain(lender.into_iter().flat_map(names)).collect();
+        self.fields.named(&names, subject).filter(|found| name != "stop" || matches!(found, Use::Color(_)))
+    }
+
+    /// Tells of what is lost of an element, and of tokens in it that are no fields.
+    fn report(&mut self, node: Node<'a, 'a>, context: Context) {
+        if context.is_hidden {
+            return;
+        }
+        let line = self.source.line_of(node);
+        // A definition that is lost is reported where it is used.
+        let mut lost = if context.is_definition && !tag(node).is_some_and(is_drawn) {
+            Vec::new()
+        } else {
+            losses(self.styles, node)
+        };
+        if matches!(tag(node), Some("text" | "flowRoot")) {
+            self.fields.check(&text_of(node), line);
+        }
+        let plain = node
+            .attributes()
+            .filter(|attribute| attribute.namespace().is_none() && attribute.name() != "style");
+        let declared =
+            node.attribute("style").unwrap_or_default().split(';').filter_map(|it| it.split_once(':'));
+        let link = href(node).filter(|link| !link.starts_with("data:")).map(|link| ("href", link));
+        for (name, value) in
+            plain.map(|attribute| (attribute.name(), attribute.value())).chain(declared).chain(link)
+        {
+            let name = name.trim();
+            if !value.contains(['{', '%'])
+                || value.starts_with("data:")
+                || name == "id"
+                || name.starts_with(['-'])
+            {
+                continue;
+            }
+            if name.starts_with("data-") || name.starts_with("aria-") {
+                continue;
+            }
+            self.fields.check(value, line);
+            let takes_field =
+                COLOR_PROPERTIES.contains(&name) || matches!(name, "href" | "display" | "visibility");
+            if !takes_field && self.fields.is_in(value) {
+                lost.push(format!(
+                    "the field in {name:.40}, as fields fill only text, pictures, colours and display"
+                ));
+            }
+        }
+        for loss in lost {
+            self.assets.left_out(&self.source.place(line), &loss);
+        }
+    }
+
+    fn slot(&self, node: Node, kind: SlotKind, context: Context) -> Slot {
+        Slot {
+            line: self.source.line_of(node),
+            is_expected: !context.is_hidden && !context.is_definition,
+            kind,
+        }
+    }
+
+    /// Opens the group that marks `node`. It has the same id, so that a clone takes the mark along.
+    fn open_slot(&mut self, node: Node, kind: SlotKind, context: Context) {
+        let opacity = self.slots.add_group(self.slot(node, kind, context));
+        let id = escape(node.attribute("id").unwrap_or_default());
+        _ = write!(self.out, r#"<g id="{id}" style="opacity:{opacity} !important">"#);
+    }
+
+    /// Writes a tag up to its end, with those of its attributes that are `kept`, and more `style`.
+    fn open(&mut self, node: Node<'a, 'a>, name: &str, style: &str, kept: impl Fn(&str) -> bool) {
+        _ = write!(self.out, "<{name}");
+        if node.parent_element().is_none() {
+            self.out += r#" xmlns="http://www.w3.org/2000/svg""#;
+        }
+        for attribute in node.attributes().filter(|attribute| kept(attribute.name())) {
+            let (name, value) = (attribute.name(), attribute.value());
+            match (attribute.namespace(), name) {
+                (Some(NS_XML_URI), "space") => self.attribute("xml:space", value),
+                (Some(_), _) | (_, "style" | "href") => {}
+                _ if COLOR_PROPERTIES.contains(&name) => {
+                    let value = self.with_tint(value);
+                    self.attribute(name, &value);
+                }
+                _ => self.attribute(name, value),
+            }
+        }
+        if let Some(link) = href(node).filter(|_| kept("href")) {
+            self.attribute("href", link);
+        }
+        let own = self.with_tints(node.attribute("style").unwrap_or_default());
+        // What is added goes first, as the parser gives up at the first thing that it cannot read.
+        let style = format!("{};{own}", style.trim_start_matches(';'));
+        if style != ";" {
+            self.attribute("style", style.trim_start_matches(';'));
+        }
+    }
+
+    fn attribute(&mut self, name: &str, value: &str) {
+        _ = write!(self.out, r#" {name}="{}""#, escape(value));
+    }
+
+    fn with_tint<'v>(&mut self, value: &'v str) -> Cow<'v, str> {
+        match self.fields.value(value.trim()) {
+            Some(field) => self.slots.add_tint(field, parse_color(value)).into(),
+            None => value.into(),
+        }
+    }
+
+    /// Declarations or a style sheet, with a mark for each colour that holds a field.
+    fn with_tints(&mut self, mut rest: &str) -> String {
+        let mut marked = String::with_capacity(rest.len());
+        while let Some((before, after)) = rest.split_once(':') {
+            let name = before.trim_end().rsplit(|c: char| !c.is_ascii_alphabetic() && c != '-').next();
+            marked.extend([before, ":"]);
+            rest = after;
+            if name.is_some_and(|name| COLOR_PROPERTIES.contains(&name)) {
+                let mut depth = 0;
+                let end = after.find(|c| {
+                    depth += i32::from(c == '{') - i32::from(c == '}');
+                    depth < 0 || c == ';' || c == '!'
+                });
+                let (value, next) = after.split_at(end.unwrap_or(after.len()));
+                marked += &self.with_tint(value);
+                rest = next;
+            }
+        }
+        marked + rest
+    }
+
+    /// The style that gives a shape the colour of `field`: its fill, or its stroke if it has no fill.
+    fn colored(&mut self, node: Node<'a, 'a>, field: FieldId) -> String {
+        let is_outline = self.styles.inherited(node, "fill") == Some("none") || tag(node) == Some("line");
+        let property = match tag(node) {
+            Some("stop") => "stop-color",
+            _ if is_outline => "stroke",
+            _ => "fill",
+        };
+        let usual = self.styles.inherited(node, property).and_then(parse_color);
+        format!(";{property}:{} !important", self.slots.add_tint(field, usual))
+    }
+
+    fn image(&mut self, node: Node<'a, 'a>, field: Option<FieldId>, style: &str, context: Context) {
+        let name = tag(node).unwrap_or_default();
+        let link = href(node).unwrap_or_default();
+        if link.starts_with('#') && name == "feImage" {
+            self.open(node, name, style, |_| true);
+            self.out += "/>";
+            return;
+        }
+        // Inkscape writes a brace in a link as %7B.
+        let decoded = percent_decode_str(link).decode_utf8_lossy();
+        let in_link = (!link.starts_with("data:"))
+            .then(|| self.fields.value(link).or_else(|| self.fields.value(&decoded)));
+        let link = match in_link.flatten().or(field) {
+            Some(field) => Link::Field(field),
+            // A token that names no column has been reported.
+            None if link.is_empty() || decoded.contains("{{") || link.contains("%VAR_") => return,
+            None => Link::Fixed(link.into()),
+        };
+        let aspect = Aspect::parse(node.attribute("preserveAspectRatio"));
+        let link = self.slots.add_image(self.slot(node, SlotKind::Image(link, aspect), context));
+        self.open(node, name, style, |name| !matches!(name, "href" | "preserveAspectRatio"));
+        _ = write!(self.out, r#" href="{link}" preserveAspectRatio="none"/>"#);
+    }
+
+    /// Writes a `text` or a `flowRoot` as a `text`, inside a mark if it has a field or wraps.
+    fn text(&mut self, node: Node<'a, 'a>, named: Option<Use>, style: &str, context: Context) {
+        let (wrapping, shape) = flow::wrapping(self.styles, node);
+        let mut writing = Writing { has_field: self.fields.is_in(&text_of(node)), ..Writing::default() };
+        writing.flow =
+            Flow { wrapping, sample_lines: 1, case: Case::of(self.styles, node), ..Flow::default() };
+        if let Some(Use::Text(token)) = named {
+            let starts_line =
+                |child: &Node| child.has_attribute("y") || child.has_attribute("dy") || is_line(*child);
+            let mut lines: Vec<_> =
+                node.children().filter(starts_line).map(|child| child.attribute("y")).collect();
+            lines.dedup_by(|a, b| a.is_some() && a == b);
+            writing.flow.sample_lines = lines.len().max(1);
+            writing.replacement = Some(token);
+            writing.has_field = true;
+        }
+        let outer = std::mem::take(&mut self.out);
+        self.open(node, "text", style, |_| true);
+        self.out.push('>');
+        self.text_content(node, &mut writing, context);
+        let text = std::mem::replace(&mut self.out, outer) + "</text>";
+        if !writing.has_field && (wrapping == Wrapping::None || text_of(node).trim().is_empty()) {
+            self.out += &text;
+            return;
+        }
+        self.open_slot(node, SlotKind::Text(writing.flow), context);
+        if let Some(shape) = shape {
+            _ = write!(
+                self.out,
+                r#"<g transform="{}">"#,
+                escape(node.attribute("transform").unwrap_or_default())
+            );
+            let plain = "display:inline !important;fill:#000 !important;filter:none !important;clip-path:none !important";
+            self.open(shape, tag(shape).filter(|name| SHAPES.contains(name)).unwrap_or("g"), plain, |name| {
+                name != "id"
+            });
+            self.out += "/></g>";
+        }
+        self.out += &text;
+        self.out += "</g>";
+    }
+
+    fn text_content(&mut self, node: Node<'a, 'a>, writing: &mut Writing, context: Context) {
+        let wraps = writing.flow.wrapping != Wrapping::None;
+        for child in node.children() {
+            if child.is_text() && !matches!(tag(node), Some("flowRoot" | "flowDiv")) {
+                self.words(child.text().unwrap_or_default(), node, writing);
+            }
+            let Some(own) = tag(child) else { continue };
+            let name = match own {
+                "flowPara" | "flowSpan" | "flowDiv" | "flowLine" => "tspan",
+                "tspan" | "textPath" | "tref" | "a" => own,
+                _ => {
+                    self.report(child, context);
+                    continue;
+                }
+            };
+            self.report(child, context);
+            let is_replaced = writing.replacement.is_some();
+            if let Some(Use::Text(token)) = self.named(child, own, context).filter(|_| !is_replaced) {
+                writing.replacement = Some(token);
+                writing.has_field = true;
+            }
+            let is_placing = |name: &str| matches!(name, "x" | "y" | "dx" | "dy" | "rotate");
+            self.open(child, name, "", |name| !wraps || !is_placing(name));
+            self.out.push('>');
+            self.text_content(child, writing, context);
+            let ends_line = matches!(own, "flowPara" | "flowLine") || wraps && is_line(child);
+            if ends_line && !is_replaced && child.next_sibling_element().is_some() {
+                self.end_line(child, writing);
+            }
+            _ = write!(self.out, "</{name}>");
+            if !is_replaced {
+                writing.replacement = None;
+            }
+        }
+        // An element that a field names may have had no words to replace.
+        if writing.replacement.as_ref().is_some_and(|token| !token.is_empty())
+            && text_of(node).trim().is_empty()
+            && tag(node).is_some_and(|name| node.has_attribute("id") || matches!(name, "text" | "flowRoot"))
+        {
+            self.words("?", node, writing);
+        }
+    }
+
+    fn words(&mut self, words: &str, parent: Node<'a, 'a>, writing: &mut Writing) {
+        let words = match &mut writing.replacement {
+            Some(_) if words.trim().is_empty() => return,
+            Some(token) => std::mem::take(token),
+            // The case of a field's text changes with each row.
+            None if writing.has_field => words.into(),
+            None => Case::of(self.styles, parent).apply(words),
+        };
+        let keeps_ends =
+            writing.flow.wrapping != Wrapping::None && flow::keeps_line_ends(self.styles, parent);
+        for (index, line) in words.split(|c| c == LINE_END || keeps_ends && c == '\n').enumerate() {
+            if index > 0 {
+                self.end_line(parent, writing);
+            }
+            if !writing.is_in_paragraph && !line.trim().is_empty() {
+                writing.flow.paragraphs.push(Paragraph::of(self.styles, parent));
+                writing.is_in_paragraph = true;
+            }
+            self.out += &escape(line);
+        }
+    }
+
+    fn end_line(&mut self, node: Node<'a, 'a>, writing: &mut Writing) {
+        if !std::mem::take(&mut writing.is_in_paragraph) {
+            writing.flow.paragraphs.push(Paragraph::of(self.styles, node));
+        }
+        self.out.push(LINE_END);
+    }
+}
+
+/// Whether Inkscape has marked a span as a line that the user typed.
+fn is_line(node: Node) -> bool {
+    node.attributes().any(|attribute| attribute.name() == "role" && attribute.value() == "line")
+}
