@@ -13,7 +13,8 @@ const COLOR_FIELDS: usize = 12;
 /// `bytes`, a whole JPEG whose data stops at its last block, without EXIF, XMP, IPTC, profiles,
 /// comments, thumbnails or trailing data. `None` if some PDF viewer might read it otherwise than we do.
 pub(super) fn without_metadata(bytes: &[u8]) -> Option<Vec<u8>> {
-    let mut bare = START.to_vec();
+    let mut bare = Vec::with_capacity(bytes.len());
+    bare.extend(START);
     let mut seen = [false; 256];
     let mut rest = bytes;
     while let Some((marker, body)) = next_segment(&mut rest) {
@@ -38,8 +39,9 @@ pub(super) fn without_metadata(bytes: &[u8]) -> Option<Vec<u8>> {
             SCAN if seen[usize::from(HUFFMAN_TABLES)] && seen[usize::from(QUANTIZATION_TABLES)] => {
                 add_segment(&mut bare, marker, body);
                 let is_marker =
-                    |pair: &[u8]| pair[0] == 0xFF && !matches!(pair[1], 0x00 | 0xD0..=0xD7 | 0xFF);
-                let (data, after) = rest.split_at(rest.windows(2).position(is_marker).unwrap_or(rest.len()));
+                    |&at: &usize| !matches!(rest.get(at + 1), None | Some(0x00 | 0xD0..=0xD7 | 0xFF));
+                let end = memchr::memchr_iter(0xFF, rest).find(is_marker).unwrap_or(rest.len());
+                let (data, after) = rest.split_at(end);
                 bare.extend_from_slice(data);
                 rest = after;
             }

@@ -37,7 +37,14 @@ pub(super) struct Unit {
     pub(super) blocks: usize,
     pub(super) dc: Codes,
     pub(super) ac: Codes,
+    pub(super) leaps: Option<Box<Leaps>>,
 }
+
+/// By the next [`SHORT_BITS`] bits of a sequential scan: the length of all the AC codes that lie wholly
+/// in them, with their values, and how many coefficients those pass. That count has [`ENDS_BLOCK`] added
+/// if the last code ends the block, and is 64 if the codes must be taken one at a time.
+pub(super) type Leaps = [[u8; 2]; 1 << SHORT_BITS];
+const ENDS_BLOCK: u32 = 128;
 
 /// The length and symbol of each code, by the bits that it begins.
 pub(super) struct Codes {
@@ -59,6 +66,26 @@ impl Codes {
             codes.resize((codes.len() + (1 << (bits - length))).min(1 << bits), [length, symbol]);
         }
         Self { short, long }
+    }
+
+    pub(super) fn leaps(&self) -> Box<Leaps> {
+        Box::new(std::array::from_fn(|bits| {
+            let mut used = 0;
+            let mut passed = 0;
+            while used < SHORT_BITS
+                && passed < 64
+                && let Some(&[length, symbol]) = self.short.get(bits << used & ((1 << SHORT_BITS) - 1))
+                && used + length <= SHORT_BITS
+            {
+                let [run, size] = [symbol >> 4, symbol & 15];
+                used += length + size;
+                if size == 0 && run < 15 {
+                    return [used, passed + ENDS_BLOCK as u8];
+                }
+                passed += run + 1;
+            }
+            [used, if used == 0 { 64 } else { passed.min(64) }]
+        }))
     }
 
     /// The length of the code that `bits` begin with, and the halves of its symbol: a run of zeros,
@@ -85,7 +112,7 @@ impl Bits {
         self.bytes.clear();
         self.at = 0;
         loop {
-            let plain = rest.iter().position(|&byte| byte == 0xFF).unwrap_or(rest.len());
+            let plain = memchr::memchr(0xFF, rest).unwrap_or(rest.len());
             self.bytes.extend_from_slice(&rest[..plain]);
             *rest = &rest[plain..];
             match rest {
@@ -102,11 +129,7 @@ impl Bits {
     /// At least the next 57 bits, from the top down.
     #[inline(always)]
     fn window(&self) -> u64 {
-        let ahead = self.bytes.get(self.at / 8..).unwrap_or_default();
-        let word = ahead.first_chunk().copied();
-        let word =
-            word.unwrap_or_else(|| std::array::from_fn(|index| ahead.get(index).copied().unwrap_or(0)));
-        u64::from_be_bytes(word) << (self.at % 8)
+        window_at(&self.bytes, self.at)
     }
 
     /// The next 16 bits.
@@ -145,6 +168,16 @@ impl Bits {
     fn halves(&self) -> (&[u8], &[u8]) {
         self.bytes.split_at(self.at.div_ceil(8).min(self.bytes.len()))
     }
+}
+
+#[inline(always)]
+fn window_at(bytes: &[u8], at: usize) -> u64 {
+    #[cold]
+    fn near_the_end(bytes: &[u8], start: usize) -> [u8; 8] {
+        std::array::from_fn(|index| bytes.get(start + index).copied().unwrap_or(0))
+    }
+    let word = bytes.get(at / 8..at / 8 + 8).and_then(|word| word.try_into().ok());
+    u64::from_be_bytes(word.unwrap_or_else(|| near_the_end(bytes, at / 8))) << (at % 8)
 }
 
 fn is_zeros(bytes: &[u8]) -> bool {
@@ -272,28 +305,89 @@ fn difference(bits: &mut Bits, unit: &Unit) -> Result<(), Fault> {
     Ok(())
 }
 
+#[inline(always)]
 fn sequential(bits: &mut Bits, unit: &Unit) -> Result<(), Fault> {
     let start = bits.at / 8;
-    difference(bits, unit)?;
-    let mut next = 1;
-    let mut window = bits.window();
-    while next < 64 {
-        // The code is found in what is left of the last window, so as not to wait for the next.
-        let [length, run, size] = unit.ac.find(window)?;
-        window = bits.window() << (length + size);
-        bits.skip(length);
-        if size == 0 && run < 15 {
-            return Ok(());
-        }
-        next += run + 1;
-        if next > 64 && size > 0 {
-            return Err(CORRUPT);
-        }
-        bits.skip(size);
+    let mut at = bits.at;
+    let outcome = pass_block(&bits.bytes, &mut at, unit);
+    bits.at = at;
+    if outcome? == Ending::Code {
+        return Ok(());
     }
     // Zeroed bytes read as a block whose 63 coefficients are all equal, which no picture has.
     match bits.bytes.get(start..bits.at / 8) {
         Some(block) if block.len() >= 2 * 63 / 8 && is_zeros(block) => Err(CORRUPT),
         _ => Ok(()),
+    }
+}
+
+#[derive(PartialEq)]
+enum Ending {
+    /// A code says that the other coefficients are zero.
+    Code,
+    LastCoefficient,
+}
+
+/// Moves `at` past one block of a sequential scan.
+#[inline(always)]
+fn pass_block(bytes: &[u8], at: &mut usize, unit: &Unit) -> Result<Ending, Fault> {
+    // Each code is found in what is left of the last window, so as not to wait for the next.
+    let mut window = window_at(bytes, *at);
+    let [length, _, size] = unit.dc.find(window)?;
+    window <<= length + size;
+    *at += (length + size) as usize;
+    let mut next = 1;
+    while next < 64 {
+        while let Some(leaps) = &unit.leaps {
+            let [length, passed] = leaps[(window >> (64 - SHORT_BITS)) as usize];
+            let after = next + u32::from(passed);
+            if after >= 64 {
+                if (ENDS_BLOCK..ENDS_BLOCK + 64).contains(&after) {
+                    *at += usize::from(length);
+                    return Ok(Ending::Code);
+                }
+                break;
+            }
+            window = window_at(bytes, *at) << length;
+            *at += usize::from(length);
+            next = after;
+        }
+        let [length, run, size] = unit.ac.find(window)?;
+        window = window_at(bytes, *at) << (length + size);
+        *at += length as usize;
+        if size == 0 && run < 15 {
+            return Ok(Ending::Code);
+        }
+        next += run + 1;
+        if next > 64 && size > 0 {
+            return Err(CORRUPT);
+        }
+        *at += size as usize;
+    }
+    Ok(Ending::LastCoefficient)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::base::random::Key;
+
+    #[test]
+    fn leaps_pass_any_bits_as_single_codes_do() {
+        for seed in 0..40 {
+            let mut stream = Key::new(1, "leaps").stream(seed);
+            let mut table = vec![0, 2, 1, 2, 2, 3, 2, 3, 3, 2, 2, 4, 3, 0, 0, 9];
+            table.extend((0..38).map(|_| (stream.word() & stream.word()) as u8));
+            let unit = |leaps| Unit { blocks: 1, dc: Codes::new(&table), ac: Codes::new(&table), leaps };
+            let units = [unit(None), unit(Some(Codes::new(&table).leaps()))];
+            let bytes: Vec<u8> = (0..300).map(|_| stream.word() as u8).collect();
+            for start in 0..8 * bytes.len() {
+                let [single, leaping] = units.each_ref().map(|unit| {
+                    let mut at = start;
+                    (pass_block(&bytes, &mut at, unit), at)
+                });
+                assert!(single == leaping, "seed {seed}, bit {start}");
+            }
+        }
     }
 }
