@@ -3,7 +3,7 @@
 use std::cell::Cell;
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::atomic::{AtomicU64, Ordering};
-use std::sync::{Condvar, Mutex, PoisonError};
+use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 
 use crate::base::error::{Error, Result};
 
@@ -39,7 +39,7 @@ pub(crate) fn for_each<S>(
             }
             if let Err(error) = task(own.get_or_insert_with(&state), index) {
                 next.fetch_max(count, Ordering::Relaxed);
-                let mut failure = failure.lock().unwrap_or_else(PoisonError::into_inner);
+                let mut failure = lock(&failure);
                 if failure.as_ref().is_none_or(|(earlier, _)| index < *earlier) {
                     *failure = Some((index, error));
                 }
@@ -71,27 +71,53 @@ pub(crate) fn in_order<S, T: Send>(
     consume: impl FnMut(T) -> Result<()> + Send,
 ) -> Result<()> {
     let most_waiting = MOST_BYTES_WAITING * rayon::current_num_threads();
-    let queue = Mutex::new(Queue { due: 0, waiting: BTreeMap::new(), bytes: 0, failed: false, consume });
+    let queue = Mutex::new(Queue { due: 0, waiting: BTreeMap::new(), bytes: 0, failed: false, sleepers: 0 });
+    let consume = Mutex::new(consume);
     let moved = Condvar::new();
     for_each(count, state, |own, index| {
         // The others would wait for ever for a task that is never finished.
         let _release = OnDrop(|| {
             if std::thread::panicking() {
-                queue.lock().unwrap_or_else(PoisonError::into_inner).failed = true;
+                lock(&queue).failed = true;
                 moved.notify_all();
             }
         });
-        let result = task(own, index).map(|value| (size_of::<(u64, usize, T)>() + weight(&value), value));
-        let mut queue = queue.lock().unwrap_or_else(PoisonError::into_inner);
-        let result = result.and_then(|value| queue.offer(index, value));
-        queue.failed |= result.is_err();
-        moved.notify_all();
-        drop(
-            moved
-                .wait_while(queue, |queue| !queue.failed && index >= queue.due && queue.bytes > most_waiting),
-        );
-        result
+        let wake = |queue: &Queue<T>| {
+            if queue.sleepers > 0 {
+                moved.notify_all();
+            }
+        };
+        let fail = |error| {
+            lock(&queue).failed = true;
+            moved.notify_all();
+            error
+        };
+        let value = task(own, index).map_err(fail)?;
+        let bytes = size_of::<(u64, usize, T)>() + weight(&value);
+        let mut held = lock(&queue);
+        held.bytes += bytes;
+        held.waiting.insert(index, (bytes, value));
+        // While one thread consumes, the result that is due is out of the queue. So the others leave
+        // theirs and go on, rather than sleep.
+        while let Some((bytes, value)) = held.take_due() {
+            drop(held);
+            let consumed = lock(&consume)(value);
+            consumed.map_err(fail)?;
+            held = lock(&queue);
+            held.bytes -= bytes;
+            held.due += 1;
+            wake(&held);
+        }
+        held.sleepers += 1;
+        let waited =
+            moved.wait_while(held, |queue| !queue.failed && index >= queue.due && queue.bytes > most_waiting);
+        waited.unwrap_or_else(PoisonError::into_inner).sleepers -= 1;
+        Ok(())
     })
+}
+
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 struct OnDrop<F: Fn()>(F);
@@ -102,25 +128,19 @@ impl<F: Fn()> Drop for OnDrop<F> {
     }
 }
 
-struct Queue<T, F> {
+struct Queue<T> {
     due: u64,
     /// Each result, after its size in bytes.
     waiting: BTreeMap<u64, (usize, T)>,
     bytes: usize,
     failed: bool,
-    consume: F,
+    /// The threads that wait for room. Waking none would still be a system call.
+    sleepers: usize,
 }
 
-impl<T, F: FnMut(T) -> Result<()>> Queue<T, F> {
-    fn offer(&mut self, index: u64, weighed: (usize, T)) -> Result<()> {
-        self.bytes += weighed.0;
-        self.waiting.insert(index, weighed);
-        while let Some((bytes, value)) = self.waiting.remove(&self.due) {
-            self.bytes -= bytes;
-            (self.consume)(value)?;
-            self.due += 1;
-        }
-        Ok(())
+impl<T> Queue<T> {
+    fn take_due(&mut self) -> Option<(usize, T)> {
+        self.waiting.remove(&self.due)
     }
 }
 
@@ -155,7 +175,7 @@ impl Turns {
 impl Turn<'_> {
     /// Does `step` after that of each earlier task.
     pub(crate) fn take<T>(self, step: impl FnOnce() -> T) -> T {
-        let mut line = self.turns.line.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut line = lock(&self.turns.line);
         line.waiting += 1;
         let waited = self.turns.moved.wait_while(line, |line| line.due != self.index);
         waited.unwrap_or_else(PoisonError::into_inner).waiting -= 1;
@@ -165,8 +185,7 @@ impl Turn<'_> {
 
 impl Drop for Turn<'_> {
     fn drop(&mut self) {
-        let Line { due, passed, waiting } =
-            &mut *self.turns.line.lock().unwrap_or_else(PoisonError::into_inner);
+        let Line { due, passed, waiting } = &mut *lock(&self.turns.line);
         passed.insert(self.index);
         while passed.remove(due) {
             *due += 1;

@@ -146,9 +146,11 @@ fn run(cli: Cli, console: Console) -> Result<Outcome> {
     }
 }
 
+/// Makes this thread one of a pool, which all its parallel work then goes to. Building the global pool
+/// instead would wait for each thread to start.
 fn start_threads(count: Option<u16>) -> Result<()> {
     let pool = rayon::ThreadPoolBuilder::new().num_threads(count.map_or(0, usize::from)).use_current_thread();
-    pool.build_global().map_err(|cause| {
+    pool.build().map(std::mem::forget).map_err(|cause| {
         Error::new(format!("cannot start threads: {cause}"))
             .of_kind(ErrorKind::System)
             .with_hint("ask for fewer with --threads")
