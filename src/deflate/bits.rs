@@ -21,7 +21,7 @@ impl Bits {
     }
 
     #[inline]
-    fn value(self) -> u64 {
+    pub(super) fn value(self) -> u64 {
         self.0 & ((1 << Self::MOST) - 1)
     }
 
@@ -57,6 +57,43 @@ impl BitWriter {
         Self { length: bytes.len(), bytes, pending: 0, pending_count: 0 }
     }
 
+    /// Writes the value and count of bits that `code` gives for each of `items`, until it gives none,
+    /// and returns how many it wrote. It finds room once, so the loop keeps all in registers.
+    #[inline(always)]
+    pub(super) fn put_while<T>(
+        &mut self,
+        items: &[T],
+        mut code: impl FnMut(&T) -> Option<(u64, u32)>,
+    ) -> usize {
+        self.make_room(7 * items.len());
+        let mut room = &mut self.bytes[self.length..];
+        let before = room.len();
+        let mut pending = self.pending;
+        let mut count = self.pending_count;
+        let mut rest = items.iter();
+        let mut left = 0;
+        while let Some(item) = rest.next() {
+            let Some((value, more)) = code(item) else {
+                left = rest.len() + 1;
+                break;
+            };
+            pending |= value << count;
+            count += more;
+            room = store_whole_bytes(&mut pending, &mut count, room);
+        }
+        self.length += before - room.len();
+        self.pending = pending;
+        self.pending_count = count;
+        items.len() - left
+    }
+
+    #[inline(always)]
+    fn make_room(&mut self, bytes: usize) {
+        while self.bytes.len() < self.length + bytes + 16 {
+            self.bytes = extended(std::mem::take(&mut self.bytes));
+        }
+    }
+
     #[inline(always)]
     pub(crate) fn put(&mut self, bits: Bits) {
         self.pending |= bits.value() << self.pending_count;
@@ -81,9 +118,7 @@ impl BitWriter {
     /// stores four codes at a time.
     #[inline(always)]
     pub(super) fn put_literals(&mut self, codes: &LiteralCodes, bytes: &[u8]) {
-        while self.bytes.len() < self.length + 2 * bytes.len() + 16 {
-            self.bytes = extended(std::mem::take(&mut self.bytes));
-        }
+        self.make_room(2 * bytes.len());
         let mut room = &mut self.bytes[self.length..];
         let before = room.len();
         let (mut pending, mut count) = (self.pending, self.pending_count);
@@ -103,10 +138,22 @@ impl BitWriter {
         self.length = 0;
     }
 
+    /// As [`Self::finish_zlib`], in a vector of just that size. The writer can then be used again.
+    pub(super) fn take_zlib(&mut self, low: u64, high: u64) -> Vec<u8> {
+        let mut packed = Vec::with_capacity(self.length + 5);
+        self.drain_into(&mut packed);
+        Self::after(packed).end_with_sums(low, high)
+    }
+
     /// Pads the last byte with zeros, and ends with Adler-32's two sums.
     #[inline(always)]
     pub(crate) fn finish_zlib(mut self, low: u64, high: u64) -> Vec<u8> {
         self.put(Bits::new(0, (8 - self.pending_count) % 8));
+        self.end_with_sums(low, high)
+    }
+
+    #[inline(always)]
+    fn end_with_sums(mut self, low: u64, high: u64) -> Vec<u8> {
         self.bytes.truncate(self.length);
         self.bytes
             .extend([high, low].into_iter().flat_map(|sum| ((sum % ADLER_MODULUS) as u16).to_be_bytes()));
@@ -145,12 +192,18 @@ impl LiteralCodes {
             *pending |= self.values[usize::from(byte)] << *count;
             *count += self.counts[usize::from(byte)];
         }
-        room[..8].copy_from_slice(&pending.to_le_bytes());
-        let whole = *count / 8 % 8;
-        *pending >>= *count & 56;
-        *count %= 8;
-        &mut room[whole as usize..]
+        store_whole_bytes(pending, count, room)
     }
+}
+
+/// Moves the whole bytes of the `count` bits that are `pending` to `room`, and returns what is left of it.
+#[inline(always)]
+fn store_whole_bytes<'a>(pending: &mut u64, count: &mut u32, room: &'a mut [u8]) -> &'a mut [u8] {
+    room[..8].copy_from_slice(&pending.to_le_bytes());
+    let whole = *count / 8 % 8;
+    *pending >>= *count & 56;
+    *count %= 8;
+    &mut room[whole as usize..]
 }
 
 #[cold]

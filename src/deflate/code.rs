@@ -112,6 +112,19 @@ impl Code {
         self.lengths[length].then(self.distances[symbol]).then(extra)
     }
 
+    /// The first half of a copy.
+    #[inline]
+    pub(super) fn length(&self, length: usize) -> Bits {
+        self.lengths[length]
+    }
+
+    /// The second half.
+    #[inline]
+    pub(super) fn distance(&self, distance: usize) -> Bits {
+        let (symbol, extra) = distance_symbol(distance);
+        self.distances[symbol].then(extra)
+    }
+
     pub(crate) fn end(&self) -> Bits {
         self.end
     }

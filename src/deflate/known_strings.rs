@@ -7,10 +7,13 @@ use std::ops::Range;
 
 use super::bits::{ADLER_MODULUS, BitWriter, Bits};
 use super::code::{Code, Histogram, MAX_MATCH, WINDOW};
+use crate::base::simd::{Simd, vectorized};
 
 /// Fewer bytes cost no more as literals than as a match.
 const WORTH_MATCHING: usize = 5;
 const OUT_OF_REACH: u64 = WINDOW as u64 + 1;
+/// The codes of shorter distances are kept in a table.
+const NEAR: usize = 1_024;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) struct Phrase(u32);
@@ -91,84 +94,140 @@ impl LastUse {
 /// Packs streams of one list of phrases, with one code.
 #[derive(Debug, Default)]
 pub(crate) struct PhrasePacker {
-    encoded: Vec<Encoded>,
+    /// By phrase, as `spellings` is.
+    entries: Vec<Entry>,
+    spellings: Vec<Spelling>,
     words: Vec<Bits>,
+    /// The bits of each near distance, above a byte with their count. There are none for zero.
+    distances: Vec<u32>,
     /// Where the last stream ended.
     end: u64,
+    out: BitWriter,
+}
+
+/// What the inner loop needs of a phrase. It writes `bits` and then a near distance, so a phrase that
+/// is too short to copy has its literals there and a distance that is masked to zero.
+#[derive(Debug)]
+struct Entry {
+    bits: u64,
+    last_use: LastUse,
+    length: u32,
+    /// What the phrase alone adds to each of Adler-32's sums.
+    sums: [u16; 2],
+    count: u8,
+    /// All ones for a phrase that may be copied.
+    distance_mask: i8,
+    /// [`NEAR`] for a phrase that neither may be copied nor has literals that fit in `bits`.
+    least_distance: u16,
 }
 
 #[derive(Debug)]
-struct Encoded {
+struct Spelling {
     stem: Option<Phrase>,
-    /// The literals after the stem: all that fit in one word, and then places in `words`.
-    literals: (Bits, Range<u32>),
-    length: u32,
-    /// What the phrase alone adds to each of Adler-32's sums.
-    sums: (u16, u16),
-    last_use: LastUse,
-}
-
-impl Encoded {
-    /// Writes the phrase as a copy, if it can be one.
-    #[inline(always)]
-    fn copy(&mut self, at: u64, code: &Code, out: &mut BitWriter) -> bool {
-        let distance = self.last_use.renew(at, self.length as usize);
-        distance.map(|distance| out.put(code.copy(self.length as usize, distance))).is_some()
-    }
-
-    #[inline(always)]
-    fn spell(&self, words: &[Bits], out: &mut BitWriter) {
-        let (first, rest) = &self.literals;
-        out.put(*first);
-        if !rest.is_empty() {
-            out.put_all(&words[rest.start as usize..rest.end as usize]);
-        }
-    }
+    /// The places in `words` of the literals after the stem.
+    literals: Range<u32>,
 }
 
 impl PhrasePacker {
-    /// Replaces the contents of `packed` with `stream` in zlib format.
-    pub(crate) fn pack(&mut self, code: &Code, phrases: &Phrases, stream: &[Phrase], packed: &mut Vec<u8>) {
+    /// `stream` in zlib format.
+    pub(crate) fn pack(&mut self, code: &Code, phrases: &Phrases, stream: &[Phrase]) -> Vec<u8> {
         self.encode_new(code, phrases);
-        packed.clear();
-        let (encoded, mut out) = (&mut self.encoded[..], BitWriter::after(std::mem::take(packed)));
+        self.out.put_all(code.opening());
         // The gap puts earlier streams out of reach, so nothing need be cleared.
-        let (mut at, mut low, mut high) = (self.end + OUT_OF_REACH, 1u64, 0u64);
-        out.put_all(code.opening());
-        for index in stream.iter().map(|phrase| phrase.0 as usize) {
-            let Encoded { stem, length, sums, .. } = encoded[index];
-            if !encoded[index].copy(at, code, &mut out) {
-                if let Some(stem) = stem.map(|stem| &mut encoded[stem.0 as usize])
-                    && !stem.copy(at, code, &mut out)
-                {
-                    stem.spell(&self.words, &mut out);
-                }
-                encoded[index].spell(&self.words, &mut out);
-            }
-            at += u64::from(length);
-            high += low * u64::from(length) + u64::from(sums.1);
-            low += u64::from(sums.0);
+        self.end += OUT_OF_REACH;
+        let mut rest = stream;
+        loop {
+            // The loop has no vectors, but newer instruction sets shift by a variable in one step.
+            let done = vectorized!(Simd::active(), _ => self.write_near(rest));
+            rest = &rest[done.unwrap_or_else(|| self.write_near(rest))..];
+            let Some(&phrase) = rest.split_off_first() else { break };
+            self.write_any(code, phrase);
+            self.end += u64::from(self.entries[phrase.0 as usize].length);
         }
-        out.put(code.end());
-        (self.end, *packed) = (at, out.finish_zlib(low, high));
+        self.out.put(code.end());
+
+        let mut low = 1;
+        let mut high = 0;
+        for phrase in stream {
+            let Entry { length, sums, .. } = self.entries[phrase.0 as usize];
+            high += low * u64::from(length) + u64::from(sums[1]);
+            low += u64::from(sums[0]);
+        }
+        self.out.take_zlib(low, high)
+    }
+
+    /// Writes the phrases at the start of `stream` that are short or were used lately, with no branch
+    /// on which. Returns how many there were.
+    #[inline(always)]
+    fn write_near(&mut self, stream: &[Phrase]) -> usize {
+        let Some(distances) = self.distances.first_chunk::<NEAR>() else { return 0 };
+        let entries = &mut self.entries[..];
+        let mut at = self.end;
+        let done = self.out.put_while(
+            stream,
+            #[inline(always)]
+            |phrase| {
+                let entry = entries.get_mut(phrase.0 as usize)?;
+                let distance =
+                    (at - entry.last_use.0) & entry.distance_mask as u64 | u64::from(entry.least_distance);
+                let second = distances[usize::try_from(distance).ok().filter(|&distance| distance < NEAR)?];
+                entry.last_use.0 = at;
+                at += u64::from(entry.length);
+                Some((
+                    entry.bits | u64::from(second >> 8) << entry.count,
+                    u32::from(entry.count) + (second & 0xFF),
+                ))
+            },
+        );
+        self.end = at;
+        done
+    }
+
+    /// Writes a phrase as a copy, or else its stem and then its own literals.
+    fn write_any(&mut self, code: &Code, phrase: Phrase) {
+        let entry = &mut self.entries[phrase.0 as usize];
+        if let Some(distance) = entry.last_use.renew(self.end, entry.length as usize) {
+            return self.out.put(code.copy(entry.length as usize, distance));
+        }
+        if let Some(stem) = self.spellings[phrase.0 as usize].stem {
+            self.write_any(code, stem);
+        }
+        let literals = &self.spellings[phrase.0 as usize].literals;
+        self.out.put_all(&self.words[literals.start as usize..literals.end as usize]);
     }
 
     fn encode_new(&mut self, code: &Code, phrases: &Phrases) {
-        for phrase in (self.encoded.len() as u32..phrases.list.len() as u32).map(Phrase) {
-            let ((stem, own), start) = (phrases.split(phrase), self.words.len());
+        if self.distances.is_empty() {
+            let near = (1..NEAR).map(|distance| code.distance(distance));
+            self.distances =
+                [0].into_iter().chain(near.map(|bits| (bits.value() as u32) << 8 | bits.count())).collect();
+        }
+        for phrase in (self.entries.len() as u32..phrases.list.len() as u32).map(Phrase) {
+            let (stem, own) = phrases.split(phrase);
+            let start = self.words.len();
             self.words.push(Bits::default());
-            own.iter().for_each(|&byte| code.literal(byte).append_to(&mut self.words, start));
-            let (bytes, mut low, mut high) = (phrases.get(phrase), 0, 0);
-            for &byte in bytes {
-                low += u64::from(byte);
-                high += low;
+            for &byte in own {
+                code.literal(byte).append_to(&mut self.words, start);
             }
-            self.encoded.push(Encoded {
-                stem,
-                literals: (self.words[start], start as u32 + 1..self.words.len() as u32),
-                length: bytes.len() as u32,
-                sums: ((low % ADLER_MODULUS) as u16, (high % ADLER_MODULUS) as u16),
+            self.spellings.push(Spelling { stem, literals: start as u32..self.words.len() as u32 });
+
+            let bytes = phrases.get(phrase);
+            let mut sums = [0; 2];
+            for &byte in bytes {
+                sums[0] += u64::from(byte);
+                sums[1] += sums[0];
+            }
+            let may_copy = (WORTH_MATCHING..=MAX_MATCH).contains(&bytes.len());
+            let is_one_word = stem.is_none() && self.words.len() == start + 1;
+            let bits = if may_copy { code.length(bytes.len()) } else { self.words[start] };
+            self.entries.push(Entry {
+                bits: bits.value(),
                 last_use: LastUse::default(),
+                length: bytes.len() as u32,
+                sums: sums.map(|sum| (sum % ADLER_MODULUS) as u16),
+                count: bits.count() as u8,
+                distance_mask: -i8::from(may_copy),
+                least_distance: if may_copy || is_one_word { 0 } else { NEAR as u16 },
             });
         }
     }
@@ -197,10 +256,10 @@ mod tests {
             let streams: Vec<Vec<Phrase>> = picks.iter().map(|picks| picks.iter().map(|pick| all[pick % all.len()]).collect()).collect();
             let (code, mut packer) = (phrases.code_for(&streams[0]), PhrasePacker::default());
             for stream in &streams {
-                let (mut packed, mut fresh) = (Vec::new(), Vec::new());
-                packer.pack(&code, &phrases, stream, &mut packed);
-                PhrasePacker::default().pack(&code, &phrases, stream, &mut fresh);
-                prop_assert!(packed == fresh);
+                let packed = packer.pack(&code, &phrases, stream);
+                // With no table of distances, every phrase goes the plain way.
+                let mut plain = PhrasePacker { distances: vec![0], ..PhrasePacker::default() };
+                prop_assert!(packed == plain.pack(&code, &phrases, stream));
                 prop_assert!(inflate(&packed).iter().eq(stream.iter().flat_map(|&phrase| phrases.get(phrase))));
             }
         }

@@ -9,28 +9,56 @@ use super::code::{Code, Histogram, MAX_MATCH, WINDOW};
 const HASHED_BYTES: usize = 6;
 const TABLE_BITS: u32 = 10;
 
-enum Token {
-    Literal(u8),
-    Match { length: usize, distance: usize },
+/// Some literals, and then a copy.
+struct Stretch {
+    literals: u32,
+    length: u16,
+    distance: u16,
 }
 
 /// `bytes` in zlib format.
 pub(crate) fn pack(bytes: &[u8]) -> Vec<u8> {
+    /// The start of a long stream is enough to choose a code, and keeps the counts small.
+    const SAMPLED: usize = 1 << 20;
     let mut histogram = Histogram::new(true);
-    // The start of a long stream is enough to choose a code, and keeps the counts small.
-    tokenize(&bytes[..bytes.len().min(1 << 20)], |token| match token {
-        Token::Literal(byte) => histogram.add_literal(byte, Histogram::OBSERVED),
-        Token::Match { length, distance } => histogram.add_match(length, distance, Histogram::OBSERVED),
+    let mut stretches = Vec::with_capacity(bytes.len() / 8);
+    let mut literals = 0;
+    tokenize(bytes, |at, token| {
+        let count = if at < SAMPLED { Histogram::OBSERVED } else { 0 };
+        match token {
+            Token::Literal(byte) => {
+                histogram.add_literal(byte, count);
+                literals += 1;
+            }
+            Token::Match { length, distance } => {
+                histogram.add_match(length, distance, count);
+                let literals = std::mem::take(&mut literals);
+                stretches.push(Stretch { literals, length: length as u16, distance: distance as u16 });
+            }
+        }
     });
-    let (code, mut out) = (Code::new(&histogram), BitWriter::default());
+    let code = Code::new(&histogram);
+    let mut out = BitWriter::default();
     out.put_all(code.opening());
-    tokenize(bytes, |token| match token {
-        Token::Literal(byte) => out.put(code.literal(byte)),
-        Token::Match { length, distance } => out.put(code.copy(length, distance)),
-    });
+    let mut rest = bytes;
+    for Stretch { literals, length, distance } in stretches {
+        for &byte in &rest[..literals as usize] {
+            out.put(code.literal(byte));
+        }
+        out.put(code.copy(length.into(), distance.into()));
+        rest = &rest[literals as usize + usize::from(length)..];
+    }
+    for &byte in rest {
+        out.put(code.literal(byte));
+    }
     out.put(code.end());
     let checksum = u64::from(simd_adler32::adler32(&bytes));
     out.finish_zlib(checksum & 0xFFFF, checksum >> 16)
+}
+
+enum Token {
+    Literal(u8),
+    Match { length: usize, distance: usize },
 }
 
 #[inline(always)]
@@ -40,7 +68,7 @@ fn word_at(bytes: &[u8], at: usize) -> Option<u64> {
 
 /// Greedy matching against the last place where the next few bytes were seen.
 #[inline(always)]
-fn tokenize(bytes: &[u8], mut emit: impl FnMut(Token)) {
+fn tokenize(bytes: &[u8], mut emit: impl FnMut(usize, Token)) {
     const SPARE_BITS: usize = 64 - 8 * HASHED_BYTES;
     let mut last_seen = [0u32; 1 << TABLE_BITS];
     let mut at = 0;
@@ -51,14 +79,14 @@ fn tokenize(bytes: &[u8], mut emit: impl FnMut(Token)) {
         let repeats = word_at(bytes, earlier).is_some_and(|other| (word ^ other) << SPARE_BITS == 0);
         if repeats && (1..=WINDOW).contains(&distance) {
             let length = match_length(bytes, earlier, at);
-            emit(Token::Match { length, distance });
+            emit(at, Token::Match { length, distance });
             at += length;
         } else {
-            emit(Token::Literal(word as u8));
+            emit(at, Token::Literal(word as u8));
             at += 1;
         }
     }
-    bytes[at..].iter().for_each(|&byte| emit(Token::Literal(byte)));
+    bytes[at..].iter().for_each(|&byte| emit(at, Token::Literal(byte)));
 }
 
 #[inline(always)]

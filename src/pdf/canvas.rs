@@ -1,13 +1,17 @@
 //! Frames as drawing operators: the content of a form, or of a page's overlay.
 
+use std::cell::Cell;
+
 use pdf_writer::Content as Stream;
 use pdf_writer::types::{ColorSpaceOperand, LineCapStyle, LineJoinStyle};
 
 use super::gradient::Shading;
+use super::lines::{Lines, opaque_run};
 use super::ops::{COMPACT, Precision, Target, set_color, share, trace};
 use super::registry::Registry;
 use super::resources::{Contents, Form, Kind, Resource, Resources, State, Tile};
 use super::text;
+use super::tokens::{Tokens, thousandths};
 use crate::deflate;
 use crate::frame::{
     BlendMode, Color, Content, FillRule, Frame, Gradient, Group, Item, LineCap, LineJoin, MaskKind, Paint,
@@ -21,9 +25,14 @@ const FLIP: Transform = Transform::scale_xy(1.0, -1.0);
 
 /// One content stream in the making.
 pub(super) struct Canvas<'a> {
+    /// The operators so far, but for those in `stream` after its first `merged` bytes.
+    tokens: Tokens,
     stream: Stream,
+    merged: usize,
     resources: Resources,
     registry: &'a Registry,
+    /// Set, and the drawing given up, at a glyph or an image that the registry lacks.
+    is_lacking: &'a Cell<bool>,
     cmyk: bool,
     /// Whether colours count only for their luminance, as this is part of such a mask.
     is_luminance: bool,
@@ -34,16 +43,29 @@ pub(super) struct Canvas<'a> {
 }
 
 impl<'a> Canvas<'a> {
-    pub(super) fn new(registry: &'a Registry, cmyk: bool, resources: Resources) -> Self {
+    pub(super) fn new(
+        registry: &'a Registry,
+        is_lacking: &'a Cell<bool>,
+        cmyk: bool,
+        resources: Resources,
+    ) -> Self {
         Self {
+            tokens: Tokens::default(),
             stream: Stream::with_settings(COMPACT),
+            merged: 0,
             resources,
             registry,
+            is_lacking,
             cmyk,
             is_luminance: false,
             magnification: 1.0,
             to_stream: Transform::IDENTITY,
         }
+    }
+
+    /// The same canvas, adding to these operators.
+    pub(super) fn after(self, operators: Vec<u8>) -> Self {
+        Self { tokens: Tokens(operators), ..self }
     }
 
     /// A stamp as a form, with its origin where the stamp's is.
@@ -58,16 +80,25 @@ impl<'a> Canvas<'a> {
     }
 
     pub(super) fn draw_stamp(&mut self, stamp: StampId, at: Point, page: Size) {
-        let place = Transform::translate(at.x, page.height - at.y);
-        self.stream.save_state().transform(Precision::PAGE.matrix(place));
         let stamp = self.resources.mention(Resource::new(Kind::Stamp, stamp.index()));
-        self.invoke(stamp);
-        self.stream.restore_state();
+        self.merge();
+        self.tokens.text("q 1 0 0 1 ").decimal(thousandths(at.x)).decimal(thousandths(page.height - at.y));
+        self.tokens.text("cm").name(stamp).text("Do Q ");
     }
 
     /// The operators, not compressed, and what they name.
-    pub(super) fn finish(self) -> (Vec<u8>, Resources) {
-        (self.stream.finish().into_vec(), self.resources)
+    pub(super) fn finish(mut self) -> (Vec<u8>, Resources) {
+        self.merge();
+        (self.tokens.0, self.resources)
+    }
+
+    /// Brings `tokens` up to date with `stream`.
+    fn merge(&mut self) {
+        if self.merged < self.stream.len() {
+            self.tokens.0.extend_from_slice(self.stream.as_bytes()[self.merged..].trim_ascii_start());
+            self.tokens.text(" ");
+            self.merged = self.stream.len();
+        }
     }
 
     fn into_form(self, ink: Rect, is_group: bool) -> Form {
@@ -84,7 +115,7 @@ impl<'a> Canvas<'a> {
         Self {
             is_luminance: self.is_luminance,
             magnification: self.magnification * self.to_stream.magnification(),
-            ..Self::new(self.registry, self.cmyk, Resources::default())
+            ..Self::new(self.registry, self.is_lacking, self.cmyk, Resources::default())
         }
     }
 
@@ -93,9 +124,45 @@ impl<'a> Canvas<'a> {
     }
 
     fn draw(&mut self, frame: &Frame, then: Transform) {
-        for item in &frame.items {
-            self.draw_item(item, then);
+        let mut rest = &frame.items[..];
+        while !rest.is_empty() && !self.is_lacking.get() {
+            let lines = self.draw_lines(rest, then);
+            if lines == 0 {
+                self.draw_item(&rest[0], then);
+            }
+            rest = &rest[lines.max(1)..];
         }
+    }
+
+    /// Draws the plain runs of text at the start of `items`, and returns how many there were.
+    fn draw_lines(&mut self, items: &[Item], then: Transform) -> usize {
+        if opaque_run(&items[0]).is_none() || self.is_luminance {
+            return 0;
+        }
+        let transform = FLIP.then(items[0].transform).then(then);
+        let precision = Precision::at(self.magnification * transform.then(self.to_stream).magnification());
+        if precision != Precision::PAGE || transform.inverse().is_none() {
+            return 0;
+        }
+        self.merge();
+        let before = self.tokens.0.len();
+        if let Transform([1.0, 0.0, 0.0, 1.0, x, y]) = transform
+            && self.precision() == Precision::PAGE
+        {
+            self.tokens.text("q 1 0 0 1 ").decimal(thousandths(x)).decimal(thousandths(y)).text("cm ");
+        } else {
+            let matrix = self.precision().matrix(transform);
+            self.tokens.text("q ");
+            self.stream.transform(matrix);
+            self.merge();
+        }
+        let Self { tokens, resources, registry, cmyk, .. } = self;
+        let count = Lines { tokens, resources, codes: &registry.glyphs, cmyk: *cmyk }.write(items);
+        self.tokens.text("Q ");
+        if count == 0 {
+            self.tokens.0.truncate(before);
+        }
+        count
     }
 
     fn draw_item(&mut self, item: &Item, then: Transform) {
@@ -138,6 +205,7 @@ impl<'a> Canvas<'a> {
                 self.trace(path);
                 self.stream.stroke();
             }
+            Content::Text(run) if !self.registry.glyphs.covers(run) => self.is_lacking.set(true),
             Content::Text(run) => {
                 if run.embolden > 0.0 {
                     self.set_paint(&run.paint, &[Target::Fill, Target::Stroke], content);
@@ -149,7 +217,8 @@ impl<'a> Canvas<'a> {
                 text::show(&mut self.stream, run, &self.registry.glyphs, &mut self.resources, precision);
             }
             Content::Image(image) => {
-                let image = self.resources.mention(Resource::new(Kind::Image, self.registry.image(image)));
+                let Some(index) = self.registry.image(image) else { return self.is_lacking.set(true) };
+                let image = self.resources.mention(Resource::new(Kind::Image, index));
                 self.invoke(image);
             }
             Content::Group(group) => self.draw_group(group),

@@ -11,6 +11,9 @@ use crate::frame::{Font, Glyph, TextRun};
 /// Vowelled Arabic needs a few dozen. Past this, a glyph copies as its first meaning.
 const MOST_READINGS: usize = 256;
 
+/// Glyphs this close to where the pen already is, in thousandths of an em, are not adjusted.
+pub(super) const UNSEEN: f32 = 2.0;
+
 /// The fonts that a document has used so far. A code never changes once it has been given.
 #[derive(Default)]
 pub(super) struct GlyphCodes {
@@ -24,8 +27,53 @@ pub(super) struct Subset {
     codes: Vec<u16>,
     /// The glyph of each code, and what it copies as in each reading.
     pub(super) glyphs: Vec<(u16, Vec<String>)>,
+    /// By code.
+    usual: Vec<Usual>,
     /// The index of each reading among the PDF's fonts.
     pub(super) readings: Vec<usize>,
+}
+
+/// A glyph in the first reading, ready for a string.
+#[derive(Default)]
+pub(super) struct Usual {
+    /// The [`key`] of the text that it shows, or zero if that takes more than comparing bytes to tell.
+    meaning: u64,
+    /// The first `length` of these are its code, as a literal string holds it.
+    pub(super) escaped: [u8; 4],
+    pub(super) length: u8,
+    pub(super) width: f32,
+}
+
+impl Usual {
+    fn new(code: u16, meaning: &str, width: f32) -> Self {
+        let is_simple = meaning.is_ascii() || meaning.chars().count() == 1;
+        let meaning = key(meaning.as_bytes()).filter(|_| is_simple).unwrap_or(0);
+        let mut usual = Self { meaning, width, ..Self::default() };
+        for byte in escaped(code.to_be_bytes()) {
+            usual.escaped[usize::from(usual.length)] = byte;
+            usual.length += 1;
+        }
+        usual
+    }
+}
+
+/// A few bytes as one number, which is not zero.
+#[inline(always)]
+fn key(bytes: &[u8]) -> Option<u64> {
+    match bytes {
+        [byte] => Some(0x100 | u64::from(*byte)),
+        _ => (bytes.len() < 8).then(|| bytes.iter().fold(1, |key, &byte| key << 8 | u64::from(byte))),
+    }
+}
+
+/// The inside of a literal string. pdf-writer would give codes in hex, at twice the length.
+pub(super) fn escaped(bytes: impl IntoIterator<Item = u8>) -> impl Iterator<Item = u8> {
+    let pairs = bytes.into_iter().flat_map(|byte| match byte {
+        b'(' | b')' | b'\\' => [Some(b'\\'), Some(byte)],
+        b'\r' => [Some(b'\\'), Some(b'r')],
+        _ => [None, Some(byte)],
+    });
+    pairs.flatten()
 }
 
 /// A glyph as a PDF shows it.
@@ -46,6 +94,13 @@ impl Subset {
         Some(Coded { font: self.readings[reading], code })
     }
 
+    /// A glyph that is a whole cluster, if its first reading is `text`.
+    #[inline(always)]
+    pub(super) fn usual(&self, glyph: u16, text: &[u8]) -> Option<&Usual> {
+        let usual = self.usual.get(usize::from(*self.codes.get(usize::from(glyph))?))?;
+        (usual.meaning == key(text)?).then_some(usual)
+    }
+
     fn add(&mut self, glyph: u16, meaning: &str, pdf_fonts: &mut usize) {
         if self.code(glyph, meaning).is_some() {
             return;
@@ -55,6 +110,7 @@ impl Subset {
         if self.codes[place] == 0 {
             self.codes[place] = self.glyphs.len() as u16;
             self.glyphs.push((glyph, Vec::new()));
+            self.usual.push(Usual::new(self.codes[place], meaning, width(&self.font, glyph)));
         }
         let meanings = &mut self.glyphs[usize::from(self.codes[place])].1;
         meanings.push(meaning.into());
@@ -67,7 +123,8 @@ impl Subset {
 
 impl GlyphCodes {
     fn place_of(&self, font: &Font) -> Option<usize> {
-        self.subsets.iter().position(|subset| subset.font.is_same_face(font))
+        let fonts = || self.subsets.iter().map(|subset| &subset.font);
+        fonts().position(|known| known == font).or_else(|| fonts().position(|known| known.is_same_face(font)))
     }
 
     pub(super) fn subset(&self, font: &Font) -> Option<&Subset> {
@@ -96,6 +153,7 @@ impl GlyphCodes {
                     font: run.font.clone(),
                     codes: Vec::new(),
                     glyphs,
+                    usual: vec![Usual::default()],
                     readings: Vec::new(),
                 });
                 self.subsets.len() - 1

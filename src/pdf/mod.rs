@@ -9,6 +9,7 @@ mod font;
 mod glyph_codes;
 mod gradient;
 mod image;
+mod lines;
 mod navigation;
 mod objects;
 mod ops;
@@ -21,6 +22,7 @@ mod resources;
 #[cfg(test)]
 mod tests;
 mod text;
+mod tokens;
 
 use std::io::Write;
 use std::path::Path;
@@ -39,7 +41,7 @@ use pages::{Batch, Shared};
 use progress::Progress;
 use resources::Form;
 
-const FORMS_PER_BATCH: usize = 64;
+const MOST_FORMS_IN_A_BATCH: usize = 64;
 
 /// Writes `document` to `out`, which errors call `name`. `progress` hears how many more pages' worth
 /// has been written, and reaches the page count with the last byte. Returns the number of bytes.
@@ -121,7 +123,7 @@ fn write_pages(
 
 fn write_stamps(shared: &Shared, objects: &mut Objects) -> Result<()> {
     let named = objects.stamps_named();
-    let batches: Vec<&[usize]> = named.chunks(FORMS_PER_BATCH).collect();
+    let batches: Vec<&[usize]> = named.chunks((named.len() / 8).clamp(1, MOST_FORMS_IN_A_BATCH)).collect();
     let turns = Turns::default();
     workers::in_order(
         batches.len() as u64,

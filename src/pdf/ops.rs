@@ -12,7 +12,7 @@ pub(super) fn rounded(value: f32) -> f32 {
 }
 
 /// How finely coordinates are written, in steps to the unit.
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone, Copy, PartialEq)]
 pub(super) struct Precision(f32);
 
 impl Precision {

@@ -1,5 +1,6 @@
 //! One thread's work on a few pages: loading them, registering what they use, and their streams.
 
+use std::cell::Cell;
 use std::ops::Range;
 use std::sync::{PoisonError, RwLock, RwLockReadGuard};
 
@@ -30,6 +31,9 @@ pub(super) struct Batch {
 pub(super) struct Scratch {
     pages: Vec<Page>,
     placements: PlacementWriter,
+    operators: Vec<u8>,
+    /// Whether the last batch had a new image. The next is then likely to have one too.
+    met_an_image: bool,
 }
 
 /// What is chosen from the first page, and suits those like it.
@@ -56,7 +60,8 @@ impl<'a> Shared<'a> {
     }
 
     pub(super) fn scratch(&self) -> Scratch {
-        Scratch { pages: Vec::new(), placements: PlacementWriter::new(self.document.stamps.frames().len()) }
+        let placements = PlacementWriter::new(self.document.stamps.frames().len());
+        Scratch { pages: Vec::new(), placements, operators: Vec::new(), met_an_image: false }
     }
 
     fn register<'b>(&self, found: Unregistered<'b>, are_kept: bool) -> Vec<(usize, &'b Image)> {
@@ -93,21 +98,21 @@ impl<'a> Shared<'a> {
         turn: Turn,
         scratch: &mut Scratch,
     ) -> Result<Batch> {
-        let Scratch { pages, placements } = scratch;
+        let Scratch { pages, placements, operators, met_an_image } = scratch;
         let count = (range.end - range.start) as usize;
         pages.resize_with(count, Page::default);
         placements.forget_if_large();
-        // Pages of stamps that this thread has met are finished at once, up to the first that is not.
+        // Pages that use nothing new are finished at once, up to the first that does.
         let mut finished = Vec::with_capacity(count);
         let mut held = 0;
         for index in range {
             let page = &mut pages[held];
             self.document.load(index, page)?;
             if held == 0
-                && page.overlay.is_empty()
-                && let Some(resources) = placements.place(page)
+                && !*met_an_image
+                && let Some(contents) = self.contents(page, code, placements, operators)
             {
-                finished.push((page.size, Contents::new(placements.packed(code), true, resources)));
+                finished.push((page.size, contents));
             } else {
                 held += 1;
             }
@@ -126,47 +131,53 @@ impl<'a> Shared<'a> {
             }
         }
         drop(registry);
+        *met_an_image = found.has_images();
         let claimed = turn.take(|| self.register(found, false));
 
         let pack = |(index, image)| Ok((index, PackedImage::new(image, self.document.cmyk)?));
         let images = claimed.into_iter().map(pack).collect::<Result<_>>()?;
-        let registry = self.registry();
-        placements.learn(self.document, &registry);
+        placements.learn(self.document, &self.registry());
         for page in pages {
-            finished.push((page.size, self.contents(page, code, &registry, placements)));
+            let contents = self.contents(page, code, placements, operators);
+            finished.push((page.size, contents.expect("all that it uses has been registered")));
         }
         Ok(Batch { pages: finished, images })
     }
 
+    /// `None` if the page uses something that has not been registered, or learnt by `placements`.
     fn contents(
         &self,
         page: &Page,
         code: &Code,
-        registry: &Registry,
         placements: &mut PlacementWriter,
-    ) -> Contents {
-        let resources = placements.place(page).expect("its stamps have been learnt");
+        operators: &mut Vec<u8>,
+    ) -> Option<Contents> {
+        let resources = placements.place(page)?;
         if page.overlay.is_empty() {
-            return Contents::new(placements.packed(code), true, resources);
+            return Some(Contents::new(placements.packed(code), true, resources));
         }
-        let mut bytes = Vec::new();
+        let mut bytes = std::mem::take(operators);
+        bytes.clear();
         // Viewers disagree on whether a blend mode sees the paper, unless the paper is painted.
         if page.local_frames().any(|frame| frame.blends()) {
             let [width, height] = [page.size.width, page.size.height].map(rounded);
             bytes.extend(format!("q 1 g 0 0 {width} {height} re f Q ").bytes());
         }
         placements.spell(&mut bytes);
-        let mut canvas = Canvas::new(registry, self.document.cmyk, resources);
+        bytes.push(b' ');
+        let registry = self.registry();
+        let is_lacking = Cell::new(false);
+        let mut canvas = Canvas::new(&registry, &is_lacking, self.document.cmyk, resources).after(bytes);
         for overlay in &page.overlay {
             match overlay {
                 Overlay::Stamp(placed) => canvas.draw_stamp(placed.stamp, placed.at, page.size),
                 Overlay::Local(frame) => canvas.draw_local(frame, page.size),
             }
         }
-        let (operators, resources) = canvas.finish();
-        bytes.push(b' ');
-        bytes.extend(operators);
-        Contents::new(deflate::pack(&bytes), true, resources)
+        let (bytes, resources) = canvas.finish();
+        drop(registry);
+        *operators = bytes;
+        (!is_lacking.get()).then(|| Contents::new(deflate::pack(operators), true, resources))
     }
 
     /// The stamps with these indices, as forms.
@@ -178,7 +189,8 @@ impl<'a> Shared<'a> {
         }
         turn.take(|| self.register(found, true));
         let registry = self.registry();
-        let canvas = || Canvas::new(&registry, self.document.cmyk, Default::default());
+        let is_lacking = Cell::new(false);
+        let canvas = || Canvas::new(&registry, &is_lacking, self.document.cmyk, Default::default());
         indices.iter().map(|&index| (index, canvas().into_stamp(&frames[index]))).collect()
     }
 }

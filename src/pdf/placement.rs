@@ -6,20 +6,26 @@
 use pdf_writer::Content as Stream;
 use rustc_hash::FxHashMap;
 
+use super::glyph_codes::escaped;
 use super::ops::{COMPACT, Target, rounded, set_color};
 use super::registry::{Registry, Unregistered};
 use super::resources::{self, Resource, Resources};
 use super::text::{self, PlainString};
 use crate::deflate::{Code, Phrase, PhrasePacker, Phrases};
-use crate::frame::{Color, Content, Document, Frame, Page, Paint, Point, StampId, TextRun, Transform};
+use crate::frame::{
+    Color, Content, Document, Frame, Page, Paint, Placed, Point, StampId, TextRun, Transform,
+};
 
 /// A position in hundredths of a point, with y up.
 type Spot = (i32, i32);
 
-#[inline]
+/// The nearest number of hundredths, for up to 20 million points.
+#[inline(always)]
 fn hundredths(points: f32) -> i32 {
-    // `round` is a library call on baseline x86-64.
-    (points * 100.0 + 0.5f32.copysign(points)) as i32
+    // In the sum, 16 bits of the mantissa are a fraction and the next 32 are the answer. `round` is a
+    // library call on baseline x86-64, and `as` has to saturate.
+    const SHIFT: f64 = (3u64 << 35) as f64 + 0.5;
+    ((f64::from(points * 100.0) + SHIFT).to_bits() >> 16) as i32
 }
 
 fn operators(write: impl FnOnce(&mut Stream)) -> Vec<u8> {
@@ -105,6 +111,31 @@ fn lone_run(frame: &Frame) -> Option<(&TextRun, Color, Transform)> {
     (across == down && across > 0.0 && color.alpha == 255).then_some((run, *color, item.transform))
 }
 
+const RECENT: usize = 256;
+
+#[inline(always)]
+fn slot_of((x, y): Spot) -> usize {
+    let mixed = (x as u32).wrapping_mul(0x9E37_79B1).wrapping_add((y as u32).wrapping_mul(0x85EB_CA77));
+    (mixed >> (32 - RECENT.ilog2())) as usize
+}
+
+/// Where text has got to.
+#[derive(Clone, Copy)]
+struct Cursor {
+    /// Where the open string began.
+    line: Spot,
+    /// Where it ends.
+    pen: i32,
+}
+
+impl Stamp {
+    #[inline(always)]
+    fn spot(&self, placed: &Placed, page_height: f32) -> Spot {
+        let at = placed.at + self.offset;
+        (hundredths(at.x), hundredths(page_height - at.y))
+    }
+}
+
 /// Places stamps on pages, and keeps the stamps and moves that it has formatted.
 pub(super) struct PlacementWriter {
     vocabulary: Vocabulary,
@@ -115,16 +146,20 @@ pub(super) struct PlacementWriter {
     styles: FxHashMap<Vec<u8>, Phrase>,
     /// By step, kind, and whether the close before and the opening after are part of the phrase.
     moves: FxHashMap<u64, Phrase>,
+    /// Moves from a label to another in its style, by [`slot_of`]. A card has only a few.
+    recent: Box<[(Spot, Phrase); RECENT]>,
     stream: Vec<Phrase>,
     packer: PhrasePacker,
-    packed: Vec<u8>,
 }
 
 impl PlacementWriter {
     pub(super) fn new(stamps: usize) -> Self {
         let mut phrases = Phrases::default();
+        let vocabulary = Vocabulary::new(&mut phrases);
         Self {
-            vocabulary: Vocabulary::new(&mut phrases),
+            vocabulary,
+            // No move is this long.
+            recent: Box::new([((i32::MIN, 0), vocabulary.start); RECENT]),
             phrases,
             stamps: vec![None; stamps],
             surveyed: Vec::new(),
@@ -132,7 +167,6 @@ impl PlacementWriter {
             moves: FxHashMap::default(),
             stream: Vec::new(),
             packer: PhrasePacker::default(),
-            packed: Vec::new(),
         }
     }
 
@@ -208,15 +242,9 @@ impl PlacementWriter {
             .styles
             .entry(style)
             .or_insert_with_key(|style| self.phrases.add(&[style, Kind::Label.opening()]));
-        // pdf-writer would give these bytes in hex, at twice the length.
-        let escaped = codes.into_iter().flat_map(|byte| match byte {
-            b'(' | b')' | b'\\' => [Some(b'\\'), Some(byte)],
-            b'\r' => [Some(b'\\'), Some(b'r')],
-            _ => [None, Some(byte)],
-        });
         Some(Stamp {
             kind: Kind::Label,
-            body: self.phrases.add(&[&escaped.flatten().collect::<Vec<u8>>()]),
+            body: self.phrases.add(&[&escaped(codes).collect::<Vec<u8>>()]),
             style,
             resource: font,
             offset,
@@ -232,8 +260,7 @@ impl PlacementWriter {
 
     /// The operators of the page last placed, compressed. Give the same `code` each time.
     pub(super) fn packed(&mut self, code: &Code) -> Vec<u8> {
-        self.packer.pack(code, &self.phrases, &self.stream, &mut self.packed);
-        self.packed.clone()
+        self.packer.pack(code, &self.phrases, &self.stream)
     }
 
     /// Adds the operators of the page last placed to `bytes`.
@@ -255,62 +282,105 @@ impl PlacementWriter {
     fn place_from(&mut self, stamps: &[Option<Stamp>], page: &Page) -> Option<Resources> {
         let words = self.vocabulary;
         let mut resources = Resources::default();
-        // The origin is where the last form was, and `line` where the open string began.
-        let (mut origin, mut line, mut pen): (Spot, Spot, i32) = ((0, 0), (0, 0), 0);
-        // The kind and style of the last stamp. No stamp has the page's start as its style.
-        let (mut last_kind, mut last_style) = (None, words.start);
+        // Where the last form was.
+        let mut origin: Spot = (0, 0);
+        let mut cursor = Cursor { line: origin, pen: 0 };
+        // No stamp has the page's start as its style.
+        let mut last_style = words.start;
         let mut text_style = words.start;
-        // Out of `self`, its length can stay in a register.
-        let mut stream = std::mem::take(&mut self.stream);
-        stream.clear();
-        stream.push(words.start);
-        for layer in [&page.backdrop, &page.underlay, &page.details] {
-            for placed in layer {
-                let stamp = stamps[placed.stamp.index()].as_ref()?;
-                let at = placed.at + stamp.offset;
-                let to = (hundredths(at.x), hundredths(page.size.height - at.y));
-                let alike = last_style == stamp.style;
-                // Nearly all of a bingo card is labels in the style of the one before.
-                if alike && stamp.kind == Kind::Label {
-                    if to.1 == line.1 && (pen - to.0).abs() <= 5 {
-                        pen += stamp.advance;
-                        stream.push(stamp.body);
-                    } else {
-                        stream.extend([
-                            self.step((to.0 - line.0, to.1 - line.1), Kind::Label, true),
-                            stamp.body,
-                        ]);
-                        (line, pen) = (to, to.0 + stamp.advance);
-                    }
-                    continue;
+        let mut last_kind = None;
+        self.stream.clear();
+        self.stream.push(words.start);
+        for mut rest in [&page.backdrop[..], &page.underlay, &page.details] {
+            loop {
+                if last_kind == Some(Kind::Label) {
+                    rest = &rest[self.place_alike(stamps, rest, last_style, page.size.height, &mut cursor)..];
                 }
+                let Some(placed) = rest.split_off_first() else { break };
+                let stamp = stamps[placed.stamp.index()].as_ref()?;
+                let to = stamp.spot(placed, page.size.height);
+                let alike = last_style == stamp.style;
                 let is_label = stamp.kind == Kind::Label;
                 let in_text = is_label && last_kind == Some(Kind::Label);
-                let from = if in_text { line } else { origin };
-                let step = self.step((to.0 - from.0, to.1 - from.1), stamp.kind, alike);
+                let from = if in_text { cursor.line } else { origin };
+                let way = (to.0 - from.0, to.1 - from.1);
+                let step = self.step(way, stamp.kind, alike);
                 resources.mention(stamp.resource);
                 if alike {
-                    stream.extend([step, stamp.body]);
+                    if is_label {
+                        self.recent[slot_of(way)] = (way, step);
+                    }
+                    self.stream.extend([step, stamp.body]);
                 } else {
-                    words.close(last_kind, in_text, &mut stream);
+                    words.close(last_kind, in_text, &mut self.stream);
                     if is_label && !in_text {
-                        stream.push(words.begin_text);
+                        self.stream.push(words.begin_text);
                     }
                     let restyled = is_label && std::mem::replace(&mut text_style, stamp.style) != stamp.style;
                     let opening = if restyled { stamp.style } else { words.openings[stamp.kind as usize] };
-                    stream.extend([step, opening, stamp.body]);
+                    self.stream.extend([step, opening, stamp.body]);
                 }
                 if !is_label {
                     origin = to;
                 }
-                (last_kind, last_style) = (Some(stamp.kind), stamp.style);
-                (line, pen) = (to, to.0 + stamp.advance);
+                last_kind = Some(stamp.kind);
+                last_style = stamp.style;
+                cursor = Cursor { line: to, pen: to.0 + stamp.advance };
             }
         }
-        words.close(last_kind, false, &mut stream);
-        stream.push(words.end);
-        self.stream = stream;
+        words.close(last_kind, false, &mut self.stream);
+        self.stream.push(words.end);
         Some(resources)
+    }
+
+    /// Places the labels at the start of `placed` that have this style, and follow on or need a recent
+    /// move. That is nearly all of a bingo card. Returns how many there were.
+    #[inline(never)]
+    fn place_alike(
+        &mut self,
+        stamps: &[Option<Stamp>],
+        placed: &[Placed],
+        style: Phrase,
+        page_height: f32,
+        cursor: &mut Cursor,
+    ) -> usize {
+        /// With room for so few on the stack, the loop needs no more than the registers.
+        const AT_ONCE: usize = 32;
+        let mut phrases = [style; 2 * AT_ONCE];
+        let Cursor { mut line, mut pen } = *cursor;
+        let mut count = 0;
+        for some in placed.chunks(AT_ONCE) {
+            let mut length = 0;
+            let end = count + some.len();
+            for placed in some {
+                let Some(Some(stamp)) = stamps.get(placed.stamp.index()) else { break };
+                if stamp.style != style {
+                    break;
+                }
+                let to = stamp.spot(placed, page_height);
+                if to.1 != line.1 || (pen - to.0).abs() > 5 {
+                    let way = (to.0 - line.0, to.1 - line.1);
+                    let (known, step) = self.recent[slot_of(way)];
+                    if known != way {
+                        break;
+                    }
+                    phrases[length % (2 * AT_ONCE)] = step;
+                    length += 1;
+                    line = to;
+                    pen = to.0;
+                }
+                phrases[length % (2 * AT_ONCE)] = stamp.body;
+                length += 1;
+                pen += stamp.advance;
+                count += 1;
+            }
+            self.stream.extend_from_slice(&phrases[..length]);
+            if count < end {
+                break;
+            }
+        }
+        *cursor = Cursor { line, pen };
+        count
     }
 
     #[inline(always)]

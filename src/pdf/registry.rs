@@ -30,6 +30,10 @@ pub(super) struct Unregistered<'a> {
 }
 
 impl Unregistered<'_> {
+    pub(super) fn has_images(&self) -> bool {
+        !self.images.is_empty()
+    }
+
     pub(super) fn is_empty(&self) -> bool {
         self.runs.is_empty() && self.images.is_empty()
     }
@@ -72,8 +76,8 @@ impl Registry {
         claimed
     }
 
-    /// The index of an image that has been registered.
-    pub(super) fn image(&self, image: &Image) -> usize {
-        self.images[&image.id()].0
+    /// The index of an image, if it has been registered.
+    pub(super) fn image(&self, image: &Image) -> Option<usize> {
+        Some(self.images.get(&image.id())?.0)
     }
 }

@@ -3,13 +3,10 @@
 use pdf_writer::types::TextRenderingMode;
 use pdf_writer::{Content as Stream, Str};
 
-use super::glyph_codes::{Coded, GlyphCodes, each_meaning, width};
+use super::glyph_codes::{Coded, GlyphCodes, UNSEEN, each_meaning, width};
 use super::ops::{Precision, trace};
 use super::resources::{Kind, Resource, Resources};
 use crate::frame::{Glyph, TextRun};
-
-/// Glyphs this close to where the pen already is, in thousandths of an em, are not adjusted.
-const UNSEEN: f32 = 2.0;
 
 /// The glyphs that are shown as text, and those that are drawn as shapes.
 fn encode<'a>(run: &'a TextRun, codes: &GlyphCodes) -> (Vec<(&'a Glyph, Coded)>, Vec<&'a Glyph>) {
