@@ -16,6 +16,7 @@ use crate::base::wording::{counted, duration, file_size, grouped, shell_word};
 use crate::bingo::job::{Job, PrintRun, Sheets};
 use crate::files::output::{is_stream, shown, suffixed};
 use crate::paper::parse_sheet_range;
+use crate::text::{Typesetter, Weight};
 
 #[derive(clap::Args)]
 #[command(before_help = "Examples:
@@ -47,6 +48,8 @@ pub(super) struct Args {
 
 pub(super) fn run(args: Args, console: Console) -> Result<Outcome> {
     let started = Instant::now();
+    // Another thread prepares the font of the small print while this one sets the numbers.
+    rayon::spawn(|| _ = Typesetter::new().line("Series 1", Weight::Regular));
     let range = args.sheets.as_deref().unwrap_or("all");
     // The process ends with this command, so freeing a long list's glyphs one by one is wasted time.
     let job = ManuallyDrop::new(args.job.resolve(Purpose::Print(range), console)?);

@@ -18,12 +18,26 @@ const NEAR: usize = 1_024;
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) struct Phrase(u32);
 
+impl Phrase {
+    /// Every list has it.
+    pub(crate) const EMPTY: Self = Self(0);
+}
+
+/// Two phrases in a stream. It packs fastest where the second is too short to copy.
+pub(crate) type Pair = [Phrase; 2];
+
 /// A growing list of byte strings.
-#[derive(Debug, Clone, Default)]
+#[derive(Debug, Clone)]
 pub(crate) struct Phrases {
     bytes: Vec<u8>,
     /// Where each one's bytes are, and its stem.
     list: Vec<(Range<u32>, Option<Phrase>)>,
+}
+
+impl Default for Phrases {
+    fn default() -> Self {
+        Self { bytes: Vec::new(), list: vec![(0..0, None)] }
+    }
 }
 
 impl Phrases {
@@ -56,11 +70,11 @@ impl Phrases {
     }
 
     /// A code that can write any stream, and suits those like `sample`.
-    pub(crate) fn code_for(&self, sample: &[Phrase]) -> Code {
+    pub(crate) fn code_for(&self, sample: &[Pair]) -> Code {
         let (mut histogram, mut last_uses) =
             (Histogram::new(true), vec![LastUse::default(); self.list.len()]);
         let mut at = OUT_OF_REACH;
-        for &phrase in sample {
+        for &phrase in sample.as_flattened() {
             let mut next = Some(phrase);
             while let Some(part) = next.take() {
                 let (length, (stem, own)) = (self.get(part).len(), self.split(part));
@@ -98,15 +112,33 @@ pub(crate) struct PhrasePacker {
     entries: Vec<Entry>,
     spellings: Vec<Spelling>,
     words: Vec<Bits>,
-    /// The bits of each near distance, above a byte with their count. There are none for zero.
-    distances: Vec<u32>,
-    /// Where the last stream ended.
-    end: u64,
+    /// The value and count of the bits of each near distance. There are none for zero.
+    distances: Vec<[u32; 2]>,
+    progress: Progress,
     out: BitWriter,
 }
 
-/// What the inner loop needs of a phrase. It writes `bits` and then a near distance, so a phrase that
-/// is too short to copy has its literals there and a distance that is masked to zero.
+/// How far the streams have got.
+#[derive(Debug, Clone, Copy, Default)]
+struct Progress {
+    /// In bytes, through all the streams so far.
+    at: u64,
+    /// Adler-32's sums for this stream.
+    low: u64,
+    high: u64,
+}
+
+impl Progress {
+    #[inline(always)]
+    fn pass(&mut self, entry: &Entry) {
+        self.at += u64::from(entry.length);
+        self.high += self.low * u64::from(entry.length) + u64::from(entry.sums[1]);
+        self.low += u64::from(entry.sums[0]);
+    }
+}
+
+/// What the inner loop needs of a phrase. First in a pair, it is `bits` and then a near distance: a
+/// short phrase has its literals there, and a distance that is masked to zero. Second, it is just `bits`.
 #[derive(Debug)]
 struct Entry {
     bits: u64,
@@ -114,12 +146,13 @@ struct Entry {
     length: u32,
     /// What the phrase alone adds to each of Adler-32's sums.
     sums: [u16; 2],
-    count: u8,
+    /// The count of `bits` in each place of a pair, or [`TOO_MANY`] where they will not do.
+    counts: [u8; 2],
     /// All ones for a phrase that may be copied.
     distance_mask: i8,
-    /// [`NEAR`] for a phrase that neither may be copied nor has literals that fit in `bits`.
-    least_distance: u16,
 }
+
+const TOO_MANY: u8 = Bits::MOST as u8 + 1;
 
 #[derive(Debug)]
 struct Spelling {
@@ -130,68 +163,90 @@ struct Spelling {
 
 impl PhrasePacker {
     /// `stream` in zlib format.
-    pub(crate) fn pack(&mut self, code: &Code, phrases: &Phrases, stream: &[Phrase]) -> Vec<u8> {
+    pub(crate) fn pack(&mut self, code: &Code, phrases: &Phrases, stream: &[Pair]) -> Vec<u8> {
         self.encode_new(code, phrases);
-        self.out.put_all(code.opening());
         // The gap puts earlier streams out of reach, so nothing need be cleared.
-        self.end += OUT_OF_REACH;
-        let mut rest = stream;
-        loop {
-            // The loop has no vectors, but newer instruction sets shift by a variable in one step.
-            let done = vectorized!(Simd::active(), _ => self.write_near(rest));
-            rest = &rest[done.unwrap_or_else(|| self.write_near(rest))..];
-            let Some(&phrase) = rest.split_off_first() else { break };
-            self.write_any(code, phrase);
-            self.end += u64::from(self.entries[phrase.0 as usize].length);
+        self.progress = Progress { at: self.progress.at + OUT_OF_REACH, low: 1, high: 0 };
+        // The loop has no vectors, but newer instruction sets shift by a variable in one step.
+        if vectorized!(Simd::active(), _ => self.write(code, stream)).is_none() {
+            self.write(code, stream);
         }
-        self.out.put(code.end());
-
-        let mut low = 1;
-        let mut high = 0;
-        for phrase in stream {
-            let Entry { length, sums, .. } = self.entries[phrase.0 as usize];
-            high += low * u64::from(length) + u64::from(sums[1]);
-            low += u64::from(sums[0]);
-        }
-        self.out.take_zlib(low, high)
+        self.out.take_zlib(self.progress.low, self.progress.high)
     }
 
-    /// Writes the phrases at the start of `stream` that are short or were used lately, with no branch
-    /// on which. Returns how many there were.
     #[inline(always)]
-    fn write_near(&mut self, stream: &[Phrase]) -> usize {
+    fn write(&mut self, code: &Code, mut rest: &[Pair]) {
+        self.out.put_all(code.opening());
+        loop {
+            rest = &rest[self.write_near(rest)..];
+            let Some(&pair) = rest.split_off_first() else { break };
+            for phrase in pair {
+                self.write_any(code, phrase);
+            }
+        }
+        self.out.put(code.end());
+    }
+
+    /// Writes the pairs at the start of `stream` whose first phrase is short or was used lately, and
+    /// whose second is short. Returns how many there were.
+    #[inline(always)]
+    fn write_near(&mut self, stream: &[Pair]) -> usize {
         let Some(distances) = self.distances.first_chunk::<NEAR>() else { return 0 };
         let entries = &mut self.entries[..];
-        let mut at = self.end;
+        let mut progress = self.progress;
         let done = self.out.put_while(
             stream,
             #[inline(always)]
-            |phrase| {
-                let entry = entries.get_mut(phrase.0 as usize)?;
-                let distance =
-                    (at - entry.last_use.0) & entry.distance_mask as u64 | u64::from(entry.least_distance);
-                let second = distances[usize::try_from(distance).ok().filter(|&distance| distance < NEAR)?];
-                entry.last_use.0 = at;
-                at += u64::from(entry.length);
-                Some((
-                    entry.bits | u64::from(second >> 8) << entry.count,
-                    u32::from(entry.count) + (second & 0xFF),
-                ))
+            |pair| {
+                let places = pair.map(|phrase| phrase.0 as usize);
+                let first = entries.get(places[0])?;
+                let second = entries.get(places[1])?;
+                let distance = (progress.at - first.last_use.0) & first.distance_mask as u64;
+                let [bits, count] = *distances.get(usize::try_from(distance).ok()?)?;
+                let middle = u32::from(first.counts[0]) + count;
+                let end = middle + u32::from(second.counts[1]);
+                if end > Bits::MOST {
+                    return None;
+                }
+                let bits = first.bits | u64::from(bits) << first.counts[0] | second.bits << middle;
+                let at = progress.at;
+                progress.pass(first);
+                progress.pass(second);
+                entries[places[0]].last_use.0 = at;
+                Some((bits, end))
             },
         );
-        self.end = at;
+        self.progress = progress;
         done
     }
 
     /// Writes a phrase as a copy, or else its stem and then its own literals.
+    #[inline(always)]
     fn write_any(&mut self, code: &Code, phrase: Phrase) {
+        if !self.copy(code, phrase) {
+            if let Some(stem) = self.spellings[phrase.0 as usize].stem
+                && !self.copy(code, stem)
+            {
+                self.spell(stem);
+            }
+            self.spell(phrase);
+        }
+        self.progress.pass(&self.entries[phrase.0 as usize]);
+    }
+
+    /// Writes a phrase as a copy, if it can be one.
+    #[inline(always)]
+    fn copy(&mut self, code: &Code, phrase: Phrase) -> bool {
         let entry = &mut self.entries[phrase.0 as usize];
-        if let Some(distance) = entry.last_use.renew(self.end, entry.length as usize) {
-            return self.out.put(code.copy(entry.length as usize, distance));
-        }
-        if let Some(stem) = self.spellings[phrase.0 as usize].stem {
-            self.write_any(code, stem);
-        }
+        let Some(distance) = entry.last_use.renew(self.progress.at, entry.length as usize) else {
+            return false;
+        };
+        self.out.put(code.copy(entry.length as usize, distance));
+        true
+    }
+
+    #[inline(always)]
+    fn spell(&mut self, phrase: Phrase) {
         let literals = &self.spellings[phrase.0 as usize].literals;
         self.out.put_all(&self.words[literals.start as usize..literals.end as usize]);
     }
@@ -200,7 +255,7 @@ impl PhrasePacker {
         if self.distances.is_empty() {
             let near = (1..NEAR).map(|distance| code.distance(distance));
             self.distances =
-                [0].into_iter().chain(near.map(|bits| (bits.value() as u32) << 8 | bits.count())).collect();
+                [[0; 2]].into_iter().chain(near.map(|bits| [bits.value() as u32, bits.count()])).collect();
         }
         for phrase in (self.entries.len() as u32..phrases.list.len() as u32).map(Phrase) {
             let (stem, own) = phrases.split(phrase);
@@ -220,14 +275,15 @@ impl PhrasePacker {
             let may_copy = (WORTH_MATCHING..=MAX_MATCH).contains(&bytes.len());
             let is_one_word = stem.is_none() && self.words.len() == start + 1;
             let bits = if may_copy { code.length(bytes.len()) } else { self.words[start] };
+            let is_short = is_one_word && !may_copy;
             self.entries.push(Entry {
                 bits: bits.value(),
                 last_use: LastUse::default(),
                 length: bytes.len() as u32,
                 sums: sums.map(|sum| (sum % ADLER_MODULUS) as u16),
-                count: bits.count() as u8,
+                counts: [may_copy || is_short, is_short]
+                    .map(|will_do| if will_do { bits.count() as u8 } else { TOO_MANY }),
                 distance_mask: -i8::from(may_copy),
-                least_distance: if may_copy || is_one_word { 0 } else { NEAR as u16 },
             });
         }
     }
@@ -246,21 +302,22 @@ mod tests {
         #[test]
         fn a_packed_stream_is_its_phrases_joined_whatever_was_packed_before(
             texts in prop::collection::vec(prop_oneof![0..12usize, 250..270usize, 9_000..9_001usize].prop_flat_map(|length| prop::collection::vec(any::<u8>(), length)), 1..6),
-            picks in prop::collection::vec(prop::collection::vec(0..60usize, 0..40), 3),
+            picks in prop::collection::vec(prop::collection::vec([0..60usize, 0..60usize], 0..30), 3),
         ) {
             let mut phrases = Phrases::default();
             let mut all: Vec<Phrase> = texts.iter().map(|text| phrases.add(&[text])).collect();
+            all.extend([Phrase::EMPTY, phrases.add(&[b"ab"]), phrases.add(&[b"recurs"])]);
             for text in &texts {
                 all.extend([phrases.add_with_stem(all[0], &[&texts[0], text]), phrases.add_with_stem(all[0], &[text])]);
             }
-            let streams: Vec<Vec<Phrase>> = picks.iter().map(|picks| picks.iter().map(|pick| all[pick % all.len()]).collect()).collect();
+            let streams: Vec<Vec<Pair>> = picks.iter().map(|picks| picks.iter().map(|pair| pair.map(|pick| all[pick % all.len()])).collect()).collect();
             let (code, mut packer) = (phrases.code_for(&streams[0]), PhrasePacker::default());
             for stream in &streams {
                 let packed = packer.pack(&code, &phrases, stream);
                 // With no table of distances, every phrase goes the plain way.
-                let mut plain = PhrasePacker { distances: vec![0], ..PhrasePacker::default() };
+                let mut plain = PhrasePacker { distances: vec![[0; 2]], ..PhrasePacker::default() };
                 prop_assert!(packed == plain.pack(&code, &phrases, stream));
-                prop_assert!(inflate(&packed).iter().eq(stream.iter().flat_map(|&phrase| phrases.get(phrase))));
+                prop_assert!(inflate(&packed).iter().eq(stream.as_flattened().iter().flat_map(|&phrase| phrases.get(phrase))));
             }
         }
     }

@@ -8,6 +8,7 @@ use std::path::Path;
 use pdf_writer::{Chunk, Ref};
 
 use super::ops::COMPACT;
+use super::tokens::Tokens;
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::wording::{file_size, grouped};
 
@@ -31,7 +32,8 @@ pub(super) struct FileWriter<'a> {
     /// What errors call the file.
     name: &'a Path,
     limits: Limits,
-    /// The objects that have not gone out yet.
+    /// The objects that have not gone out yet: those in `tokens`, and then those in `chunk`.
+    tokens: Tokens,
     chunk: Chunk,
     /// The bytes before them.
     written: u64,
@@ -46,7 +48,8 @@ impl<'a> FileWriter<'a> {
             out,
             name,
             limits,
-            chunk: Chunk::with_settings_and_capacity(COMPACT, 2 * BATCH),
+            tokens: Tokens(Vec::with_capacity(2 * BATCH)),
+            chunk: Chunk::with_settings(COMPACT),
             written: HEADER.len() as u64,
             offsets: Vec::new(),
             checksum: crc32fast::Hasher::new(),
@@ -61,16 +64,32 @@ impl<'a> FileWriter<'a> {
 
     /// Where to write the object `id`, and no other.
     pub(super) fn object(&mut self, id: Ref) -> &mut Chunk {
-        let [a, b, c, d, e, ..] = (self.written + self.chunk.len() as u64).to_le_bytes();
+        let [a, b, c, d, e, ..] = (self.written + self.unsent() as u64).to_le_bytes();
         self.offsets[id.get() as usize - 1] = [a, b, c, d, e];
         &mut self.chunk
+    }
+
+    /// Writes a new object whose inside `write` gives, for the kinds that every page has.
+    pub(super) fn add(&mut self, write: impl FnOnce(&mut Tokens)) -> Ref {
+        let id = self.number();
+        if self.object(id).len() > 0 {
+            let chunk = std::mem::replace(&mut self.chunk, Chunk::with_settings(COMPACT));
+            self.tokens.0.extend_from_slice(chunk.as_bytes());
+        }
+        write(self.tokens.integer(id.get().into()).text(" 0 obj\n"));
+        self.tokens.text("\nendobj\n");
+        id
+    }
+
+    fn unsent(&self) -> usize {
+        self.tokens.0.len() + self.chunk.len()
     }
 
     /// Fails if the file cannot take `more` objects.
     pub(super) fn check_room(&self, more: u64) -> Result<()> {
         let limit = if more.saturating_add(self.offsets.len() as u64) > self.limits.objects {
             format!("{} objects", grouped(self.limits.objects))
-        } else if self.written + self.chunk.len() as u64 > self.limits.bytes {
+        } else if self.written + self.unsent() as u64 > self.limits.bytes {
             file_size(self.limits.bytes)
         } else {
             return Ok(());
@@ -82,17 +101,21 @@ impl<'a> FileWriter<'a> {
 
     /// Sends the objects so far on their way, if there are enough to be worth a write.
     pub(super) fn send(&mut self) -> Result<()> {
-        if self.chunk.len() >= BATCH { self.send_all() } else { Ok(()) }
+        if self.unsent() >= BATCH { self.send_all() } else { Ok(()) }
     }
 
     fn send_all(&mut self) -> Result<()> {
         self.check_room(0)?;
         let header = if self.written == HEADER.len() as u64 { HEADER } else { &[] };
-        let chunk = std::mem::replace(&mut self.chunk, Chunk::with_settings_and_capacity(COMPACT, 2 * BATCH));
-        self.written += chunk.len() as u64;
-        self.checksum.update(chunk.as_bytes());
-        let sent = self.out.write_all(header).and_then(|()| self.out.write_all(chunk.as_bytes()));
-        sent.map_err(|cause| Error::writing(self.name, cause))
+        self.out.write_all(header).map_err(|cause| Error::writing(self.name, cause))?;
+        self.written += self.unsent() as u64;
+        for bytes in [&self.tokens.0, self.chunk.as_bytes()] {
+            self.checksum.update(bytes);
+            self.out.write_all(bytes).map_err(|cause| Error::writing(self.name, cause))?;
+        }
+        self.tokens.0.clear();
+        self.chunk = Chunk::with_settings(COMPACT);
+        Ok(())
     }
 
     /// Writes the table and trailer, and returns the size of the file.
@@ -104,7 +127,8 @@ impl<'a> FileWriter<'a> {
 
     fn write_table(self, catalog: Ref, info: Ref) -> io::Result<u64> {
         let count = self.offsets.len() + 1;
-        let mut text = format!("xref\n0 {count}\n0000000000 65535 f\r\n").into_bytes();
+        let mut text = self.tokens.0;
+        write!(text, "xref\n0 {count}\n0000000000 65535 f\r\n")?;
         let mut flushed = 0;
         for [a, b, c, d, e] in self.offsets {
             let mut entry = *b"0000000000 00000 n\r\n";

@@ -65,8 +65,14 @@ impl<'a> Objects<'a> {
         let resources = &contents.resources;
         let known = self.dictionaries.get(resources.shared()).filter(|_| resources.are_all_shared());
         let dictionary = known.copied().unwrap_or_else(|| self.add_dictionary(resources));
-        let id = self.file.number();
-        self.file.object(id).stream(id, &contents.bytes).filter(Filter::FlateDecode);
+        let id = self.file.add(|object| {
+            object
+                .text("<</Length ")
+                .integer(contents.bytes.len() as i64)
+                .text("/Filter/FlateDecode>>\nstream\n");
+            object.0.extend_from_slice(&contents.bytes);
+            object.text("\nendstream");
+        });
         (id, dictionary)
     }
 

@@ -4,7 +4,8 @@ use pdf_writer::Ref;
 
 use super::file::FileWriter;
 use super::ops::rounded;
-use crate::frame::{Document, Rect, Size};
+use super::tokens::thousandths;
+use crate::frame::{Document, Point, Rect, Size};
 
 const BRANCHING: usize = 32;
 
@@ -41,21 +42,27 @@ impl PageTree {
         document: &Document,
         file: &mut FileWriter,
     ) {
-        let id = file.number();
-        let mut page = file.object(id).page(id);
-        page.parent(self.levels[1][self.levels[0].len() / BRANCHING]).contents(contents);
-        page.pair(pdf_writer::Name(b"Resources"), resources);
-        self.levels[0].push(id);
-        if size != document.size {
-            page.media_box(media_box(size));
-            return;
-        }
-        if let Some(area) = document.trim_box {
-            page.trim_box(page_box(area, size));
-        }
-        if let Some(area) = document.bleed_box {
-            page.bleed_box(page_box(area, size));
-        }
+        let parent = self.levels[1][self.levels[0].len() / BRANCHING];
+        let boxes = if size == document.size {
+            [("/TrimBox[", document.trim_box), ("/BleedBox[", document.bleed_box)]
+        } else {
+            [("/MediaBox[", Some(Rect::at(Point::ZERO, size))), ("", None)]
+        };
+        self.levels[0].push(file.add(|page| {
+            page.text("<</Type/Page/Parent ").integer(parent.get().into());
+            page.text(" 0 R/Contents ").integer(contents.get().into());
+            page.text(" 0 R/Resources ").integer(resources.get().into()).text(" 0 R");
+            for (opening, area) in boxes {
+                let Some(area) = area.map(|area| page_box(area, size)) else { continue };
+                page.text(opening);
+                for edge in [area.x1, area.y1, area.x2, area.y2] {
+                    page.decimal(thousandths(edge));
+                }
+                page.0.pop();
+                page.text("]");
+            }
+            page.text(">>");
+        }));
     }
 
     /// Writes the branches. Pages of the usual `size` inherit it from the root.

@@ -11,13 +11,18 @@ use super::ops::{COMPACT, Target, rounded, set_color};
 use super::registry::{Registry, Unregistered};
 use super::resources::{self, Resource, Resources};
 use super::text::{self, PlainString};
-use crate::deflate::{Code, Phrase, PhrasePacker, Phrases};
+use crate::deflate::{Code, Pair, Phrase, PhrasePacker, Phrases};
 use crate::frame::{
     Color, Content, Document, Frame, Page, Paint, Placed, Point, StampId, TextRun, Transform,
 };
 
-/// A position in hundredths of a point, with y up.
-type Spot = (i32, i32);
+/// A position or a move in hundredths of a point, with y up. It is x plus y times 2^32, so that one
+/// subtraction or comparison serves both.
+type Spot = i64;
+
+fn coordinates(spot: Spot) -> [i32; 2] {
+    [spot as i32, ((spot - i64::from(spot as i32)) >> 32) as i32]
+}
 
 /// The nearest number of hundredths, for up to 20 million points.
 #[inline(always)]
@@ -64,7 +69,7 @@ struct Stamp {
     /// The form, or the label's font.
     resource: Resource,
     offset: Point,
-    advance: i32,
+    advance: Spot,
 }
 
 /// The phrases that every page may use.
@@ -92,14 +97,12 @@ impl Vocabulary {
         Self { start, end, begin_text, end_text, stem, openings, closes }
     }
 
-    /// Ends the stamp before, if there is one.
+    /// What ends the stamp before, if there is one.
     #[inline(always)]
-    fn close(&self, last: Option<Kind>, stay_in_text: bool, stream: &mut Vec<Phrase>) {
-        let Some(kind) = last else { return };
-        stream.push(self.closes[kind as usize]);
-        if kind == Kind::Label && !stay_in_text {
-            stream.push(self.end_text);
-        }
+    fn close(&self, last: Option<Kind>, stay_in_text: bool) -> Pair {
+        let Some(kind) = last else { return [Phrase::EMPTY; 2] };
+        let leaves_text = kind == Kind::Label && !stay_in_text;
+        [self.closes[kind as usize], if leaves_text { self.end_text } else { Phrase::EMPTY }]
     }
 }
 
@@ -114,9 +117,8 @@ fn lone_run(frame: &Frame) -> Option<(&TextRun, Color, Transform)> {
 const RECENT: usize = 256;
 
 #[inline(always)]
-fn slot_of((x, y): Spot) -> usize {
-    let mixed = (x as u32).wrapping_mul(0x9E37_79B1).wrapping_add((y as u32).wrapping_mul(0x85EB_CA77));
-    (mixed >> (32 - RECENT.ilog2())) as usize
+fn slot_of(way: Spot) -> usize {
+    ((way as u64).wrapping_mul(0x9E37_79B9_7F4A_7C15) >> (64 - RECENT.ilog2())) as usize
 }
 
 /// Where text has got to.
@@ -125,14 +127,14 @@ struct Cursor {
     /// Where the open string began.
     line: Spot,
     /// Where it ends.
-    pen: i32,
+    pen: Spot,
 }
 
 impl Stamp {
     #[inline(always)]
     fn spot(&self, placed: &Placed, page_height: f32) -> Spot {
         let at = placed.at + self.offset;
-        (hundredths(at.x), hundredths(page_height - at.y))
+        i64::from(hundredths(at.x)) + (i64::from(hundredths(page_height - at.y)) << 32)
     }
 }
 
@@ -148,7 +150,9 @@ pub(super) struct PlacementWriter {
     moves: FxHashMap<u64, Phrase>,
     /// Moves from a label to another in its style, by [`slot_of`]. A card has only a few.
     recent: Box<[(Spot, Phrase); RECENT]>,
-    stream: Vec<Phrase>,
+    /// The page last placed is the first `length` of these.
+    stream: Vec<Pair>,
+    length: usize,
     packer: PhrasePacker,
 }
 
@@ -159,13 +163,14 @@ impl PlacementWriter {
         Self {
             vocabulary,
             // No move is this long.
-            recent: Box::new([((i32::MIN, 0), vocabulary.start); RECENT]),
+            recent: Box::new([(Spot::MIN, Phrase::EMPTY); RECENT]),
             phrases,
             stamps: vec![None; stamps],
             surveyed: Vec::new(),
             styles: FxHashMap::default(),
             moves: FxHashMap::default(),
             stream: Vec::new(),
+            length: 0,
             packer: PhrasePacker::default(),
         }
     }
@@ -248,24 +253,24 @@ impl PlacementWriter {
             style,
             resource: font,
             offset,
-            advance: hundredths(advance * scale),
+            advance: hundredths(advance * scale).into(),
         })
     }
 
     /// A code that suits pages like `page`.
     pub(super) fn code_for(mut self, page: &Page) -> Code {
         self.place(page);
-        self.phrases.code_for(&self.stream)
+        self.phrases.code_for(&self.stream[..self.length])
     }
 
     /// The operators of the page last placed, compressed. Give the same `code` each time.
     pub(super) fn packed(&mut self, code: &Code) -> Vec<u8> {
-        self.packer.pack(code, &self.phrases, &self.stream)
+        self.packer.pack(code, &self.phrases, &self.stream[..self.length])
     }
 
     /// Adds the operators of the page last placed to `bytes`.
     pub(super) fn spell(&self, bytes: &mut Vec<u8>) {
-        for &phrase in &self.stream {
+        for &phrase in self.stream[..self.length].as_flattened() {
             bytes.extend_from_slice(self.phrases.get(phrase));
         }
     }
@@ -283,15 +288,18 @@ impl PlacementWriter {
         let words = self.vocabulary;
         let mut resources = Resources::default();
         // Where the last form was.
-        let mut origin: Spot = (0, 0);
-        let mut cursor = Cursor { line: origin, pen: 0 };
+        let mut origin: Spot = 0;
+        let mut cursor = Cursor { line: origin, pen: origin };
         // No stamp has the page's start as its style.
         let mut last_style = words.start;
         let mut text_style = words.start;
         let mut last_kind = None;
-        self.stream.clear();
-        self.stream.push(words.start);
-        for mut rest in [&page.backdrop[..], &page.underlay, &page.details] {
+        let layers = [&page.backdrop[..], &page.underlay, &page.details];
+        let most = 3 + 3 * layers.iter().map(|layer| layer.len()).sum::<usize>();
+        self.stream.resize(self.stream.len().max(most), [Phrase::EMPTY; 2]);
+        self.length = 0;
+        self.push([words.start, Phrase::EMPTY]);
+        for mut rest in layers {
             loop {
                 if last_kind == Some(Kind::Label) {
                     rest = &rest[self.place_alike(stamps, rest, last_style, page.size.height, &mut cursor)..];
@@ -302,35 +310,42 @@ impl PlacementWriter {
                 let alike = last_style == stamp.style;
                 let is_label = stamp.kind == Kind::Label;
                 let in_text = is_label && last_kind == Some(Kind::Label);
-                let from = if in_text { cursor.line } else { origin };
-                let way = (to.0 - from.0, to.1 - from.1);
+                let way = to - if in_text { cursor.line } else { origin };
                 let step = self.step(way, stamp.kind, alike);
                 resources.mention(stamp.resource);
                 if alike {
                     if is_label {
                         self.recent[slot_of(way)] = (way, step);
                     }
-                    self.stream.extend([step, stamp.body]);
+                    self.push([step, stamp.body]);
                 } else {
-                    words.close(last_kind, in_text, &mut self.stream);
+                    let mut close = words.close(last_kind, in_text);
                     if is_label && !in_text {
-                        self.stream.push(words.begin_text);
+                        close[1] = words.begin_text;
                     }
                     let restyled = is_label && std::mem::replace(&mut text_style, stamp.style) != stamp.style;
                     let opening = if restyled { stamp.style } else { words.openings[stamp.kind as usize] };
-                    self.stream.extend([step, opening, stamp.body]);
+                    self.push(close);
+                    self.push([step, Phrase::EMPTY]);
+                    self.push([opening, stamp.body]);
                 }
                 if !is_label {
                     origin = to;
                 }
                 last_kind = Some(stamp.kind);
                 last_style = stamp.style;
-                cursor = Cursor { line: to, pen: to.0 + stamp.advance };
+                cursor = Cursor { line: to, pen: to + stamp.advance };
             }
         }
-        words.close(last_kind, false, &mut self.stream);
-        self.stream.push(words.end);
+        self.push(words.close(last_kind, false));
+        self.push([words.end, Phrase::EMPTY]);
         Some(resources)
+    }
+
+    #[inline(always)]
+    fn push(&mut self, pair: Pair) {
+        self.stream[self.length] = pair;
+        self.length += 1;
     }
 
     /// Places the labels at the start of `placed` that have this style, and follow on or need a recent
@@ -344,51 +359,41 @@ impl PlacementWriter {
         page_height: f32,
         cursor: &mut Cursor,
     ) -> usize {
-        /// With room for so few on the stack, the loop needs no more than the registers.
-        const AT_ONCE: usize = 32;
-        let mut phrases = [style; 2 * AT_ONCE];
+        /// A label that starts this near the pen follows on.
+        const UNSEEN: Spot = 5;
         let Cursor { mut line, mut pen } = *cursor;
         let mut count = 0;
-        for some in placed.chunks(AT_ONCE) {
-            let mut length = 0;
-            let end = count + some.len();
-            for placed in some {
-                let Some(Some(stamp)) = stamps.get(placed.stamp.index()) else { break };
-                if stamp.style != style {
-                    break;
-                }
-                let to = stamp.spot(placed, page_height);
-                if to.1 != line.1 || (pen - to.0).abs() > 5 {
-                    let way = (to.0 - line.0, to.1 - line.1);
-                    let (known, step) = self.recent[slot_of(way)];
-                    if known != way {
-                        break;
-                    }
-                    phrases[length % (2 * AT_ONCE)] = step;
-                    length += 1;
-                    line = to;
-                    pen = to.0;
-                }
-                phrases[length % (2 * AT_ONCE)] = stamp.body;
-                length += 1;
-                pen += stamp.advance;
-                count += 1;
-            }
-            self.stream.extend_from_slice(&phrases[..length]);
-            if count < end {
+        for (pair, placed) in self.stream[self.length..].iter_mut().zip(placed) {
+            let Some(Some(stamp)) = stamps.get(placed.stamp.index()) else { break };
+            if stamp.style != style {
                 break;
             }
+            let to = stamp.spot(placed, page_height);
+            if (-UNSEEN..=UNSEEN).contains(&(to - pen)) {
+                *pair = [Phrase::EMPTY, stamp.body];
+            } else {
+                let (known, step) = self.recent[slot_of(to - line)];
+                if known != to - line {
+                    break;
+                }
+                *pair = [step, stamp.body];
+                line = to;
+                pen = to;
+            }
+            pen += stamp.advance;
+            count += 1;
         }
+        self.length += count;
         *cursor = Cursor { line, pen };
         count
     }
 
     #[inline(always)]
-    fn step(&mut self, step: Spot, kind: Kind, joined: bool) -> Phrase {
-        let key = u64::from(step.0 as u32) << 32
-            | u64::from((step.1 as u32) << 2 | (kind as u32) << 1 | u32::from(joined));
+    fn step(&mut self, way: Spot, kind: Kind, joined: bool) -> Phrase {
+        // No move is long enough to need its top two bits.
+        let key = (way as u64) << 2 | (kind as u64) << 1 | u64::from(joined);
         self.moves.get(&key).copied().unwrap_or_else(|| {
-            let phrase = format_step(&mut self.phrases, self.vocabulary.stem, step, kind, joined);
+            let phrase = format_step(&mut self.phrases, self.vocabulary.stem, way, kind, joined);
             self.moves.insert(key, phrase);
             phrase
         })
@@ -397,7 +402,7 @@ impl PlacementWriter {
 
 #[cold]
 fn format_step(phrases: &mut Phrases, stem: Phrase, step: Spot, kind: Kind, joined: bool) -> Phrase {
-    let [x, y] = [step.0, step.1].map(|value| value as f32 / 100.0);
+    let [x, y] = coordinates(step).map(|value| value as f32 / 100.0);
     let operator = operators(|stream| match kind {
         Kind::Form => _ = stream.transform([1.0, 0.0, 0.0, 1.0, x, y]),
         Kind::Label => _ = stream.next_line(x, y),

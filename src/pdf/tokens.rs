@@ -1,11 +1,11 @@
-//! Operators that a page has hundreds of, formatted from whole numbers.
+//! The operators and objects that a file has thousands of, formatted from whole numbers.
 //!
 //! pdf-writer finds the shortest digits for each `f32`, and gives strings in hex. For text that
 //! differs on every page, that takes longer than all the rest.
 
 use super::resources::Resource;
 
-/// Part of a content stream. Each method leaves it ready for a delimiter or after a space.
+/// Part of a content stream, or of the file.
 #[derive(Default)]
 pub(super) struct Tokens(pub(super) Vec<u8>);
 
