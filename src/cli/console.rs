@@ -61,9 +61,13 @@ impl Console {
         }
     }
 
+    pub(crate) fn shows_progress(self) -> bool {
+        !self.quiet && io::stderr().is_terminal()
+    }
+
     /// A bar that counts `total` of `things`, shown only on a terminal and cleared when dropped.
     pub(crate) fn progress(self, total: u64, things: &str) -> ProgressBar {
-        if self.quiet || !io::stderr().is_terminal() {
+        if !self.shows_progress() {
             return ProgressBar::hidden();
         }
         let template =

@@ -104,12 +104,16 @@ enum Command {
 /// Runs the command that the process was started with.
 pub fn main() -> ExitCode {
     let words: Vec<OsString> = std::env::args_os().collect();
+    let started = start_early(&words);
     let mut command = Cli::command();
     let matches = command.try_get_matches_from_mut(&words).unwrap_or_else(|error| error.exit());
     let cli = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
     let console = Console { quiet: cli.general.quiet, json: cli.general.json };
     repeats::overridden(&command, &matches, &words).iter().for_each(|warning| console.warn(warning));
-    match run(cli, console) {
+    let is_stopped_by_signal =
+        matches!(cli.command, Command::Call(_) | Command::Merge(merge::Args { watch: true, .. }));
+    let started = started.unwrap_or_else(|| start(is_stopped_by_signal, cli.general.threads));
+    match started.and_then(|()| run(cli, console)) {
         Ok(Outcome::Done) => ExitCode::SUCCESS,
         Ok(Outcome::No) => ExitCode::from(1),
         Err(error) => {
@@ -121,11 +125,6 @@ pub fn main() -> ExitCode {
 
 fn run(cli: Cli, console: Console) -> Result<Outcome> {
     crate::base::simd::check_cap()?;
-    signals::stop_cleanly(matches!(
-        cli.command,
-        Command::Call(_) | Command::Merge(merge::Args { watch: true, .. })
-    ));
-    start_threads(cli.general.threads)?;
     match cli.command {
         Command::Print(args) => print::run(args, console),
         Command::Preview(args) => preview::run(args, console),
@@ -146,9 +145,17 @@ fn run(cli: Cli, console: Console) -> Result<Outcome> {
     }
 }
 
-/// Makes this thread one of a pool, which all its parallel work then goes to. Building the global pool
-/// instead would wait for each thread to start.
-fn start_threads(count: Option<u16>) -> Result<()> {
+/// Printing takes so little time that reading its flags is a good part of it, so its threads start
+/// first where no flag can change their number.
+fn start_early(words: &[OsString]) -> Option<Result<()>> {
+    let sets_threads = words.iter().any(|word| word.as_encoded_bytes().starts_with(b"--threads"));
+    (words.get(1)? == "print" && !sets_threads).then(|| start(false, None).inspect(|()| print::prepare()))
+}
+
+/// Handles signals, and makes this thread one of a pool that all its parallel work then goes to.
+/// Building the global pool instead would wait for each thread to start.
+fn start(is_stopped_by_signal: bool, count: Option<u16>) -> Result<()> {
+    signals::stop_cleanly(is_stopped_by_signal);
     let pool = rayon::ThreadPoolBuilder::new().num_threads(count.map_or(0, usize::from)).use_current_thread();
     pool.build().map(std::mem::forget).map_err(|cause| {
         Error::new(format!("cannot start threads: {cause}"))

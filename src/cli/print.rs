@@ -5,6 +5,7 @@ use std::mem::ManuallyDrop;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
+use indicatif::ProgressBar;
 use serde_json::json;
 
 use super::console::Console;
@@ -46,18 +47,26 @@ pub(super) struct Args {
     job: JobArgs,
 }
 
+/// Has another thread prepare the cards' fonts, while this one reads the command line.
+pub(super) fn prepare() {
+    rayon::spawn(|| {
+        for weight in [Weight::Bold, Weight::Regular] {
+            let _ = Typesetter::new().line("Series 0123456789", weight);
+        }
+    });
+}
+
 pub(super) fn run(args: Args, console: Console) -> Result<Outcome> {
     let started = Instant::now();
-    // Another thread prepares the font of the small print while this one sets the numbers.
-    rayon::spawn(|| _ = Typesetter::new().line("Series 1", Weight::Regular));
     let range = args.sheets.as_deref().unwrap_or("all");
     // The process ends with this command, so freeing a long list's glyphs one by one is wasted time.
     let job = ManuallyDrop::new(args.job.resolve(Purpose::Print(range), console)?);
     job.check_pictures()?;
     let sheets = job.sheets(parse_sheet_range(range)?)?;
     let output = output_path(&args, &job, &sheets)?;
-    let bar = console.progress(sheets.count(), "sheets");
-    let advance = |done| bar.inc(done);
+    // Even a hidden bar takes a hundredth of the run to make.
+    let bar = console.shows_progress().then(|| console.progress(sheets.count(), "sheets"));
+    let advance = |done| bar.iter().for_each(|bar| bar.inc(done));
     let run = PrintRun {
         sheets: sheets.clone().on_progress(&advance),
         output: &output,
@@ -66,7 +75,7 @@ pub(super) fn run(args: Args, console: Console) -> Result<Outcome> {
         force: args.force,
     };
     let printed = run.write()?;
-    bar.finish_and_clear();
+    bar.iter().for_each(ProgressBar::finish_and_clear);
     printed.leftovers.iter().for_each(|warning| console.warn(warning));
 
     if console.json || !console.quiet {

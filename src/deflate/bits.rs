@@ -57,34 +57,18 @@ impl BitWriter {
         Self { length: bytes.len(), bytes, pending: 0, pending_count: 0 }
     }
 
-    /// Writes the value and count of bits that `code` gives for each of `items`, until it gives none,
-    /// and returns how many it wrote. It finds room once, so the loop keeps all in registers.
+    /// Lets `write` add up to `most` bytes. It finds room once, so that a loop can keep all in registers.
     #[inline(always)]
-    pub(super) fn put_while<T>(
-        &mut self,
-        items: &[T],
-        mut code: impl FnMut(&T) -> Option<(u64, u32)>,
-    ) -> usize {
-        self.make_room(7 * items.len());
-        let mut room = &mut self.bytes[self.length..];
-        let before = room.len();
-        let mut pending = self.pending;
-        let mut count = self.pending_count;
-        let mut rest = items.iter();
-        let mut left = 0;
-        while let Some(item) = rest.next() {
-            let Some((value, more)) = code(item) else {
-                left = rest.len() + 1;
-                break;
-            };
-            pending |= value << count;
-            count += more;
-            room = store_whole_bytes(&mut pending, &mut count, room);
-        }
-        self.length += before - room.len();
-        self.pending = pending;
-        self.pending_count = count;
-        items.len() - left
+    pub(super) fn with_room(&mut self, most: usize, write: impl FnOnce(&mut Room)) {
+        self.make_room(most);
+        let mut room = Room {
+            bytes: &mut self.bytes,
+            length: self.length,
+            pending: self.pending,
+            count: self.pending_count,
+        };
+        write(&mut room);
+        Room { length: self.length, pending: self.pending, count: self.pending_count, .. } = room;
     }
 
     #[inline(always)]
@@ -161,6 +145,32 @@ impl BitWriter {
     }
 }
 
+/// A [`BitWriter`] that has room for all that is to be written.
+pub(super) struct Room<'a> {
+    bytes: &'a mut [u8],
+    length: usize,
+    pending: u64,
+    count: u32,
+}
+
+impl Room<'_> {
+    #[inline(always)]
+    pub(super) fn put(&mut self, bits: Bits) {
+        self.put_value(bits.value(), bits.count());
+    }
+
+    /// Up to [`Bits::MOST`] bits.
+    #[inline(always)]
+    pub(super) fn put_value(&mut self, value: u64, count: u32) {
+        self.pending |= value << self.count;
+        self.count += count;
+        self.bytes[self.length..][..8].copy_from_slice(&self.pending.to_le_bytes());
+        self.length += (self.count / 8) as usize;
+        self.pending >>= self.count & 56;
+        self.count %= 8;
+    }
+}
+
 /// The code of each byte, laid out for [`BitWriter::put_literals`].
 pub(super) struct LiteralCodes {
     values: [u64; 256],
@@ -192,18 +202,12 @@ impl LiteralCodes {
             *pending |= self.values[usize::from(byte)] << *count;
             *count += self.counts[usize::from(byte)];
         }
-        store_whole_bytes(pending, count, room)
+        room[..8].copy_from_slice(&pending.to_le_bytes());
+        let whole = *count / 8 % 8;
+        *pending >>= *count & 56;
+        *count %= 8;
+        &mut room[whole as usize..]
     }
-}
-
-/// Moves the whole bytes of the `count` bits that are `pending` to `room`, and returns what is left of it.
-#[inline(always)]
-fn store_whole_bytes<'a>(pending: &mut u64, count: &mut u32, room: &'a mut [u8]) -> &'a mut [u8] {
-    room[..8].copy_from_slice(&pending.to_le_bytes());
-    let whole = *count / 8 % 8;
-    *pending >>= *count & 56;
-    *count %= 8;
-    &mut room[whole as usize..]
 }
 
 #[cold]

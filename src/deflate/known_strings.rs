@@ -5,7 +5,7 @@
 
 use std::ops::Range;
 
-use super::bits::{ADLER_MODULUS, BitWriter, Bits};
+use super::bits::{ADLER_MODULUS, BitWriter, Bits, Room};
 use super::code::{Code, Histogram, MAX_MATCH, WINDOW};
 use crate::base::simd::{Simd, vectorized};
 
@@ -112,29 +112,15 @@ pub(crate) struct PhrasePacker {
     entries: Vec<Entry>,
     spellings: Vec<Spelling>,
     words: Vec<Bits>,
-    /// The value and count of the bits of each near distance. There are none for zero.
+    /// By phrase: its length, and what it alone adds to each of Adler-32's sums.
+    sums: Vec<[u64; 3]>,
+    /// The bits of each near distance, and their count. There are none for zero.
     distances: Vec<[u32; 2]>,
-    progress: Progress,
+    /// The most words that a phrase's own literals take.
+    most_words: usize,
+    /// Where the last stream ended.
+    end: u64,
     out: BitWriter,
-}
-
-/// How far the streams have got.
-#[derive(Debug, Clone, Copy, Default)]
-struct Progress {
-    /// In bytes, through all the streams so far.
-    at: u64,
-    /// Adler-32's sums for this stream.
-    low: u64,
-    high: u64,
-}
-
-impl Progress {
-    #[inline(always)]
-    fn pass(&mut self, entry: &Entry) {
-        self.at += u64::from(entry.length);
-        self.high += self.low * u64::from(entry.length) + u64::from(entry.sums[1]);
-        self.low += u64::from(entry.sums[0]);
-    }
 }
 
 /// What the inner loop needs of a phrase. First in a pair, it is `bits` and then a near distance: a
@@ -144,8 +130,6 @@ struct Entry {
     bits: u64,
     last_use: LastUse,
     length: u32,
-    /// What the phrase alone adds to each of Adler-32's sums.
-    sums: [u16; 2],
     /// The count of `bits` in each place of a pair, or [`TOO_MANY`] where they will not do.
     counts: [u8; 2],
     /// All ones for a phrase that may be copied.
@@ -165,90 +149,44 @@ impl PhrasePacker {
     /// `stream` in zlib format.
     pub(crate) fn pack(&mut self, code: &Code, phrases: &Phrases, stream: &[Pair]) -> Vec<u8> {
         self.encode_new(code, phrases);
-        // The gap puts earlier streams out of reach, so nothing need be cleared.
-        self.progress = Progress { at: self.progress.at + OUT_OF_REACH, low: 1, high: 0 };
-        // The loop has no vectors, but newer instruction sets shift by a variable in one step.
-        if vectorized!(Simd::active(), _ => self.write(code, stream)).is_none() {
-            self.write(code, stream);
-        }
-        self.out.take_zlib(self.progress.low, self.progress.high)
-    }
-
-    #[inline(always)]
-    fn write(&mut self, code: &Code, mut rest: &[Pair]) {
         self.out.put_all(code.opening());
-        loop {
-            rest = &rest[self.write_near(rest)..];
-            let Some(&pair) = rest.split_off_first() else { break };
-            for phrase in pair {
-                self.write_any(code, phrase);
+        // The gap puts earlier streams out of reach, so nothing need be cleared.
+        self.end += OUT_OF_REACH;
+        for some in stream.chunks(512) {
+            // The loop has no vectors, but newer instruction sets shift by a variable in one step.
+            if vectorized!(Simd::active(), _ => self.write(code, some)).is_none() {
+                self.write(code, some);
             }
         }
         self.out.put(code.end());
+        let [low, high] = checksum(&self.sums, stream);
+        self.out.take_zlib(low, high)
     }
 
-    /// Writes the pairs at the start of `stream` whose first phrase is short or was used lately, and
-    /// whose second is short. Returns how many there were.
     #[inline(always)]
-    fn write_near(&mut self, stream: &[Pair]) -> usize {
-        let Some(distances) = self.distances.first_chunk::<NEAR>() else { return 0 };
-        let entries = &mut self.entries[..];
-        let mut progress = self.progress;
-        let done = self.out.put_while(
-            stream,
+    fn write(&mut self, code: &Code, stream: &[Pair]) {
+        let Self { entries, spellings, words, distances, most_words, end, out, .. } = self;
+        let entries = &mut entries[..];
+        let Some(distances) = distances.first_chunk::<NEAR>() else { return };
+        let mut at = *end;
+        // Two phrases, each with a stem.
+        out.with_room(
+            stream.len() * 4 * 7 * *most_words,
             #[inline(always)]
-            |pair| {
-                let places = pair.map(|phrase| phrase.0 as usize);
-                let first = entries.get(places[0])?;
-                let second = entries.get(places[1])?;
-                let distance = (progress.at - first.last_use.0) & first.distance_mask as u64;
-                let [bits, count] = *distances.get(usize::try_from(distance).ok()?)?;
-                let middle = u32::from(first.counts[0]) + count;
-                let end = middle + u32::from(second.counts[1]);
-                if end > Bits::MOST {
-                    return None;
+            |out| {
+                for &pair in stream {
+                    if let Some(after) = write_near(entries, distances, pair, at, out) {
+                        at = after;
+                        continue;
+                    }
+                    for phrase in pair {
+                        write_any(entries, spellings, words, code, phrase, at, out);
+                        at += u64::from(entries[phrase.0 as usize].length);
+                    }
                 }
-                let bits = first.bits | u64::from(bits) << first.counts[0] | second.bits << middle;
-                let at = progress.at;
-                progress.pass(first);
-                progress.pass(second);
-                entries[places[0]].last_use.0 = at;
-                Some((bits, end))
             },
         );
-        self.progress = progress;
-        done
-    }
-
-    /// Writes a phrase as a copy, or else its stem and then its own literals.
-    #[inline(always)]
-    fn write_any(&mut self, code: &Code, phrase: Phrase) {
-        if !self.copy(code, phrase) {
-            if let Some(stem) = self.spellings[phrase.0 as usize].stem
-                && !self.copy(code, stem)
-            {
-                self.spell(stem);
-            }
-            self.spell(phrase);
-        }
-        self.progress.pass(&self.entries[phrase.0 as usize]);
-    }
-
-    /// Writes a phrase as a copy, if it can be one.
-    #[inline(always)]
-    fn copy(&mut self, code: &Code, phrase: Phrase) -> bool {
-        let entry = &mut self.entries[phrase.0 as usize];
-        let Some(distance) = entry.last_use.renew(self.progress.at, entry.length as usize) else {
-            return false;
-        };
-        self.out.put(code.copy(entry.length as usize, distance));
-        true
-    }
-
-    #[inline(always)]
-    fn spell(&mut self, phrase: Phrase) {
-        let literals = &self.spellings[phrase.0 as usize].literals;
-        self.out.put_all(&self.words[literals.start as usize..literals.end as usize]);
+        *end = at;
     }
 
     fn encode_new(&mut self, code: &Code, phrases: &Phrases) {
@@ -276,17 +214,89 @@ impl PhrasePacker {
             let is_one_word = stem.is_none() && self.words.len() == start + 1;
             let bits = if may_copy { code.length(bytes.len()) } else { self.words[start] };
             let is_short = is_one_word && !may_copy;
+            self.most_words = self.most_words.max(self.words.len() - start);
+            self.sums.push([bytes.len() as u64, sums[0] % ADLER_MODULUS, sums[1] % ADLER_MODULUS]);
             self.entries.push(Entry {
                 bits: bits.value(),
                 last_use: LastUse::default(),
                 length: bytes.len() as u32,
-                sums: sums.map(|sum| (sum % ADLER_MODULUS) as u16),
                 counts: [may_copy || is_short, is_short]
                     .map(|will_do| if will_do { bits.count() as u8 } else { TOO_MANY }),
                 distance_mask: -i8::from(may_copy),
             });
         }
     }
+}
+
+/// Writes a pair that starts `at` a byte, if its first phrase is short or was used lately and its second
+/// is short. Returns where it ends.
+#[inline(always)]
+fn write_near(
+    entries: &mut [Entry],
+    distances: &[[u32; 2]; NEAR],
+    pair: Pair,
+    at: u64,
+    out: &mut Room,
+) -> Option<u64> {
+    let &Entry { bits: literals, length, counts: [_, literal_count], .. } =
+        entries.get(pair[1].0 as usize)?;
+    let first = entries.get_mut(pair[0].0 as usize)?;
+    let distance = (at - first.last_use.0) & first.distance_mask as u64;
+    let [bits, count] = *distances.get(usize::try_from(distance).ok()?)?;
+    let middle = u32::from(first.counts[0]) + count;
+    let end = middle + u32::from(literal_count);
+    if end > Bits::MOST {
+        return None;
+    }
+    first.last_use.0 = at;
+    out.put_value(first.bits | u64::from(bits) << first.counts[0] | literals << middle, end);
+    Some(at + u64::from(first.length) + u64::from(length))
+}
+
+/// Writes a phrase as a copy, or else its stem and then its own literals.
+#[inline(always)]
+fn write_any(
+    entries: &mut [Entry],
+    spellings: &[Spelling],
+    words: &[Bits],
+    code: &Code,
+    phrase: Phrase,
+    at: u64,
+    out: &mut Room,
+) {
+    let mut copy = |phrase: Phrase| {
+        let Entry { last_use, length, .. } = &mut entries[phrase.0 as usize];
+        last_use.renew(at, *length as usize).map(|distance| code.copy(*length as usize, distance))
+    };
+    let literals = |phrase: Phrase| {
+        let places = &spellings[phrase.0 as usize].literals;
+        &words[places.start as usize..places.end as usize]
+    };
+    if let Some(bits) = copy(phrase) {
+        return out.put(bits);
+    }
+    if let Some(stem) = spellings[phrase.0 as usize].stem {
+        match copy(stem) {
+            Some(bits) => out.put(bits),
+            None => literals(stem).iter().for_each(|&bits| out.put(bits)),
+        }
+    }
+    literals(phrase).iter().for_each(|&bits| out.put(bits));
+}
+
+/// Adler-32's two sums. In a loop of its own, it leaves the other enough registers.
+#[inline(never)]
+fn checksum(sums: &[[u64; 3]], stream: &[Pair]) -> [u64; 2] {
+    let mut low = 1;
+    let mut high = 0;
+    for pair in stream {
+        for phrase in pair {
+            let [length, sum, sum_of_sums] = sums[phrase.0 as usize];
+            high += low * length + sum_of_sums;
+            low += sum;
+        }
+    }
+    [low, high]
 }
 
 #[cfg(test)]
@@ -314,8 +324,8 @@ mod tests {
             let (code, mut packer) = (phrases.code_for(&streams[0]), PhrasePacker::default());
             for stream in &streams {
                 let packed = packer.pack(&code, &phrases, stream);
-                // With no table of distances, every phrase goes the plain way.
-                let mut plain = PhrasePacker { distances: vec![[0; 2]], ..PhrasePacker::default() };
+                // With distances that take too many bits, every phrase goes the plain way.
+                let mut plain = PhrasePacker { distances: vec![[0, TOO_MANY.into()]; NEAR], ..PhrasePacker::default() };
                 prop_assert!(packed == plain.pack(&code, &phrases, stream));
                 prop_assert!(inflate(&packed).iter().eq(stream.as_flattened().iter().flat_map(|&phrase| phrases.get(phrase))));
             }

@@ -88,7 +88,7 @@ impl<'a> Shared<'a> {
                 _ => weight += 1,
             });
         }
-        Ok(Sample { code: placements.code_for(&page), pages_per_batch: (1_000 / weight.max(1)).clamp(1, 16) })
+        Ok(Sample { code: placements.code_for(&page), pages_per_batch: (1_000 / weight.max(1)).clamp(1, 8) })
     }
 
     pub(super) fn batch(
