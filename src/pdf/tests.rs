@@ -7,7 +7,12 @@ use hayro::hayro_syntax::object::Dict;
 
 use super::*;
 use crate::base::error::ErrorKind;
-use crate::frame::{self, Bitmap, Color, Frame, Point, Rect, Size};
+use crate::frame::{
+    self, Bitmap, Color, Frame, Gradient, GradientShape, Overlay, Paint, Point, Rect, Size, Spread, Stamps,
+    Stop, Transform,
+};
+use crate::text::embedding_tests::copied_from_pdf;
+use crate::text::{Align, Typesetter, Weight};
 
 fn discs(count: u16) -> Document<'static> {
     let disc = |index: u16| {
@@ -78,4 +83,58 @@ fn progress_moves_while_images_are_written_and_ends_with_the_last_byte() {
     let pages_by = |bytes| reports.iter().filter(|(_, at)| *at <= bytes).map(|(pages, _)| pages).sum::<u64>();
     assert!(pages_by(size / 2) < 30 && pages_by(size - 1) < 40, "{reports:?}");
     assert_eq!(pages_by(size), 40);
+}
+
+#[test]
+fn plain_lines_look_and_copy_as_runs_written_one_by_one_do() {
+    let texts = [
+        "AVATAR (To) \\ 1234567890",
+        "office é e\u{301} wavy",
+        "The quick brown fox jumps: JUDGE MY VOW",
+        "שלום",
+        "end",
+    ];
+    let written = |is_plain: bool| {
+        let mut frame = Frame::new();
+        for (index, text) in texts.iter().cycle().take(10).enumerate() {
+            let line = Typesetter::new().line(text, [Weight::Regular, Weight::Bold][index % 2]).unwrap();
+            let color = [Color::BLACK, Color::BLACK, Color::rgb(200, 0, 0)][index % 3];
+            let mut own = Frame::new();
+            line.draw(
+                &mut own,
+                Point::new(9.0 + index as f32, 20.0 * index as f32 + 20.0),
+                Align::Left,
+                9.0 + index as f32 / 2.0,
+                color,
+            );
+            // A gradient of one colour looks the same, and is never plain.
+            let stops = [0.0, 1.0].map(|offset| Stop { offset, color }).into();
+            let shape = GradientShape::Linear { from: Point::ZERO, to: Point::new(9.0, 0.0) };
+            let flat =
+                Paint::from(Gradient { shape, stops, spread: Spread::Pad, transform: Transform::IDENTITY });
+            if !is_plain {
+                own.change_text(&|run| run.paint = flat.clone());
+            }
+            frame.append(
+                own,
+                [Transform::IDENTITY, Transform::rotate(8.0).then(Transform::scale(1.1))][index / 5],
+            );
+        }
+        let document = Document::new(Size::new(300.0, 300.0), 1, Stamps::default(), |_, page| {
+            page.overlay.push(Overlay::Local(frame.clone()));
+            Ok(())
+        });
+        let mut bytes = Vec::new();
+        write(&document, &mut bytes, Path::new("a.pdf"), &|_| ()).unwrap();
+        let pdf = Pdf::new(bytes.clone()).unwrap();
+        let text_objects =
+            pdf.pages()[0].page_stream().unwrap().windows(2).filter(|pair| pair == b"BT").count();
+        let settings = hayro::RenderSettings { hinting: false, ..Default::default() };
+        let pixmap = hayro::render_pdf(&pdf, 2.0, Default::default(), &settings, None).unwrap().remove(0);
+        (text_objects, pixmap.data_as_u8_slice().to_vec(), copied_from_pdf(bytes))
+    };
+    let [quick, plain] = [true, false].map(written);
+    assert!(quick.0 < plain.0);
+    assert!(quick.1.iter().zip(&plain.1).all(|(a, b)| a.abs_diff(*b) < 24));
+    assert_eq!(quick.2, plain.2);
 }

@@ -4,7 +4,7 @@
 use std::borrow::Cow;
 
 use fearless_simd::prelude::*;
-use fearless_simd::{Simd as Vectors, u8x16, u32x4, u32x8};
+use fearless_simd::{Simd as Vectors, u8x16, u8x32, u32x4, u32x8};
 
 use crate::base::simd::{Simd, vectorized};
 
@@ -53,9 +53,10 @@ pub(crate) fn resample(simd: Simd, source: Pixels, (width, height): (u32, u32)) 
     // The last pixel is read as four sums, even if it has three.
     let mut sums = vec![0; stride + 1];
     let mut rgba = vec![0; width as usize * height as usize * 4];
+    let paired = across.paired(simd);
     for (row, (first, weights)) in rgba.chunks_exact_mut(width as usize * 4).zip(down.each()) {
         sum_rows(simd, &bytes[first * stride..], weights, &mut sums[..stride]);
-        sum_columns(simd, &sums, channels, &across, row.as_chunks_mut().0);
+        sum_columns(simd, &sums, channels, &across, &paired, row.as_chunks_mut().0);
     }
     rgba
 }
@@ -97,15 +98,14 @@ impl Weights {
         Self { firsts, weights, each: each as usize }
     }
 
-    /// For each new pixel, its old ones in `sums` with one more value, and their weights.
-    #[inline(always)]
-    fn over<'a, const CHANNELS: usize, const EACH: usize>(
-        &'a self,
-        sums: &'a [u32],
-    ) -> impl Iterator<Item = (&'a [u32], &'a [u32])> {
-        let each = if EACH == 0 { self.each } else { EACH };
-        let near = self.firsts.iter().map(move |&first| &sums[first * CHANNELS..][..each * CHANNELS + 1]);
-        near.zip(self.weights.chunks_exact(each).map(move |weights| &weights[..each]))
+    /// The weights of two new pixels at a time, each across half of a vector.
+    fn paired(&self, simd: Simd) -> Vec<[u32; 8]> {
+        let mut paired = Vec::new();
+        for both in self.weights.chunks_exact(2 * self.each).filter(|_| simd.level().is_some()) {
+            let (left, right) = both.split_at(self.each);
+            paired.extend(left.iter().zip(right).map(|(&a, &b)| [a, a, a, a, b, b, b, b]));
+        }
+        paired
     }
 
     fn each(&self) -> impl Iterator<Item = (usize, &[u32])> {
@@ -115,9 +115,10 @@ impl Weights {
 
 /// Sets `sums`, which is as long as a row, to the weighted sum of the first of `rows`.
 fn sum_rows(simd: Simd, rows: &[u8], weights: &[u32], sums: &mut [u32]) {
-    sums.fill(0);
-    for (row, &weight) in rows.chunks_exact(sums.len()).zip(weights).filter(|(_, weight)| **weight > 0) {
-        let done = vectorized!(simd, token => add_row_vectors(token, row, weight, sums)).unwrap_or(0);
+    let stride = sums.len();
+    let done = vectorized!(simd, token => sum_rows_vectors(token, rows, weights, sums)).unwrap_or(0);
+    sums[done..].fill(0);
+    for (row, &weight) in rows.chunks_exact(stride).zip(weights).filter(|(_, weight)| **weight > 0) {
         for (sum, &level) in sums[done..].iter_mut().zip(&row[done..]) {
             *sum += u32::from(level) * weight;
         }
@@ -125,30 +126,56 @@ fn sum_rows(simd: Simd, rows: &[u8], weights: &[u32], sums: &mut [u32]) {
 }
 
 #[inline(always)]
-fn add_row_vectors<S: Vectors>(token: S, row: &[u8], weight: u32, sums: &mut [u32]) -> usize {
+fn sum_rows_vectors<S: Vectors>(token: S, rows: &[u8], weights: &[u32], sums: &mut [u32]) -> usize {
+    let stride = sums.len();
     let sums = sums.as_chunks_mut::<8>().0;
-    for (sums, levels) in sums.iter_mut().zip(row.as_chunks::<8>().0) {
-        let levels = u32x8::from_fn(
-            token,
-            #[inline(always)]
-            |lane| levels[lane].into(),
-        );
-        *sums = (u32x8::load_array_ref(token, sums) + levels * weight).to_array();
+    // Three rows at a time, as most pixels need no more. Those past the last count for nothing.
+    for first in (0..weights.len()).step_by(3) {
+        let places = [0, 1, 2].map(|next| (first + next).min(weights.len() - 1));
+        let [a, b, c] = places.map(|place| &rows[place * stride..].as_chunks::<8>().0[..sums.len()]);
+        // A weight that is seen to fit 15 bits gets a quicker multiplication.
+        let [of_a, of_b, of_c] =
+            [0, 1, 2].map(|next| weights.get(first + next).map_or(0, |weight| weight & 0x7FFF));
+        for (at, sums) in sums.iter_mut().enumerate() {
+            let mut total =
+                widened(token, &a[at]) * of_a + widened(token, &b[at]) * of_b + widened(token, &c[at]) * of_c;
+            if first > 0 {
+                total += u32x8::load_array_ref(token, sums);
+            }
+            *sums = total.to_array();
+        }
     }
     sums.len() * 8
 }
 
-fn sum_columns(simd: Simd, sums: &[u32], channels: usize, across: &Weights, row: &mut [[u8; 4]]) {
+#[inline(always)]
+pub(crate) fn widened<S: Vectors>(token: S, bytes: &[u8; 8]) -> u32x8<S> {
+    u32x8::from_fn(
+        token,
+        #[inline(always)]
+        |lane| bytes[lane].into(),
+    )
+}
+
+fn sum_columns(
+    simd: Simd,
+    sums: &[u32],
+    channels: usize,
+    across: &Weights,
+    paired: &[[u32; 8]],
+    row: &mut [[u8; 4]],
+) {
     // The usual numbers of weights get loops of their own, which the compiler unrolls.
-    match (channels, across.each) {
-        (3, 2) => sum_columns_of::<3, 2>(simd, sums, across, row),
-        (3, 3) => sum_columns_of::<3, 3>(simd, sums, across, row),
-        (3, 4) => sum_columns_of::<3, 4>(simd, sums, across, row),
-        (3, _) => sum_columns_of::<3, 0>(simd, sums, across, row),
-        (_, 2) => sum_columns_of::<4, 2>(simd, sums, across, row),
-        (_, 3) => sum_columns_of::<4, 3>(simd, sums, across, row),
-        _ => sum_columns_of::<4, 0>(simd, sums, across, row),
-    }
+    let sum = match (channels, across.each) {
+        (3, 2) => sum_columns_of::<3, 2>,
+        (3, 3) => sum_columns_of::<3, 3>,
+        (3, 4) => sum_columns_of::<3, 4>,
+        (3, _) => sum_columns_of::<3, 0>,
+        (_, 2) => sum_columns_of::<4, 2>,
+        (_, 3) => sum_columns_of::<4, 3>,
+        _ => sum_columns_of::<4, 0>,
+    };
+    sum(simd, sums, across, paired, row);
 }
 
 /// `EACH` is the number of weights for a pixel, or 0 for any number.
@@ -156,16 +183,14 @@ fn sum_columns_of<const CHANNELS: usize, const EACH: usize>(
     simd: Simd,
     sums: &[u32],
     across: &Weights,
+    paired: &[[u32; 8]],
     row: &mut [[u8; 4]],
 ) {
-    if vectorized!(simd, token => sum_columns_vectors::<_, CHANNELS, EACH>(token, sums, across, row))
-        .is_some()
-    {
-        return;
-    }
-    for (pixel, (near, weights)) in row.iter_mut().zip(across.over::<CHANNELS, EACH>(sums)) {
+    let done = vectorized!(simd, token => sum_columns_vectors::<_, CHANNELS, EACH>(token, sums, across, paired, row));
+    let each = if EACH == 0 { across.each } else { EACH };
+    for (pixel, (first, weights)) in row.iter_mut().zip(across.each()).skip(done.unwrap_or(0)) {
         let mut totals = [HALF_A_LEVEL; CHANNELS];
-        for (sums, &weight) in near.as_chunks::<CHANNELS>().0.iter().zip(weights) {
+        for (sums, &weight) in sums.as_chunks::<CHANNELS>().0[first..][..each].iter().zip(&weights[..each]) {
             for (total, sum) in totals.iter_mut().zip(sums) {
                 *total += sum * weight;
             }
@@ -179,17 +204,31 @@ fn sum_columns_vectors<S: Vectors, const CHANNELS: usize, const EACH: usize>(
     token: S,
     sums: &[u32],
     across: &Weights,
+    paired: &[[u32; 8]],
     row: &mut [[u8; 4]],
-) {
-    let top_bytes = u8x16::load_array(token, [3, 7, 11, 15, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0]);
+) -> usize {
+    let each = if EACH == 0 { across.each } else { EACH };
+    let top_bytes = u8x16::load_array(token, [3, 7, 11, 15, 3, 7, 11, 15, 0, 0, 0, 0, 0, 0, 0, 0]);
+    let top_bytes: u8x32<S> = top_bytes.combine(top_bytes);
     let opaque = if CHANNELS == 3 { 0xFF00_0000 } else { 0 };
-    for (pixel, (near, weights)) in row.iter_mut().zip(across.over::<CHANNELS, EACH>(sums)) {
-        let mut totals = u32x4::splat(token, HALF_A_LEVEL);
-        for (index, &weight) in weights.iter().enumerate() {
-            totals += u32x4::from_slice(token, &near[index * CHANNELS..][..4]) * weight;
+    let reach = each * CHANNELS + 1;
+    let Some(last) = sums.len().checked_sub(reach) else { return 0 };
+    let row = row.as_chunks_mut::<2>().0;
+    for ((pixels, firsts), weights) in
+        row.iter_mut().zip(across.firsts.as_chunks::<2>().0).zip(paired.chunks_exact(each))
+    {
+        let left = &sums[(firsts[0] * CHANNELS).min(last)..][..reach];
+        let right = &sums[(firsts[1] * CHANNELS).min(last)..][..reach];
+        let mut totals = u32x8::splat(token, HALF_A_LEVEL);
+        for (index, weights) in weights[..each].iter().enumerate() {
+            let left = u32x4::from_slice(token, &left[index * CHANNELS..][..4]);
+            let right = u32x4::from_slice(token, &right[index * CHANNELS..][..4]);
+            totals += left.combine(right) * u32x8::load_array_ref(token, weights);
         }
-        *pixel = (totals.swizzle_dyn_within_blocks(top_bytes)[0] | opaque).to_le_bytes();
+        let levels = totals.swizzle_dyn_within_blocks(top_bytes) | opaque;
+        *pixels = [levels[0].to_le_bytes(), levels[4].to_le_bytes()];
     }
+    row.len() * 2
 }
 
 #[cfg(test)]

@@ -16,6 +16,10 @@ use super::png::{BandEncoder, PackedBand, PngWriter};
 use crate::base::simd::Simd;
 
 const MIN_BAND_ROWS: usize = 16;
+/// Bands are cut around text at multiples of this, so that pages with other words are mostly cut alike.
+const CUT_ROWS: i32 = 8;
+/// A band with no more stamps than this, and nothing else, is likely to come again.
+const FEW_STAMPS: usize = 3;
 const SEEN_SLOTS: usize = 1 << 13;
 
 /// The compressed bands that the pages of one document share, by a description of what is on them.
@@ -56,7 +60,8 @@ impl Bands {
     ) -> io::Result<()> {
         let mut near: Vec<&Layer> = Vec::new();
         let mut key = Vec::new();
-        for band in page.bands((BAND_PIXELS / page.width()).max(MIN_BAND_ROWS)) {
+        let bands = page.bands((BAND_PIXELS / page.width()).max(MIN_BAND_ROWS));
+        for band in bands.flat_map(|band| cut_around_text(band, layers)) {
             near.clear();
             near.extend(layers.iter().filter(|layer| layer.touches(band)));
             key.clear();
@@ -68,7 +73,9 @@ impl Bands {
             }
             let packed = self.pack(&near, band, buffers);
             file.add(packed)?;
-            if is_described && self.has_come_before(&key) {
+            let is_likely =
+                near.len() <= FEW_STAMPS && near.iter().all(|layer| matches!(layer, Layer::Tile(_)));
+            if is_described && (is_likely || self.has_come_before(&key)) {
                 self.packed.insert(&key, size_of_val(&key[..]), packed.clone());
             }
         }
@@ -108,4 +115,19 @@ impl Bands {
         let rows = pixels.chunks_exact(width).zip(is_new).map(|(row, is_new)| is_new.then_some(row));
         encoder.encode(simd, background, width, rows)
     }
+}
+
+/// The rows of `band` above a page's own text, those with it and those below. Other pages may share the
+/// first and last.
+fn cut_around_text(band: PxRect, layers: &[Layer]) -> impl Iterator<Item = PxRect> {
+    let texts = layers.iter().filter_map(|layer| match layer {
+        Layer::Fresh(list) => list.text_in(band),
+        Layer::Tile(_) => None,
+    });
+    let text = texts.reduce(PxRect::union).unwrap_or(band);
+    let whole_cuts = |rows: i32| if rows < MIN_BAND_ROWS as i32 { 0 } else { rows / CUT_ROWS * CUT_ROWS };
+    let top = band.top + whole_cuts(text.top - band.top);
+    let bottom = band.bottom - whole_cuts(band.bottom - text.bottom);
+    let parts = [[band.top, top], [top, bottom], [bottom, band.bottom]].into_iter();
+    parts.filter(|[top, bottom]| top < bottom).map(move |[top, bottom]| PxRect { top, bottom, ..band })
 }

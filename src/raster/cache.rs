@@ -3,12 +3,14 @@
 use std::hash::Hash;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::base::error::Result;
 
 /// What an entry costs besides its value.
 const ENTRY_BYTES: usize = 256;
+/// A cache that has dropped so many values stops noting them, and takes its whole budget.
+const MOST_FORGOTTEN: usize = 4_096;
 
 pub(super) trait Cached {
     fn bytes(&self) -> usize;
@@ -36,6 +38,9 @@ struct State<K, V> {
     ready: FxHashMap<K, Entry<V>>,
     /// The thread that is making a value holds its lock.
     coming: FxHashMap<K, Arc<Mutex<Option<Arc<V>>>>>,
+    /// The budget for now, which grows to the whole when one of the `forgotten` is asked for again.
+    limit: usize,
+    forgotten: FxHashSet<K>,
     held: usize,
     /// What was held after the last sweep.
     swept: usize,
@@ -50,8 +55,21 @@ struct Entry<V> {
 
 impl<K: Hash + Eq + Clone, V: Cached> Cache<K, V> {
     pub(super) fn new(budget: usize) -> Self {
-        let state =
-            State { ready: FxHashMap::default(), coming: FxHashMap::default(), held: 0, swept: 0, clock: 0 };
+        Self::growing(budget, budget)
+    }
+
+    /// A cache that keeps to `first` bytes until that proves too few. Values that are used only once
+    /// then take each other's memory, which is quicker than new memory.
+    pub(super) fn growing(first: usize, budget: usize) -> Self {
+        let state = State {
+            ready: FxHashMap::default(),
+            coming: FxHashMap::default(),
+            limit: first,
+            forgotten: FxHashSet::default(),
+            held: 0,
+            swept: 0,
+            clock: 0,
+        };
         Self { state: Mutex::new(state), budget }
     }
 
@@ -89,7 +107,7 @@ impl<K: Hash + Eq + Clone, V: Cached> Cache<K, V> {
     }
 }
 
-impl<K: Hash + Eq, V: Cached> State<K, V> {
+impl<K: Hash + Eq + Clone, V: Cached> State<K, V> {
     fn find(&mut self, key: &K) -> Option<Arc<V>> {
         self.clock += 1;
         let entry = self.ready.get_mut(key)?;
@@ -99,8 +117,12 @@ impl<K: Hash + Eq, V: Cached> State<K, V> {
 
     fn insert(&mut self, key: K, key_bytes: usize, value: Arc<V>, budget: usize) {
         let bytes = key_bytes + value.bytes() + ENTRY_BYTES;
-        if self.held + bytes > budget.min(2 * self.swept) {
-            self.sweep(bytes, budget);
+        if self.forgotten.contains(&key) || self.forgotten.len() > MOST_FORGOTTEN {
+            self.limit = budget;
+            self.forgotten = FxHashSet::default();
+        }
+        if self.held + bytes > self.limit.min(2 * self.swept) {
+            self.sweep(bytes, self.limit < budget);
         }
         self.clock += 1;
         self.held += bytes;
@@ -111,7 +133,8 @@ impl<K: Hash + Eq, V: Cached> State<K, V> {
 
     /// Drops orphans. If `wanted` bytes still do not fit, it frees a quarter of the budget as well,
     /// from the entries that have been idle longest.
-    fn sweep(&mut self, wanted: usize, budget: usize) {
+    fn sweep(&mut self, wanted: usize, may_grow: bool) {
+        let budget = self.limit;
         self.ready.retain(|_, entry| !entry.value.is_orphaned());
         self.held = self.ready.values().map(|entry| entry.bytes).sum();
         if self.held + wanted > budget {
@@ -125,7 +148,11 @@ impl<K: Hash + Eq, V: Cached> State<K, V> {
                 self.held -= bytes;
                 dropped_until = last_use;
             }
-            self.ready.retain(|_, entry| entry.last_use > dropped_until);
+            for (key, _) in self.ready.extract_if(|_, entry| entry.last_use <= dropped_until) {
+                if may_grow {
+                    self.forgotten.insert(key);
+                }
+            }
         }
         self.swept = self.held;
     }
@@ -163,6 +190,19 @@ mod tests {
             cache.get(&0, || Err(Error::new("made again"))).unwrap();
             assert!(lock(&cache.state).ready.len() <= 20);
         }
+    }
+
+    #[test]
+    fn a_cache_grows_only_once_it_has_had_to_make_a_value_twice() {
+        let cache = Cache::growing(5_000, 50_000);
+        let held_after_a_round = || {
+            for key in 0..30 {
+                cache.get(&key, || Ok(Kilobyte { is_orphaned: false })).unwrap();
+            }
+            lock(&cache.state).ready.len()
+        };
+        assert!(held_after_a_round() <= 5);
+        assert_eq!(held_after_a_round(), 30);
     }
 
     #[test]

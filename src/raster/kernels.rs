@@ -8,6 +8,7 @@ use fearless_simd::{Simd as Vectors, u8x32, u16x16, u32x8};
 
 use super::pixel::{Pixel, alpha};
 use crate::base::simd::{Simd, vectorized};
+use crate::picture::resample::widened;
 
 /// The pixels in a vector.
 pub(super) const LANES: usize = 8;
@@ -65,15 +66,6 @@ fn fade_vectors<S: Vectors>(token: S, pixels: &mut [Pixel], coverage: &[u8]) -> 
         }
     }
     pixels.len() * LANES
-}
-
-#[inline(always)]
-fn widened<S: Vectors>(token: S, bytes: &[u8; LANES]) -> u32x8<S> {
-    u32x8::from_fn(
-        token,
-        #[inline(always)]
-        |lane| bytes[lane].into(),
-    )
 }
 
 /// Each channel times `share` / 255, rounded.

@@ -1,13 +1,15 @@
 //! Painting a display list on a box of pixels.
 
+use std::ops::Range;
+
 use tiny_skia::{FilterQuality, Paint, Pattern, PixmapMut, SpreadMode};
 
 use super::blend::blend_row;
 use super::display_list::{DisplayList, GroupStep, Ink, Step};
-use super::image::PlacedImage;
+use super::image::{Aligned, PlacedImage};
 use super::outline::{Outline, skia_transform, to_corner_of};
 use crate::base::simd::Simd;
-use crate::frame::MaskKind;
+use crate::frame::{BlendMode, MaskKind};
 use crate::raster::kernels::{blend, blend_color, fade};
 use crate::raster::pixel::{CLEAR, Pixel, PxRect, alpha, rgb};
 
@@ -65,9 +67,7 @@ impl Canvas<'_> {
                 return self.shade(outline, area, |y, row| shader.shade(simd, area.left, y, row));
             }
             Ink::Image(image) => match &**image {
-                PlacedImage::Aligned(image) => {
-                    return self.shade(outline, area, |y, row| image.shade(area.left, y, row));
-                }
+                PlacedImage::Aligned(image) => return self.show(image, &[outline], area),
                 PlacedImage::Transformed(scaled, transform) => {
                     let Some(pixmap) = scaled.pixmap() else { return };
                     let transform = skia_transform(*transform);
@@ -101,7 +101,40 @@ impl Canvas<'_> {
         }
     }
 
+    /// Paints the part of an image that is in `area` and inside all of `outlines`.
+    fn show(&mut self, image: &Aligned, outlines: &[&Outline], area: PxRect) {
+        let simd = self.simd;
+        let width = area.width();
+        let coverages: Vec<Vec<u8>> = outlines.iter().map(|outline| outline.coverage(area)).collect();
+        let mut colors = vec![CLEAR; width];
+        for (index, row) in self.rows(area).enumerate() {
+            let y = area.top + index as i32;
+            let levels = || coverages.iter().map(|coverage| &coverage[index * width..][..width]);
+            // Where an opaque image shows in full, it is just copied.
+            let mut whole = 0..if image.is_opaque() { width } else { 0 };
+            for levels in levels() {
+                whole = covered_stretch(levels, whole);
+            }
+            image.shade(area.left + whole.start as i32, y, &mut row[whole.clone()]);
+            for edge in [0..whole.start, whole.end..width].into_iter().filter(|edge| !edge.is_empty()) {
+                let colors = &mut colors[edge.clone()];
+                image.shade(area.left + edge.start as i32, y, colors);
+                for levels in levels() {
+                    fade(simd, colors, &levels[edge.clone()]);
+                }
+                blend(simd, &mut row[edge], colors);
+            }
+        }
+    }
+
     fn group(&mut self, group: &GroupStep, area: PxRect) {
+        if let Some((image, outlines)) = clipped_image(group) {
+            let mut areas = outlines.iter().map(|outline| outline.area);
+            if let Some(area) = areas.try_fold(area, PxRect::intersection) {
+                self.show(image, &outlines, area);
+            }
+            return;
+        }
         if !group.content.touches(area) {
             return;
         }
@@ -130,6 +163,32 @@ impl Canvas<'_> {
             blend_row(simd, group.blend, row, above);
         }
     }
+}
+
+/// The image of a group that only clips one, with its own outline and then each clip from the inside out.
+fn clipped_image(group: &GroupStep) -> Option<(&Aligned, Vec<&Outline>)> {
+    if group.mask.is_some() || group.opacity < 255 || group.blend != BlendMode::Normal {
+        return None;
+    }
+    let (image, mut outlines) = match &group.content.steps[..] {
+        [(_, Step::Group(inner))] => clipped_image(inner)?,
+        [(_, Step::Fill(outline, Ink::Image(image)))] => {
+            let PlacedImage::Aligned(image) = &**image else { return None };
+            (image, vec![outline])
+        }
+        _ => return None,
+    };
+    outlines.extend(&group.clip);
+    Some((image, outlines))
+}
+
+/// `within`, less the ends that are not fully covered. It is empty if there is a gap in between.
+fn covered_stretch(levels: &[u8], within: Range<usize>) -> Range<usize> {
+    let levels = &levels[within.clone()];
+    let start = levels.iter().position(|&level| level == 255).unwrap_or(0);
+    let end = levels.iter().rposition(|&level| level == 255).map_or(0, |last| last + 1);
+    let has_gap = levels[start..end].iter().fold(255, |all, level| all & level) < 255;
+    if has_gap { 0..0 } else { within.start + start..within.start + end }
 }
 
 /// The pixels of `area`, with `list` painted on nothing.

@@ -43,6 +43,12 @@ impl DisplayList {
         self.steps.iter().any(|(own, _)| own.overlaps(area))
     }
 
+    /// A box around the cached glyphs that touch `band`, outside groups.
+    pub(in crate::raster) fn text_in(&self, band: PxRect) -> Option<PxRect> {
+        let glyphs = self.steps.iter().filter(|(_, step)| matches!(step, Step::Glyph(..)));
+        glyphs.filter_map(|(area, _)| area.intersection(band)).reduce(PxRect::union)
+    }
+
     /// Appends all that decides how the list paints `band` to `key`. It gives up on text, gradients,
     /// tilings and turned images, which seldom come twice.
     pub(in crate::raster) fn describe(&self, band: PxRect, key: &mut Vec<u32>) -> Option<()> {

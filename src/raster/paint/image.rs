@@ -6,7 +6,7 @@ use super::outline::magnification;
 use crate::base::error::Result;
 use crate::base::simd::Simd;
 use crate::frame::{Image, ImageSource, Point, Transform};
-use crate::picture::resample::{Pixels, resample};
+use crate::picture::resample::{Pixels, is_opaque, resample};
 use crate::raster::cache::{Cache, Cached};
 use crate::raster::pixel::Pixel;
 
@@ -20,6 +20,7 @@ pub(super) struct Scaled {
     /// Premultiplied.
     rgba: Vec<u8>,
     size: (u32, u32),
+    is_opaque: bool,
     source: Weak<dyn ImageSource>,
 }
 
@@ -40,7 +41,7 @@ pub(super) struct Aligned {
 
 impl ScaledImages {
     pub(super) fn new() -> Self {
-        Self(Cache::new(96 << 20))
+        Self(Cache::growing(12 << 20, 96 << 20))
     }
 
     /// `transform` leads from the unit square to pixels.
@@ -70,8 +71,17 @@ impl ScaledImages {
     fn scaled(&self, image: &Image, size: (u32, u32), simd: Simd) -> Result<Arc<Scaled>> {
         self.0.get(&(image.id(), size), || {
             let bitmap = image.source().bitmap_for(size)?;
-            let pixels = Pixels { bytes: &bitmap.rgba, size: (bitmap.width, bitmap.height), has_alpha: true };
-            Ok(Scaled { rgba: resample(simd, pixels, size), size, source: Arc::downgrade(image.source()) })
+            let is_opaque = is_opaque(&bitmap.rgba);
+            let rgba = if is_opaque && (bitmap.width, bitmap.height) == size {
+                Arc::unwrap_or_clone(bitmap).rgba
+            } else {
+                resample(
+                    simd,
+                    Pixels { bytes: &bitmap.rgba, size: (bitmap.width, bitmap.height), has_alpha: true },
+                    size,
+                )
+            };
+            Ok(Scaled { rgba, size, is_opaque, source: Arc::downgrade(image.source()) })
         })
     }
 }
@@ -93,6 +103,10 @@ impl Cached for Scaled {
 }
 
 impl Aligned {
+    pub(super) fn is_opaque(&self) -> bool {
+        self.scaled.is_opaque
+    }
+
     /// What decides its pixels.
     pub(super) fn description(&self) -> [u32; 6] {
         let (width, height) = self.scaled.size;

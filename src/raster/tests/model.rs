@@ -5,7 +5,9 @@ use image::RgbaImage;
 use super::reference::{self, BLEND_MODES, decode};
 use super::scenes::{PAGE, Scenes, local, words};
 use crate::base::simd::Simd;
-use crate::frame::{Color, Content, Document, Frame, Group, Path, Rect, Transform};
+use crate::frame::{
+    Bitmap, Clip, Color, Content, Document, FillRule, Frame, Group, Path, Point, Rect, Transform,
+};
 use crate::picture::resample::premultiply;
 use crate::raster::{Background, Dpi, Renderer};
 
@@ -106,4 +108,27 @@ fn a_cached_glyph_on_a_quarter_pixel_is_the_glyph_that_tiny_skia_draws() {
     let images = both(&local(PAGE, frame), 72, Background::White);
     // An edge on a sample's border may fall to either side.
     assert!(gaps(&images).filter(|&gap| gap > 2).count() < 60 && gaps(&images).all(|gap| gap <= 34));
+}
+
+#[test]
+fn a_clipped_image_has_the_pixels_that_any_other_group_would() {
+    let middle = Point::new(60.3, 50.6);
+    let mut ring = Path::circle(middle, 40.0);
+    ring.extend(Path::circle(middle, 15.0));
+    for least_alpha in [255, 90] {
+        let rgba =
+            (0..900u32).flat_map(|at| [at as u8, (at / 4) as u8, 7, (at as u8).max(least_alpha)]).collect();
+        let mut picture = Frame::new();
+        picture.image(Bitmap { width: 30, height: 30, rgba }.into(), Rect::new(10.4, 5.2, 80.0, 100.0));
+        // An item that leaves no ink keeps a group from the quick way.
+        let mut padded = picture.clone();
+        padded.fill(Path::circle(middle, 3.0), Color::BLACK.with_alpha(0));
+        let [quick, plain] = [picture, padded].map(|content| {
+            let mut frame = words("under", 90.0).transformed(Transform::translate(60.0, 50.0));
+            let clip = Some(Clip { path: ring.clone(), rule: FillRule::EvenOdd });
+            frame.push(Transform::IDENTITY, Content::Group(Box::new(Group { clip, ..Group::new(content) })));
+            both(&local(PAGE, frame), 72, Background::White)
+        });
+        assert!(quick[0] == plain[0] && gaps(&quick).map(usize::from).sum::<usize>() < quick[0].len());
+    }
 }
