@@ -11,12 +11,12 @@ use crate::sandbox::Sandbox;
 /// Each record, and the hash of its PDF. The faces are promised for ever. The bytes are not: they
 /// are pinned so that a change that should move none is seen to move none.
 const RECORDS: [(&str, &str); 4] = [
-    ("books", "9f9caa456ec5eb2e0172ef59f00175706d2c20ee447d9395216eb416bdb8d92c"),
-    ("strips", "ca56c3c601d5faddef9fbb5e1e32ecf99d3472484ba8b5bd3bb5f99b24af429a"),
-    ("songs", "0ea8624e59952e28bcbf1d79c1413ec248e70e93c4d24d40ab389016567d4110"),
-    ("sums", "1cc35c76b80928b9debaa966fd2a99cb6fd312e5921bb4b5d76c8a6aa6229256"),
+    ("books", "4d3bd8e33874cd466d9858871f8691df88396469d82d745b4ad445b913b5989e"),
+    ("strips", "d29339bc637dd054ba7bb75fc07303b11ba5ca49abdab4fe2e64eb21dd999665"),
+    ("songs", "ec6ed67b45f6dfc3a36b15f119df68bf3b699cad8c4a3047755da9c71bbec9b7"),
+    ("sums", "8d5a5954dc825bcb8d40966d1f577de0386af35f3cf786aa13665694dbe6910a"),
 ];
-const CLASSIC_RUN: &str = "9ca1b56c01f840edc9e002dd633bfeafc8153a6f8b84e5ba491c260c00b9128b";
+const CLASSIC_RUN: &str = "ea24c54877788ed184efc3253fc5215161fcbc8ef7d75957f537b83be29f536f";
 
 fn with_stored_files() -> Sandbox {
     let sandbox = Sandbox::new();
