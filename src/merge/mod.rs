@@ -13,6 +13,7 @@ mod print;
 mod sheets;
 mod side;
 pub(crate) mod starters;
+mod survey;
 mod tabletop;
 mod write;
 

@@ -10,6 +10,8 @@ use crate::picture::resample::unpremultiply;
 /// A larger region gets coarser pixels. It is more than A4 at 400 dpi.
 const MOST_PIXELS: f32 = 16e6;
 const LONGEST_SIDE: f32 = 16_000.0;
+/// Viewers move the edge of a picture out to their next whole pixel, so ink keeps this many from it.
+const CLEAR_RIM: usize = 4;
 
 /// The part of a drawing that shows, and how finely.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -139,9 +141,22 @@ fn cropped(pixels: &[u8], width: u32, visible: Rect) -> Result<Option<(Image, Re
         }
     }
     let Some([left, top, right, bottom]) = inked else { return Ok(None) };
-    let rgba =
-        rows[top..bottom].iter().flat_map(|row| &row[left..right]).flat_map(|&pixel| unpremultiply(pixel));
-    let image = Image::from_rgba((right - left) as u32, (bottom - top) as u32, rgba.collect())?;
-    let area = Rect::at(Point::new(left as f32, top as f32), image.size());
+    // Ink that comes near the card's edge takes the picture to it, where a viewer does not stretch it.
+    let widened = |from: usize, to: usize, start: f32, end: f32| {
+        let near = ((end - start) / 8.0).min(200.0);
+        let [from, to] = [from as f32 - CLEAR_RIM as f32, to as f32 + CLEAR_RIM as f32];
+        let from = if from - start < near { start.floor() } else { from };
+        (from as isize, if end - to < near { end.ceil() } else { to } as isize)
+    };
+    let (x0, x1) = widened(left, right, visible.x, visible.right());
+    let (y0, y1) = widened(top, bottom, visible.y, visible.bottom());
+    let mut rgba = vec![[0; 4]; (x1 - x0) as usize * (y1 - y0) as usize];
+    let lines = rgba.chunks_mut((x1 - x0) as usize).skip((top as isize - y0) as usize);
+    for (line, row) in lines.zip(&rows[top..bottom]) {
+        let line = &mut line[(left as isize - x0) as usize..];
+        line.iter_mut().zip(&row[left..right]).for_each(|(to, &from)| *to = unpremultiply(from));
+    }
+    let image = Image::from_rgba((x1 - x0) as u32, (y1 - y0) as u32, rgba.into_flattened())?;
+    let area = Rect::at(Point::new(x0 as f32, y0 as f32), image.size());
     Ok(Some((image, area)))
 }

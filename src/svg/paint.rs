@@ -53,6 +53,18 @@ pub(super) fn pen(stroke: &usvg::Stroke, scale: f32) -> Stroke {
     pen.dashes(&dashes, stroke.dashoffset() * scale)
 }
 
+/// The outline of a stroke that has square caps on a line or dash of no length, which PDF leaves blank.
+pub(super) fn square_dots(line: &skia::Path, stroke: &usvg::Stroke) -> Option<Path> {
+    if stroke.linecap() != usvg::LineCap::Square {
+        return None;
+    }
+    let pen = stroke.to_tiny_skia();
+    let line = pen.dash.as_ref().map_or_else(|| Some(line.clone()), |dash| line.dash(dash, 1.0))?;
+    let has_dot = line.points().windows(2).any(|ends| ends[0] == ends[1])
+        || line.verbs().windows(2).any(|verbs| verbs == [skia::PathVerb::Move, skia::PathVerb::Close]);
+    has_dot.then(|| line.stroke(&pen, 4.0))?.map(|outline| path(&outline, usvg::FillRule::NonZero))
+}
+
 /// `None` for one that PDF does not have.
 pub(super) fn blend(mode: usvg::BlendMode) -> Option<BlendMode> {
     Some(match mode {

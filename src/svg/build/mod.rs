@@ -1,5 +1,7 @@
 //! From usvg's tree to parts, with a hole for each field.
 
+mod text;
+
 use std::sync::Arc;
 
 use usvg::Node;
@@ -17,10 +19,8 @@ use super::paint::{self, Palette};
 use super::part::{Effects, Ink, Mask, Part, Role};
 use super::slots::{Link, SlotKind, Slots};
 use super::source::Source;
-use super::text::{TextReader, beyond_lettering};
-use crate::base::error::{Error, ErrorKind, Result};
-use crate::base::wording::quoted;
-use crate::draw::{BlendMode, Color, Frame, MaskKind, Path, PlacedGlyph, Point, Rect, TextBlock, Transform};
+use crate::base::error::Result;
+use crate::draw::{BlendMode, Color, Frame, MaskKind, Path, Point, Rect, Stroke, Transform};
 
 /// A shape with more curves than this is no panel for text.
 const PLAIN_SEGMENTS: usize = 24;
@@ -270,6 +270,15 @@ impl Builder<'_> {
             parts.extend(self.painted(&outline, (None, path.stroke(), path.paint_order()), role, context)?);
             return Ok(parts);
         }
+        if let Some((stroke, dots)) =
+            path.stroke().and_then(|it| Some((it, paint::square_dots(path.data(), it)?)))
+        {
+            let mut parts = self.painted(&outline, (fill, None, path.paint_order()), role, context)?;
+            let dots = self.coat(&dots, (stroke.paint(), stroke.opacity(), None), role, context)?;
+            let at = if path.paint_order() == usvg::PaintOrder::StrokeAndFill { 0 } else { parts.len() };
+            parts.splice(at..at, dots);
+            return Ok(parts);
+        }
         self.painted(&outline, (fill, path.stroke(), path.paint_order()), role, context)
     }
 
@@ -288,28 +297,38 @@ impl Builder<'_> {
             coats.reverse();
         }
         let mut parts = Vec::new();
-        for (own, opacity, pen) in coats.into_iter().flatten() {
-            let mut coat = Frame::new();
-            let paint = self.palette.paint(own, opacity, 1.0).unwrap_or(Color::WHITE.into());
-            match pen.clone() {
-                Some(pen) => coat.stroke(outline.clone(), paint, pen),
-                None => coat.fill(outline.clone(), paint),
-            }
-            let (usvg::Paint::Pattern(pattern), Some(area)) = (own, coat.bounds()) else {
-                parts.extend(self.leaf(coat, context.to_page, role));
-                continue;
-            };
-            let tiles = self.pattern(pattern, area, context)?;
-            let mut effects = Effects { opacity: opacity.get(), ..Effects::default() };
-            if pen.is_some() {
-                let parts = self.leaf(coat, context.to_page, role);
-                effects.mask = Some(Mask { parts, kind: MaskKind::Alpha, is_linear: false });
-            } else {
-                effects.clip = Some(outline.clone().transformed(context.to_page));
-            }
-            parts.extend(Part::grouped(tiles, effects));
+        for coat in coats.into_iter().flatten() {
+            parts.extend(self.coat(outline, coat, role, context)?);
         }
         Ok(parts)
+    }
+
+    /// One stroke, or without a pen one fill.
+    fn coat(
+        &mut self,
+        outline: &Path,
+        (own, opacity, pen): (&usvg::Paint, usvg::Opacity, Option<Stroke>),
+        role: Role,
+        context: Context,
+    ) -> Result<Vec<Part>> {
+        let mut coat = Frame::new();
+        let paint = self.palette.paint(own, opacity, 1.0).unwrap_or(Color::WHITE.into());
+        match pen.clone() {
+            Some(pen) => coat.stroke(outline.clone(), paint, pen),
+            None => coat.fill(outline.clone(), paint),
+        }
+        let (usvg::Paint::Pattern(pattern), Some(area)) = (own, coat.bounds()) else {
+            return Ok(self.leaf(coat, context.to_page, role));
+        };
+        let tiles = self.pattern(pattern, area, context)?;
+        let mut effects = Effects { opacity: opacity.get(), ..Effects::default() };
+        if pen.is_some() {
+            let parts = self.leaf(coat, context.to_page, role);
+            effects.mask = Some(Mask { parts, kind: MaskKind::Alpha, is_linear: false });
+        } else {
+            effects.clip = Some(outline.clone().transformed(context.to_page));
+        }
+        Ok(Part::grouped(tiles, effects))
     }
 
     /// Enough of a pattern to cover `area`.
@@ -329,101 +348,6 @@ impl Builder<'_> {
         let mut frame = Frame::new();
         frame.tile(self.still(pattern.root(), context.to_page, cell)?, cell.size(), area);
         Ok(self.leaf(frame, context.to_page, Role::Ornament))
-    }
-
-    /// Text that stays as usvg has laid it out.
-    fn text(&mut self, text: &usvg::Text, context: Context) -> Result<Vec<Part>> {
-        let mut parts = Vec::new();
-        for span in text.layouted().iter().filter(|span| span.visible) {
-            self.spend(span.positioned_glyphs.len() as u64)?;
-            for line in [&span.overline, &span.underline].into_iter().flatten() {
-                parts.extend(self.path(line, context)?);
-            }
-            for glyphs in span.positioned_glyphs.chunk_by(|a, b| a.font == b.font) {
-                parts.extend(self.glyphs(span, glyphs, context)?);
-            }
-            if let Some(line) = &span.line_through {
-                parts.extend(self.path(line, context)?);
-            }
-        }
-        Ok(parts)
-    }
-
-    fn glyphs(
-        &mut self,
-        span: &usvg::layout::Span,
-        glyphs: &[usvg::layout::PositionedGlyph],
-        context: Context,
-    ) -> Result<Vec<Part>> {
-        let Some(choice) = self.fonts.choice(glyphs[0].font) else { return Ok(Vec::new()) };
-        self.assets.report_font(&choice, &self.source.name);
-        let em = Transform::scale(choice.font.at_weight(400).0.units_per_em());
-        let mut placed = Vec::with_capacity(glyphs.len());
-        for glyph in glyphs {
-            if glyph.id.0 == 0 && !glyph.text.trim().is_empty() {
-                self.left_out(&format!("{}, which no font has", quoted(&glyph.text)));
-            }
-            let transform = em.then(paint::transform(glyph.transform()));
-            placed.push(PlacedGlyph { id: glyph.id.0 as u16, transform, text: &glyph.text });
-        }
-        let mut frame = Frame::new();
-        if let (Some((usvg::Paint::Color(color), opacity)), None) =
-            (span.fill.as_ref().map(|fill| (fill.paint(), fill.opacity())), &span.stroke)
-        {
-            frame.text(
-                TextBlock::of_glyphs(&choice, &placed, self.palette.color(*color, opacity)),
-                Point::ZERO,
-            );
-            return Ok(self.leaf(frame, context.to_page, Role::Text));
-        }
-        let block = TextBlock::of_glyphs(&choice, &placed, Color::BLACK);
-        let paints = (span.fill.as_ref(), span.stroke.as_ref(), span.paint_order);
-        let mut parts = self.painted(&block.to_path(), paints, Role::Text, context)?;
-        frame.text(block.invisible(), Point::ZERO);
-        parts.extend(self.leaf(frame, context.to_page, Role::Text));
-        Ok(parts)
-    }
-
-    /// Text that wraps or has a field.
-    fn lettering(&mut self, text: &usvg::Text, context: Context) -> Result<Vec<Part>> {
-        const NO_LIMIT: Rect = Rect::new(-1e5, -1e5, 2e5, 2e5);
-        let (assets, slots) = (self.assets, self.slots);
-        let slot = context.slot.unwrap_or_default();
-        let SlotKind::Text(flow) = &slots.all[slot].kind else { return self.text(text, context) };
-        let place = self.source.place(slots.all[slot].line);
-        beyond_lettering(text)
-            .for_each(|what| assets.left_out(&place, &format!("{what}, in text that wraps or has a field")));
-        let [a, b, c, d, e, f] = context.to_page.0;
-        let unit = (a * d - b * c).abs().sqrt();
-        let to_page = Transform::new([a / unit, b / unit, c / unit, d / unit, e, f]);
-        let name = &self.source.name;
-        let blocks =
-            TextReader { assets, palette: &mut self.palette, name, flow, unit }.read(text, context.area);
-        let tints = self.palette.take_tints();
-        self.reached[slot] |= !context.is_still;
-        let mut parts = Vec::new();
-        for block in blocks {
-            let words: String = block.pieces.iter().map(|piece| piece.text.as_str()).collect();
-            self.spend(words.len() as u64)?;
-            tints.iter().for_each(|&tint| self.palette.note(tint));
-            if self.fields.is_in(&words) && !context.is_still {
-                parts.push(self.hole(Opening::Text(block), to_page, Role::Text));
-                continue;
-            }
-            let frame = match block.draw(block.sample(), NO_LIMIT, assets) {
-                Err(error) if error.kind() == ErrorKind::DoesNotFit => {
-                    assets.warn(
-                        Error::new("the text runs over its box")
-                            .within(&place)
-                            .with_hint("make the box larger"),
-                    );
-                    block.overflowing(assets)
-                }
-                drawn => drawn.map(|(frame, _)| frame),
-            };
-            parts.extend(self.leaf(frame.map_err(|error| error.within(&place))?, to_page, Role::Text));
-        }
-        Ok(parts)
     }
 }
 
