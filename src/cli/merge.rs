@@ -64,8 +64,8 @@ pub(super) fn run(args: &Args, console: Console) -> Result<Outcome> {
     }
     let mut may_open = args.open;
     loop {
-        let files = Arc::new(Recorder::new(WithStandardInput));
-        let began = std::time::SystemTime::now();
+        let files =
+            Arc::new(Recorder::new(WithStandardInput, if args.watch { watch::look } else { |_| None }));
         let result = merge_once(args, &path, &files, console);
         if let Ok(written) = &result
             && std::mem::take(&mut may_open)
@@ -79,7 +79,7 @@ pub(super) fn run(args: &Args, console: Console) -> Result<Outcome> {
             console::report(&error);
         }
         console.say("Watching for changes. Ctrl-C stops.");
-        watch::wait_for_a_change(&files.paths(), began);
+        watch::wait_for_a_change(files.seen());
     }
 }
 
@@ -95,7 +95,12 @@ fn usual_output(options: &Options) -> PathBuf {
     if is_folder { Path::new(stem).join("") } else { Path::new(stem).with_added_extension("pdf") }
 }
 
-fn merge_once(args: &Args, path: &Path, files: &Arc<Recorder>, console: Console) -> Result<Written> {
+fn merge_once(
+    args: &Args,
+    path: &Path,
+    files: &Arc<Recorder<watch::State>>,
+    console: Console,
+) -> Result<Written> {
     let started = Instant::now();
     let merge = ManuallyDrop::new(Merge::open(&args.options, files.clone(), text_region())?);
     // Those that are known already may be a reason to stop a long run.
@@ -104,7 +109,8 @@ fn merge_once(args: &Args, path: &Path, files: &Arc<Recorder>, console: Console)
     let outputs = Outputs::default();
     let bar = Bar { console, bar: OnceLock::new() };
     let written = merge::write(&merge, &args.options, path, home_paper(), &outputs, &bar);
-    let written = written.and_then(|written| outputs.commit_sparing(|| files.paths()).map(|()| written));
+    let written = written
+        .and_then(|written| outputs.commit_sparing(|| files.seen().into_keys().collect()).map(|()| written));
     drop(bar);
     merge
         .warnings()

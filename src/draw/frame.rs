@@ -4,7 +4,7 @@ use super::check;
 use super::image::Image;
 use super::paint::Paint;
 use super::path::Path;
-use super::text::TextBlock;
+use super::text::{Text, TextBlock, TextStyle};
 use crate::base::error::{Error, Result};
 #[cfg(feature = "cli")]
 use crate::frame::Color;
@@ -223,6 +223,13 @@ impl Group {
     /// Sets how its colours mix with what is under it, which includes the white of the paper.
     pub fn blend(self, blend: BlendMode) -> Self {
         Self { blend, ..self }
+    }
+}
+
+impl Text {
+    /// As [`Self::image`], for what a frame draws in a box of `size` at its origin.
+    pub fn frame(self, frame: Frame, size: Size, style: &TextStyle) -> Self {
+        self.inline(frame.into_model(), size, style)
     }
 }
 

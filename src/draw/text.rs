@@ -143,12 +143,7 @@ impl Text {
         self.inline(Ok(frame), image.size(), style)
     }
 
-    /// As [`Self::image`], for what a frame draws in a box of `size` at its origin.
-    pub fn frame(self, frame: super::Frame, size: Size, style: &TextStyle) -> Self {
-        self.inline(frame.into_model(), size, style)
-    }
-
-    fn inline(mut self, frame: Result<model::Frame>, size: Size, style: &TextStyle) -> Self {
+    pub(super) fn inline(mut self, frame: Result<model::Frame>, size: Size, style: &TextStyle) -> Self {
         let sides =
             [size.width, size.height].map(|side| check::positive("a side of a picture in a text", side));
         match sides.into_iter().collect::<Result<()>>().and(frame) {

@@ -1,41 +1,43 @@
 //! A `Files` that remembers what has been asked of it, so that a run knows all its inputs.
 
-use std::collections::BTreeSet;
+use std::collections::BTreeMap;
 use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use super::source::{FileKind, Files, ReadSeek};
 
-pub(crate) struct Recorder {
+pub(crate) struct Recorder<T> {
     files: Box<dyn Files>,
-    paths: Mutex<BTreeSet<PathBuf>>,
+    look: fn(&Path) -> T,
+    seen: Mutex<BTreeMap<PathBuf, T>>,
 }
 
-impl Recorder {
-    pub(crate) fn new(files: impl Files + 'static) -> Self {
-        Self { files: Box::new(files), paths: Mutex::default() }
+impl<T: Clone> Recorder<T> {
+    /// It calls `look` with each path before its first use.
+    pub(crate) fn new(files: impl Files + 'static, look: fn(&Path) -> T) -> Self {
+        Self { files: Box::new(files), look, seen: Mutex::default() }
     }
 
     /// Every path that has been opened or looked for, whether or not anything was there.
-    pub(crate) fn paths(&self) -> Vec<PathBuf> {
-        self.lock().iter().cloned().collect()
+    pub(crate) fn seen(&self) -> BTreeMap<PathBuf, T> {
+        self.lock().clone()
     }
 
     fn noted(&self, path: &Path) -> &dyn Files {
-        let mut paths = self.lock();
-        if !paths.contains(path) {
-            paths.insert(path.into());
+        let mut seen = self.lock();
+        if !seen.contains_key(path) {
+            seen.insert(path.into(), (self.look)(path));
         }
         &*self.files
     }
 
-    fn lock(&self) -> MutexGuard<'_, BTreeSet<PathBuf>> {
-        self.paths.lock().unwrap_or_else(PoisonError::into_inner)
+    fn lock(&self) -> MutexGuard<'_, BTreeMap<PathBuf, T>> {
+        self.seen.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
-impl Files for Recorder {
+impl<T: Clone + Send> Files for Recorder<T> {
     fn open(&self, path: &Path) -> io::Result<Box<dyn ReadSeek>> {
         self.noted(path).open(path)
     }

@@ -11,7 +11,9 @@ use crate::picture::resample::unpremultiply;
 const MOST_PIXELS: f32 = 16e6;
 const LONGEST_SIDE: f32 = 16_000.0;
 /// Viewers move the edge of a picture out to their next whole pixel, so ink keeps this many from it.
-const CLEAR_RIM: usize = 4;
+const CLEAR_RIM: f32 = 4.0;
+/// An edge that passes into a pixel by less than this share does so by rounding.
+const SLACK: f32 = 0.01;
 
 /// The part of a drawing that shows, and how finely.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -98,7 +100,9 @@ impl Filtering {
             );
         }
         failure.map_or(Ok(()), Err)?;
-        if let Some((image, area)) = cropped(&pixels, width, from_drawing.apply_to_rect(view.area))? {
+        if let Some((image, area)) =
+            cropped(&pixels, width, from_drawing.apply_to_rect(view.area).inset(SLACK))?
+        {
             result.image(&image, area);
         }
         Ok(result.transformed(to_drawing))
@@ -116,7 +120,7 @@ impl Filtering {
         let share = (MOST_PIXELS / (width * height)).sqrt().min(LONGEST_SIDE / width.max(height)).min(1.0);
         let [e, f] = if is_upright && share == 1.0 { [e, f] } else { [0.0; 2] };
         let to_grid = Transform::new([across * share, 0.0, 0.0, down * share, e, f]);
-        let area = to_grid.apply_to_rect(region);
+        let area = to_grid.apply_to_rect(region).inset(SLACK);
         let [left, top] = [area.x, area.y].map(f32::floor);
         let sides = [area.right() - left, area.bottom() - top]
             .map(|side| side.min(LONGEST_SIDE + 2.0).ceil().max(1.0) as u32);
@@ -143,10 +147,11 @@ fn cropped(pixels: &[u8], width: u32, visible: Rect) -> Result<Option<(Image, Re
     let Some([left, top, right, bottom]) = inked else { return Ok(None) };
     // Ink that comes near the card's edge takes the picture to it, where a viewer does not stretch it.
     let widened = |from: usize, to: usize, start: f32, end: f32| {
-        let near = ((end - start) / 8.0).min(200.0);
-        let [from, to] = [from as f32 - CLEAR_RIM as f32, to as f32 + CLEAR_RIM as f32];
-        let from = if from - start < near { start.floor() } else { from };
-        (from as isize, if end - to < near { end.ceil() } else { to } as isize)
+        let near = ((end - start) / 3.0).min(200.0);
+        let [first, last] = [from as f32 - CLEAR_RIM, to as f32 + CLEAR_RIM];
+        let first = if first - start < near { start.floor() } else { first };
+        let last = if end - last < near { end.ceil() } else { last };
+        ((first as isize).min(from as isize), (last as isize).max(to as isize))
     };
     let (x0, x1) = widened(left, right, visible.x, visible.right());
     let (y0, y1) = widened(top, bottom, visible.y, visible.bottom());

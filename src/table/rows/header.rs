@@ -2,8 +2,11 @@
 
 use csv::{Position, ReaderBuilder};
 
+use crate::base::error::Error;
+use crate::base::wording::grouped;
 use crate::table::delimited::{self, Expect};
 
+pub(super) const MOST_COLUMNS: usize = 1_000;
 /// A title, notes and blank rows may come before the header, but not more than this.
 const SEARCHED_RECORDS: usize = 20;
 /// A separator that no text has, for a table of one column.
@@ -86,4 +89,9 @@ impl Header {
 
 fn filled(cells: &[String]) -> usize {
     cells.iter().filter(|cell| !cell.is_empty()).count()
+}
+
+pub(super) fn too_wide() -> Error {
+    Error::too_large(format!("the table is over the limit of {} columns", grouped(MOST_COLUMNS as u64)))
+        .with_hint("delete the columns that the template does not use")
 }

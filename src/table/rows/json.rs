@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde_json::value::RawValue;
 
-use super::source::{MOST_COLUMNS, too_wide};
+use super::header::{MOST_COLUMNS, too_wide};
 use crate::base::error::{Error, Result};
 
 const DEEPEST: usize = 8;

@@ -7,7 +7,8 @@ use std::sync::Arc;
 use csv::{Position, StringRecord};
 
 use super::header::{Header, reader_for};
-use super::source::{MOST_COLUMNS, Source, too_wide};
+use super::header::{MOST_COLUMNS, too_wide};
+use super::source::Source;
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::wording::{counted, file_size, grouped, quoted, some_of};
 use crate::files::encoding::Decoding;
@@ -180,7 +181,7 @@ impl Rows {
         let place = format!("{}, row {}", self.name.display(), grouped(row + 1));
         match self.source.sheet_rows.get(start.record() as usize) {
             Some(&number) => format!("{place} ({} in the sheet)", grouped(number)),
-            None if self.source.is_converted || start.line() <= row + 1 => place,
+            None if self.source.is_converted || self.line_at(start) <= row + 1 => place,
             None => format!("{place} (line {})", grouped(self.line_at(start))),
         }
     }

@@ -4,17 +4,17 @@ use std::io::{self, BufRead, BufReader, Cursor, Read};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use super::header::{MOST_COLUMNS, too_wide};
 use super::json;
 use crate::base::error::{Error, Result};
 use crate::base::message::Message;
-use crate::base::wording::{file_size, grouped};
+use crate::base::wording::file_size;
 use crate::files::encoding::Decoding;
 use crate::files::{FileKind, Files, ReadSeek};
 use crate::table::workbook;
 
 const MOST_BYTES_ON_DISK: u64 = 2_000_000_000;
 const MOST_BYTES_IN_MEMORY: u64 = 256_000_000;
-pub(super) const MOST_COLUMNS: usize = 1_000;
 /// Enough to find the separator and the header.
 const OPENING_BYTES: u64 = 1 << 16;
 
@@ -145,11 +145,6 @@ fn other_kind(bytes: &[u8], text: &str) -> Option<&'static str> {
 fn too_large(limit: u64) -> Error {
     Error::too_large(format!("the table is over the limit of {}", file_size(limit)))
         .with_hint("split it between several files")
-}
-
-pub(super) fn too_wide() -> Error {
-    Error::too_large(format!("the table is over the limit of {} columns", grouped(MOST_COLUMNS as u64)))
-        .with_hint("delete the columns that the template does not use")
 }
 
 /// Writes cells as CSV, each in its column.

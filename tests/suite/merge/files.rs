@@ -31,8 +31,10 @@ fn a_card_can_be_any_size_or_that_of_a_maker() {
 
 #[test]
 fn names_from_a_column_stay_in_the_folder_and_replace_no_input() {
-    let sandbox =
-        with(r#"<image href="{{art}}" width="9" height="9"/>"#, "name,art\nAce,\nace,\n../up,\n/tmp/x,\n,\n");
+    let sandbox = with(
+        r#"<image href="{{art}}" width="9" height="9"/>"#,
+        "name,art,n\nAce,,1\nace,,2\n../up,,3\n/tmp/x,,4\n,,5\n",
+    );
     sandbox.warned(
         "merge t.svg t.csv --name name --dpi 18 -o out/each",
         "row 2 (line 3): \"ace\" cannot name its file",

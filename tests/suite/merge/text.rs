@@ -40,7 +40,7 @@ fn a_box_that_is_wider_than_the_card_is_cut_back_to_it() {
 #[test]
 fn flowed_text_with_no_field_is_drawn_and_justified() {
     let flowed = format!(
-        r#"<flowRoot><flowRegion><rect x="20" y="5" width="100" height="60"/></flowRegion>
+        r#"<flowRoot><flowRegion><rect x="20" y="5" width="100" height="66"/></flowRegion>
         <flowPara style="text-align:justify">{LONG}</flowPara><flowPara/><flowPara>End</flowPara></flowRoot>"#
     );
     let sandbox = with(&flowed, "");
