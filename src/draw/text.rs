@@ -9,7 +9,7 @@ use super::path::Path;
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::wording::grouped;
 use crate::frame::{self as model, Content, Point, Rect, Size, Transform};
-use crate::text::{Align, Family, Figures, Font, Inline, ShapedSpans, Span, SpanStyle, Typesetter, Wrapped};
+use crate::text::{Align, Family, Figures, Font, Inline, Span, SpanStyle, Typesetter, Wrapped};
 
 /// The most bytes in one text, counting each span as one more: a few hundred pages of prose.
 const MOST_BYTES: usize = 1_000_000;
@@ -160,7 +160,14 @@ impl Text {
 
     fn with(mut self, text: String, inline: Option<Inline>, style: &TextStyle) -> Self {
         self.fault = self.fault.or_else(|| style.fault.clone());
-        self.spans.push(Span { text, inline, style: style.style.clone() });
+        match self.spans.last_mut() {
+            Some(last)
+                if inline.is_none() && last.inline.is_none() && Arc::ptr_eq(&last.style, &style.style) =>
+            {
+                last.text += &text
+            }
+            _ => self.spans.push(Span { text, inline, style: style.style.clone() }),
+        }
         self
     }
 
@@ -211,8 +218,8 @@ impl Text {
     }
 
     /// The lines, and the largest scale at which they fit.
-    fn wrap(&self, spans: &ShapedSpans) -> Result<(Wrapped, f32)> {
-        let at = |scale: f32| spans.wrap(self.width.map(|width| width / scale), self.leading);
+    fn wrap(&self, wrap: impl Fn(Option<f32>, f32) -> Wrapped) -> Result<(Wrapped, f32)> {
+        let at = |scale: f32| wrap(self.width.map(|width| width / scale), self.leading);
         let Some((width, height)) = self.width.zip(self.height) else { return Ok((at(1.0), 1.0)) };
         let fitting = |scale: f32| {
             let wrapped = at(scale);
@@ -234,6 +241,23 @@ impl Text {
         Ok(best)
     }
 
+    fn block(
+        &self,
+        (wrapped, scale): (Wrapped, f32),
+        draw: impl Fn(&Wrapped, f32) -> model::Frame,
+    ) -> Result<TextBlock> {
+        let width = self.width.map_or(wrapped.size.width, |width| width / scale);
+        check::numbers("the size of a block of text", [width, wrapped.size.height])?;
+        let frame = draw(&wrapped, width);
+        Ok(TextBlock {
+            frame: if scale == 1.0 { frame } else { frame.transformed(Transform::scale(scale)) },
+            size: Size::new(wrapped.size.width * scale, wrapped.size.height * scale),
+            baseline: wrapped.first_baseline() * scale,
+            lines: wrapped.lines(),
+            scale,
+        })
+    }
+
     fn too_long(&self, width: f32, height: f32) -> Error {
         let words: String = self.spans.iter().map(|span| span.text.as_str()).collect();
         let words = crate::base::wording::quoted(&words);
@@ -253,16 +277,20 @@ impl Typesetter {
     /// Shapes and wraps `text`. It is an error if a family is unknown, or no font has a character.
     pub fn set(&self, text: &Text) -> Result<TextBlock> {
         text.check()?;
-        let spans = self.spans(&text.spans, text.right_to_left)?;
-        let (wrapped, scale) = text.wrap(&spans)?;
-        let width = text.width.map_or(wrapped.size.width, |width| width / scale);
-        check::numbers("the size of a block of text", [width, wrapped.size.height])?;
-        Ok(TextBlock {
-            frame: spans.draw(&wrapped, width, text.align).transformed(Transform::scale(scale)),
-            size: Size::new(wrapped.size.width * scale, wrapped.size.height * scale),
-            baseline: wrapped.first_baseline() * scale,
-            lines: wrapped.lines(),
-            scale,
+        // Only the general way breaks a word between its letters, justifies, or turns a line round.
+        let may_be_plain = text.right_to_left.is_none()
+            && text.align != Some(Align::Justify)
+            && text.width.is_some() == text.height.is_some();
+        let set_plain = || {
+            self.with_plain(&text.spans, text.width.is_some(), |plain| {
+                let lines = text.wrap(|width, leading| plain.wrap(width, leading))?;
+                text.block(lines, |wrapped, width| plain.draw(wrapped, width, text.align))
+            })
+        };
+        may_be_plain.then(set_plain).flatten().unwrap_or_else(|| {
+            let spans = self.spans(&text.spans, text.right_to_left)?;
+            let lines = text.wrap(|width, leading| spans.wrap(width, leading))?;
+            text.block(lines, |wrapped, width| spans.draw(wrapped, width, text.align))
         })
     }
 }

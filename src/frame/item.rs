@@ -120,7 +120,13 @@ impl Frame {
 
     /// Draws `other` on top, moved by `transform`.
     pub(crate) fn append(&mut self, other: Frame, transform: Transform) {
-        self.items.extend(other.transformed(transform).items);
+        let items =
+            if transform == Transform::IDENTITY { other.items } else { other.transformed(transform).items };
+        if self.items.capacity() == 0 {
+            self.items = items;
+        } else {
+            self.items.extend(items);
+        }
     }
 
     pub(crate) fn transformed(mut self, transform: Transform) -> Self {

@@ -2,7 +2,7 @@
 //!
 //! A [`Typesetter`] picks a font for each grapheme and shapes the text into clusters, once.
 //! Those become a [`Line`], or a [`Paragraph`] that can be fitted into a box as a [`Block`]. Text in
-//! several styles becomes [`ShapedSpans`].
+//! several styles becomes [`ShapedSpans`](spans::ShapedSpans).
 
 #[cfg(test)]
 pub(crate) mod embedding_tests;
@@ -15,6 +15,7 @@ mod font_tests;
 mod likeness;
 mod line;
 mod paragraph;
+mod plain;
 mod region;
 mod shaped;
 mod span;
@@ -36,6 +37,6 @@ pub use line::Align;
 pub(crate) use line::Line;
 pub(crate) use paragraph::{Block, Paragraph};
 pub(crate) use span::{Family, Inline, Span, SpanStyle};
-pub(crate) use spans::{ShapedSpans, Wrapped};
+pub(crate) use spans::Wrapped;
 pub(crate) use typeface::{Figures, Weight};
 pub use typesetter::Typesetter;

@@ -91,7 +91,10 @@ impl Shaped {
             if role.is_picture {
                 shaped.add(&stretch)?;
             } else {
-                shaped.add_glyphs(&stretch, &face.shape_words(text, range, role.figures)?)?;
+                shaped.add_glyphs(
+                    &stretch,
+                    &face.with_words(text, range, role.figures, |words| words.glyphs())?,
+                )?;
             }
         }
         Some(shaped)

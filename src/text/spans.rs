@@ -1,5 +1,6 @@
 //! Text in spans of different styles, with pictures among its words: wrapped, aligned and drawn.
 
+use std::borrow::Cow;
 use std::cell::OnceCell;
 use std::ops::Range;
 use std::sync::Arc;
@@ -16,14 +17,14 @@ use crate::frame::{Content, Font, Frame, Glyph, Group, Paint, Path, Point, Rect,
 /// How far under the baseline an underline starts, and how thick it is, in ems.
 const UNDERLINE: (f32, f32) = (0.1, 0.06);
 /// Rounding must not push a word that just fits onto the next line.
-const SLACK: f32 = 0.001;
+pub(super) const SLACK: f32 = 0.001;
 
 /// How a span looks, once its fonts have been chosen.
 pub(super) struct Look<'a> {
-    style: &'a SpanStyle,
+    pub(super) style: &'a SpanStyle,
     inline: Option<&'a Inline>,
     /// The font that it asked for, whose measurements place its baseline.
-    font: Font,
+    pub(super) font: Cow<'a, Font>,
     /// How heavy that font is, and whether it leans, where its file may be mistaken.
     design: Option<(u16, bool)>,
     /// What a soft hyphen shows at the end of a line.
@@ -54,17 +55,18 @@ struct Word {
 }
 
 /// One line of a wrapped text. Lengths are in points, before any scaling.
-struct Row {
-    paragraph: usize,
-    clusters: Range<usize>,
-    is_hyphenated: bool,
-    width: f32,
-    baseline: f32,
+pub(super) struct Row {
+    pub(super) paragraph: usize,
+    /// In a plain text, its words.
+    pub(super) clusters: Range<usize>,
+    pub(super) is_hyphenated: bool,
+    pub(super) width: f32,
+    pub(super) baseline: f32,
 }
 
 /// Lines, and the box that they fill.
 pub(crate) struct Wrapped {
-    rows: Vec<Row>,
+    pub(super) rows: Vec<Row>,
     /// As wide as the longest line.
     pub(crate) size: Size,
     /// Whether a word was too long for a line, and was broken between its letters.
@@ -271,11 +273,11 @@ fn evenly_faded(mut run: TextRun) -> Content {
 impl<'a> Look<'a> {
     pub(super) fn new(
         span: &'a Span,
-        font: &Font,
+        font: Cow<'a, Font>,
         design: Option<(u16, bool)>,
         hyphen: Option<Shaped>,
     ) -> Self {
-        Self { style: &span.style, inline: span.inline.as_ref(), font: font.clone(), design, hyphen }
+        Self { style: &span.style, inline: span.inline.as_ref(), font, design, hyphen }
     }
 
     /// How far above the baseline a picture starts, so that it is centred on the capitals.
@@ -284,7 +286,7 @@ impl<'a> Look<'a> {
     }
 
     /// The room that the span takes above and below the baseline.
-    fn reach(&self, leading: f32) -> (f32, f32) {
+    pub(super) fn reach(&self, leading: f32) -> (f32, f32) {
         let size = self.style.size;
         if self.inline.is_some() {
             return (self.picture_top(), size - self.picture_top());
@@ -297,7 +299,7 @@ impl<'a> Look<'a> {
 
     /// Draws clusters of this span that share a font and direction, and returns their width.
     fn draw(&self, frame: &mut Frame, shaped: &Shaped, clusters: &[Cluster], pen: Pen) -> f32 {
-        let SpanStyle { size, weight, italic, .. } = *self.style;
+        let size = self.style.size;
         if let Some(inline) = self.inline {
             let corner = Transform::translate(pen.at.x, pen.at.y - self.picture_top());
             frame.append(inline.frame.clone(), Transform::scale(size).then(corner));
@@ -321,12 +323,16 @@ impl<'a> Look<'a> {
             let line = Rect::new(pen.at.x, pen.at.y + UNDERLINE.0 * size, x, UNDERLINE.1 * size);
             frame.fill(Path::rect(line), self.style.paint.clone());
         }
+        self.add_run(frame, shaped.font_of(&clusters[0]), &shaped.text[text], glyphs, pen.at);
+        x
+    }
 
-        let font = shaped.font_of(&clusters[0]).clone();
-        let design = self.design.filter(|_| font == self.font);
+    pub(super) fn add_run(&self, frame: &mut Frame, font: &Font, text: &str, glyphs: Vec<Glyph>, at: Point) {
+        let SpanStyle { size, weight, italic, .. } = *self.style;
+        let design = self.design.filter(|_| *font == *self.font);
         let design = design.unwrap_or((font.metrics().weight, font.metrics().is_italic));
         let (thickening, slant) = imitation(design, (weight, italic));
-        let transform = slant.then(Transform::translate(pen.at.x, pen.at.y));
+        let transform = slant.then(Transform::translate(at.x, at.y));
         let mut paint = self.style.paint.clone();
         if let Paint::Gradient(gradient) = &mut paint
             && let Some(back) = transform.inverse()
@@ -335,15 +341,14 @@ impl<'a> Look<'a> {
             gradient.transform = gradient.transform.then(back);
         }
         let run = TextRun {
-            font,
+            font: font.clone(),
             size,
             paint,
             embolden: thickening * size,
-            text: shaped.text[text].into(),
+            text: text.into(),
             glyphs,
         };
         frame.push(transform, evenly_faded(run));
-        x
     }
 }
 

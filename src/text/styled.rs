@@ -6,6 +6,8 @@ use std::ops::Range;
 use unicode_bidi::{BidiInfo, Level};
 
 use super::family::{Font, Variant};
+use super::line::Align;
+use super::plain::{PlainText, is_plain};
 use super::shaped::{Grapheme, Role, Shaped};
 use super::span::{Family, Span};
 use super::spans::{HardLine, Look, ShapedSpans};
@@ -34,7 +36,7 @@ impl Typesetter {
             let has_hyphens = !span.text.is_ascii() && span.text.contains(SOFT_HYPHEN);
             let hyphen = has_hyphens.then(|| styled.shape("-", &[(index, 0..1)], &[])).transpose()?;
             let design = font.as_ref().map(|font| font.at_weight(span.style.weight).1);
-            looks.push(Look::new(span, styled.face(index).font(), design, hyphen));
+            looks.push(Look::new(span, Cow::Owned(styled.face(index).font().clone()), design, hyphen));
         }
         let mut lines = Vec::new();
         for (text, pieces) in hard_lines(spans) {
@@ -57,15 +59,42 @@ impl Typesetter {
         Ok(ShapedSpans::new(looks, lines))
     }
 
+    /// Lets `set` see `spans` as plain text, if they are that. `wraps` is whether it may break lines.
+    pub(crate) fn with_plain<T>(
+        &self,
+        spans: &[Span],
+        wraps: bool,
+        set: impl FnOnce(&PlainText) -> T,
+    ) -> Option<T> {
+        let [span @ Span { text, inline: None, style }] = spans else { return None };
+        let is_spaced =
+            style.spacing != 0.0 || style.word_spacing != 0.0 || style.align == Some(Align::Justify);
+        if is_spaced || style.is_underlined || !is_plain(text) {
+            return None;
+        }
+        let fonts = [self.font_of(span).ok()?];
+        let styled = Styled { typesetter: self, spans, fonts: &fonts };
+        let design = fonts[0].as_ref().map(|font| font.at_weight(style.weight).1);
+        let face = styled.face(0);
+        let look = Look::new(span, Cow::Borrowed(face.font()), design, None);
+        face.with_words(text, 0..text.len(), style.figures, |words| {
+            let suits = words.iter().all(|(_, word)| word.is_plain && (word.is_whole || !wraps));
+            suits.then(|| set(&PlainText { look, text, words }))
+        })?
+    }
+
     fn fonts_of<'a>(&self, spans: &'a [Span]) -> Result<Vec<Option<Cow<'a, Font>>>> {
-        let font_of = |Span { style, .. }: &'a Span| match &style.family {
+        spans.iter().map(|span| self.font_of(span)).collect()
+    }
+
+    fn font_of<'a>(&self, Span { style, .. }: &'a Span) -> Result<Option<Cow<'a, Font>>> {
+        match &style.family {
             Family::Default => Ok(None),
             Family::Named(name) => {
                 self.family(name, Variant::new(style.weight, style.italic)).map(|font| Some(Cow::Owned(font)))
             }
             Family::Exact(font) => Ok(Some(Cow::Borrowed(font))),
-        };
-        spans.iter().map(font_of).collect()
+        }
     }
 }
 
@@ -139,6 +168,7 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
+    use crate::frame::{Content, Frame, Item, Point};
     use crate::text::SpanStyle;
 
     proptest! {
@@ -163,6 +193,47 @@ mod tests {
                 prop_assert_eq!(fast.len(), plain.len());
                 for (fast, plain) in fast.iter().zip(&plain) {
                     prop_assert!((fast.id, &fast.text) == (plain.id, &plain.text) && (fast.at - plain.at).length() < 1e-4);
+                }
+            }
+        }
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig { cases: 400, rng_seed: proptest::test_runner::RngSeed::Fixed(1), ..Default::default() })]
+
+        #[test]
+        fn plain_text_is_set_as_any_spans_would_be(
+            text in "((A|V|To|y|office|é|1,234|7|a\\.b|n’t){1,3}(\\.|,|!|-|\"|\\)||||||||||) (\\(||||||||||)){0,7}fin",
+            family in prop::sample::select(&["Roboto", "Old Standard"]),
+            width in prop::option::of(60.0f32..200.0),
+            align in prop::sample::select(&[Align::Left, Align::Center, Align::Right]),
+        ) {
+            let typesetter = Typesetter::new();
+            let style = SpanStyle { family: Family::Named(family.into()), ..SpanStyle::new(10.0) };
+            let spans = [Span { text: text.clone(), inline: None, style: style.into() }];
+            let fast = typesetter.with_plain(&spans, width.is_some(), |plain| {
+                let wrapped = plain.wrap(width, 1.2);
+                (plain.draw(&wrapped, 200.0, Some(align)), wrapped)
+            });
+            prop_assert!(fast.is_some() || text.contains(['-', '(', '"']) || text.contains(")"), "{text}");
+            let Some((fast, fast_lines)) = fast else { return Ok(()) };
+            let general = typesetter.spans(&spans, None).unwrap();
+            let lines = general.wrap(width, 1.2);
+            prop_assert_eq!(fast_lines.breaks_a_word, lines.breaks_a_word);
+            if !lines.breaks_a_word {
+                let glyphs = |frame: Frame| -> Vec<(u16, String, Point)> {
+                    let of = |item: &Item| match &item.content {
+                        Content::Text(run) => (run.glyphs.iter())
+                            .map(|it| (it.id, run.text[it.text.clone()].to_owned(), item.transform.apply(it.at)))
+                            .collect::<Vec<_>>(),
+                        _ => unreachable!(),
+                    };
+                    frame.items.iter().flat_map(of).collect()
+                };
+                let (fast, slow) = (glyphs(fast), glyphs(general.draw(&lines, 200.0, Some(align))));
+                prop_assert_eq!(fast.len(), slow.len());
+                for (fast, slow) in fast.iter().zip(&slow) {
+                    prop_assert!((fast.0, &fast.1) == (slow.0, &slow.1) && (fast.2 - slow.2).length() < 1e-3);
                 }
             }
         }

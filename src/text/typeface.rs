@@ -7,7 +7,7 @@ use harfrust::{Buffer, Direction, Feature, ShapeOptions, ShapePlan, ShaperFont, 
 use unicode_script::Script;
 use unicode_segmentation::UnicodeSegmentation;
 
-use super::word_cache::{Output, ShapedWord, WordCache};
+use super::word_cache::{Output, ShapedWord, WordCache, Words};
 use crate::base::characters::{can_spell, drawn, is_formatting, is_skin_tone, script_of, steers_shaping};
 use crate::frame::{Font, Point};
 
@@ -68,6 +68,7 @@ struct Prepared {
     instances: [OnceLock<Option<Typeface>>; 9],
     tables: OnceLock<Option<harfrust::Font>>,
     plans: RwLock<Vec<(Writing, Arc<ShapePlan>)>>,
+    has_digits: OnceLock<bool>,
     /// By [`Figures`].
     words: [OnceLock<Box<WordCache>>; 2],
 }
@@ -183,19 +184,30 @@ impl Typeface {
 
     /// As [`Self::shape`] from left to right, but a word at a time, and each word once. `None` unless the
     /// font has every letter, and each word is in one script.
-    pub(super) fn shape_words(
+    pub(super) fn with_words<T>(
         &self,
         text: &str,
         range: Range<usize>,
         figures: Figures,
-    ) -> Option<Vec<Output>> {
+        read: impl FnOnce(Words) -> T,
+    ) -> Option<T> {
         let words = self.prepared.words[figures as usize].get_or_init(Box::default);
-        words.glyphs(text, range, |word, follows_space| self.shape_word(word, follows_space, figures))
+        words.with_words(
+            text,
+            range,
+            |word, follows_space| self.shape_word(word, follows_space, figures),
+            read,
+        )
     }
 
     fn shape_word(&self, word: &str, follows_space: bool, figures: Figures) -> Option<ShapedWord> {
         let mut script = None;
-        for grapheme in word.graphemes(true) {
+        let is_number = word.bytes().all(|byte| byte == b' ' || byte.is_ascii_digit())
+            && *self
+                .prepared
+                .has_digits
+                .get_or_init(|| "0 123456789".graphemes(true).all(|it| self.covers(it)));
+        for grapheme in word.graphemes(true).take_while(|_| !is_number) {
             let own = script_of(grapheme);
             if !self.covers(grapheme) || own.is_some_and(|own| *script.get_or_insert(own) != own) {
                 return None;
@@ -209,7 +221,7 @@ impl Typeface {
             kerning = space.advance - self.font.advance(space.id);
             glyphs.remove(0);
         }
-        Some(ShapedWord { kerning, glyphs })
+        Some(ShapedWord::new(word, kerning, glyphs))
     }
 
     /// Whether the font's ordinary digits are all one width.
