@@ -59,13 +59,18 @@ impl<'a> Prepared<'a> {
             }
             prepared.shared.push(shared);
         }
-        let draw = |&(design, layer, row): &(usize, usize, Option<u64>)| match row {
-            Some(row) => merge
-                .cards
-                .cursor()
-                .with_row(Card { row, position: 0 }, |row| prepared.draw(design, layer, row)),
-            None => (prepared.draw(design, layer, Row { cells: &[], index: 0 }))
-                .map_err(|error| error.within(merge.designs.all[design].template.name.display())),
+        let draw = |&(design, layer, row): &(usize, usize, Option<u64>)| {
+            let name = merge.designs.all[design].template.name.display();
+            let frame = match row {
+                Some(row) => {
+                    let card = Card { row, position: 0 };
+                    merge.cards.cursor().with_row(card, |row| prepared.draw(design, layer, row))?
+                }
+                None => prepared
+                    .draw(design, layer, Row { cells: &[], index: 0 })
+                    .map_err(|error| error.within(&name))?,
+            };
+            frame.fault().map_or(Ok(frame), |fault| Err(fault.within(name)))
         };
         let frames: Vec<Result<Frame>> = wanted.par_iter().map(draw).collect();
         prepared.frames = frames.into_iter().collect::<Result<_>>()?;

@@ -17,6 +17,16 @@ const MOST_REUSE: u64 = 1_000_000;
 const MOST_ENTITY_BYTES: usize = 2 * MOST_BYTES as usize;
 /// For the rules of a style sheet, times the elements that each is tried on.
 const MOST_STYLE_MATCHES: u64 = 50_000_000;
+/// Slides are exported in units of which an inch has 914,400. Far larger numbers overflow in the parser.
+const LARGEST_NUMBER: f64 = 1e8;
+/// The attributes that give shapes their size.
+#[rustfmt::skip]
+pub(super) const MEASURES: [&str; 20] = [
+    "d", "points", "x", "y", "dx", "dy", "width", "height", "r", "rx", "ry", "cx", "cy", "x1", "y1", "x2", "y2",
+    "textLength", "markerWidth", "markerHeight",
+];
+pub(super) const MEASURES_IN_STYLES: [&str; 5] =
+    ["font-size", "stroke-width", "letter-spacing", "word-spacing", "baseline-shift"];
 
 /// Checks what the parser must never meet: deep nesting, and entities that multiply. A fault comes
 /// after its byte. Other faults are left for the parser to word.
@@ -58,6 +68,19 @@ fn check_entities(declarations: &str, text: &str) -> Result<()> {
             .with_hint("save it as plain SVG"));
     }
     Ok(())
+}
+
+pub(super) fn check_numbers(name: &str, value: &str) -> Result<()> {
+    let lists = value.split(|sign| !matches!(sign, '0'..='9' | '.' | 'e' | 'E' | '+' | '-' | ' ' | ','));
+    let mut numbers = lists.flat_map(|list| svgtypes::NumberListParser::from(list).map_while(|it| it.ok()));
+    if numbers.all(|number| number.abs() <= LARGEST_NUMBER) {
+        return Ok(());
+    }
+    Err(Error::too_large(format!(
+        "a number in {name} is over the limit of {}",
+        grouped(LARGEST_NUMBER as u64)
+    ))
+    .with_hint("mend or delete that element"))
 }
 
 pub(super) fn check_styles(rules: usize, elements: usize) -> Result<()> {

@@ -55,7 +55,15 @@ pub(super) fn pen(stroke: &usvg::Stroke, scale: f32) -> Stroke {
 
 /// The outline of a stroke that has square caps on a line or dash of no length, which PDF leaves blank.
 pub(super) fn square_dots(line: &skia::Path, stroke: &usvg::Stroke) -> Option<Path> {
-    if stroke.linecap() != usvg::LineCap::Square {
+    /// For the dashes of a line, and for its width. More would take too long to outline.
+    const MOST: f32 = 10_000.0;
+    let dashes = |pattern: &[f32]| {
+        let length: f32 = line.points().windows(2).map(|ends| ends[0].distance(ends[1])).sum();
+        (length / pattern.iter().sum::<f32>() + 1.0) * pattern.len() as f32
+    };
+    if stroke.linecap() != usvg::LineCap::Square
+        || stroke.width().get().max(stroke.dasharray().map_or(0.0, dashes)) > MOST
+    {
         return None;
     }
     let pen = stroke.to_tiny_skia();

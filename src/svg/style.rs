@@ -59,7 +59,8 @@ impl<'a> Styles<'a> {
         self.ids.get(id.trim()).copied()
     }
 
-    /// Fails if copies of copies would make more than `most` elements and curves, and gives the place.
+    /// Fails at a number that is too large, or if copies of copies would make more than `most` elements
+    /// and curves, and gives the place.
     pub(super) fn check_reuse(&self, root: Node<'a, 'a>, most: u64) -> Result<(), (Node<'a, 'a>, Error)> {
         self.weight(root, 0, most, &mut Weights::default()).map(drop)
     }
@@ -78,6 +79,13 @@ impl<'a> Styles<'a> {
             return Err((node, limits::too_deep()));
         }
         known.insert(node.id(), 0);
+        let plain =
+            node.attributes().filter(|it| it.namespace().is_none() && limits::MEASURES.contains(&it.name()));
+        let styled =
+            limits::MEASURES_IN_STYLES.into_iter().filter_map(|name| Some((name, self.own(node, name)?)));
+        for (name, value) in plain.map(|it| (it.name(), it.value())).chain(styled) {
+            limits::check_numbers(name, value).map_err(|error| (node, error))?;
+        }
         let outline = node.attribute("d").or(node.attribute("points")).map_or(0, |data| data.len() / 4);
         let letters: usize =
             node.children().filter(Node::is_text).map(|text| text.text().unwrap_or("").trim().len()).sum();

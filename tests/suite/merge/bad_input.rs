@@ -47,6 +47,14 @@ fn a_fault_in_a_template_names_its_place_and_leaves_nothing() {
         (svg(&format!("<marker id='a0'/>{markers}")), "over the limit of 1,000,000 shapes"),
         (svg(&format!("<mask id='a0'/>{masks}")), "over the limit of 1,000,000 shapes"),
         (svg(&blurs), "over the limit of 1,000,000 shapes"),
+        (svg("<circle r='1e38'/>"), "t.svg, line 2: a number in r is over the limit of 100,000,000"),
+        (svg("<text style='font-size:1e38px'>a</text>"), "t.svg, line 2: a number in font-size is over"),
+        (
+            svg(
+                "<clipPath id='c'><path d='M0 0h9e7v9z'/></clipPath><rect width='9' height='9' clip-path='url(#c)'/>",
+            ),
+            "t.svg: a path holds the number",
+        ),
         (entities.into(), "its entities hold other entities"),
     ] {
         sandbox.write("t.svg", &text);
