@@ -18,6 +18,33 @@ struct Stretch {
 
 /// `bytes` in zlib format.
 pub(crate) fn pack(bytes: &[u8]) -> Vec<u8> {
+    pack_with(bytes, &mut LastCode::default())
+}
+
+/// Packs one stream after another, and keeps to a code for as long as it suits them. Choosing one
+/// takes as long as packing a page.
+#[derive(Default)]
+pub(crate) struct LastCode(Option<(Code, u64)>);
+
+impl LastCode {
+    pub(crate) fn pack(&mut self, bytes: &[u8]) -> Vec<u8> {
+        pack_with(bytes, self)
+    }
+
+    fn suited_to(&mut self, histogram: &Histogram) -> &Code {
+        self.0.take_if(|(code, own_length)| {
+            code.mean_length(histogram).abs_diff(*own_length) > *own_length / 24
+        });
+        let (code, _) = self.0.get_or_insert_with(|| {
+            let code = Code::new(histogram);
+            let own_length = code.mean_length(histogram);
+            (code, own_length)
+        });
+        code
+    }
+}
+
+fn pack_with(bytes: &[u8], last: &mut LastCode) -> Vec<u8> {
     /// The start of a long stream is enough to choose a code, and keeps the counts small.
     const SAMPLED: usize = 1 << 20;
     let mut histogram = Histogram::new(true);
@@ -37,7 +64,7 @@ pub(crate) fn pack(bytes: &[u8]) -> Vec<u8> {
             }
         }
     });
-    let code = Code::new(&histogram);
+    let code = last.suited_to(&histogram);
     let mut out = BitWriter::default();
     out.put_all(code.opening());
     let mut rest = bytes;
@@ -119,5 +146,17 @@ mod tests {
             let bytes = once.repeat(2);
             prop_assert_eq!(&inflate(&pack(&bytes)), &bytes);
         }
+    }
+
+    #[test]
+    fn a_code_serves_like_streams_and_gives_way_to_another_for_the_rest() {
+        let numbers = |from: u32| {
+            (from..from + 900).flat_map(|at| (at * at % 977).to_string().into_bytes()).collect::<Vec<u8>>()
+        };
+        let letters: Vec<u8> = numbers(0).iter().map(|digit| digit + 50).collect();
+        let mut last = LastCode::default();
+        let [first, like, unlike] = [&numbers(0), &numbers(300), &letters].map(|bytes| last.pack(bytes));
+        assert!(like[..30] == first[..30] && inflate(&like) == numbers(300));
+        assert_eq!(unlike, pack(&letters));
     }
 }

@@ -14,7 +14,7 @@ pub(crate) use adler::Adler;
 pub(crate) use bits::{ADLER_MODULUS, BitWriter, Bits};
 pub(crate) use code::{Code, Histogram, MAX_MATCH, MIN_MATCH};
 pub(crate) use known_strings::{Pair, Phrase, PhrasePacker, Phrases};
-pub(crate) use matcher::pack;
+pub(crate) use matcher::{LastCode, pack};
 pub(crate) use zero_runs::{STREAM_START, ZeroRunPacker, end_stream};
 
 #[cfg(test)]

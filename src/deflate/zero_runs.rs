@@ -15,9 +15,8 @@ use crate::base::simd::{Simd, vectorized};
 /// Fewer zeros cost no more as literals. It is a power of two.
 const SHORTEST_RUN: usize = 8;
 /// A block of fewer literals has all of them counted.
+const SHORT_BLOCK: usize = 4 << 10;
 const LONG_BLOCK: usize = 16 << 10;
-/// Of a long block's literals, one in this many is counted. It shares no factor with a pixel's size.
-const SAMPLE_STEP: usize = 11;
 
 /// zlib's header: deflate with a 32 KiB window.
 pub(crate) const STREAM_START: [u8; 2] = [0x78, 0x01];
@@ -88,7 +87,12 @@ impl ZeroRunPacker {
         // A rare symbol gets the longest code at once, rather than by rounds of flattening the tree.
         let mut histogram =
             Histogram::of_runs(1 + (self.literals.len() >> (LiteralCodes::LONGEST - 1)) as u32);
-        let step = if self.literals.len() < LONG_BLOCK { 1 } else { SAMPLE_STEP };
+        // One literal in so many is counted. The step shares no factor with a pixel's size.
+        let step = match self.literals.len() {
+            ..SHORT_BLOCK => 1,
+            SHORT_BLOCK..LONG_BLOCK => 5,
+            _ => 11,
+        };
         for &byte in self.literals.iter().step_by(step) {
             histogram.add_literal(byte, step as u32);
         }

@@ -12,7 +12,7 @@ use super::registry::{Registry, Unregistered};
 use super::resources::{Contents, Form};
 use crate::base::error::Result;
 use crate::base::workers::Turn;
-use crate::deflate::{self, Code};
+use crate::deflate::{Code, LastCode};
 use crate::frame::{Content, Document, Image, Overlay, Page, Size};
 
 /// What the threads that write one document share.
@@ -105,12 +105,14 @@ impl<'a> Shared<'a> {
         // Pages that use nothing new are finished at once, up to the first that does.
         let mut finished = Vec::with_capacity(count);
         let mut held = 0;
+        // It lasts for one batch, as the thread that takes the next is a matter of chance.
+        let mut last_code = LastCode::default();
         for index in range {
             let page = &mut pages[held];
             self.document.load(index, page)?;
             if held == 0
                 && !*met_an_image
-                && let Some(contents) = self.contents(page, code, placements, operators)
+                && let Some(contents) = self.contents(page, code, placements, operators, &mut last_code)
             {
                 finished.push((page.size, contents));
             } else {
@@ -138,7 +140,7 @@ impl<'a> Shared<'a> {
         let images = claimed.into_iter().map(pack).collect::<Result<_>>()?;
         placements.learn(self.document, &self.registry());
         for page in pages {
-            let contents = self.contents(page, code, placements, operators);
+            let contents = self.contents(page, code, placements, operators, &mut last_code);
             finished.push((page.size, contents.expect("all that it uses has been registered")));
         }
         Ok(Batch { pages: finished, images })
@@ -151,6 +153,7 @@ impl<'a> Shared<'a> {
         code: &Code,
         placements: &mut PlacementWriter,
         operators: &mut Vec<u8>,
+        last_code: &mut LastCode,
     ) -> Option<Contents> {
         let resources = placements.place(page)?;
         if page.overlay.is_empty() {
@@ -177,7 +180,7 @@ impl<'a> Shared<'a> {
         let (bytes, resources) = canvas.finish();
         drop(registry);
         *operators = bytes;
-        (!is_lacking.get()).then(|| Contents::new(deflate::pack(operators), true, resources))
+        (!is_lacking.get()).then(|| Contents::new(last_code.pack(operators), true, resources))
     }
 
     /// The stamps with these indices, as forms.

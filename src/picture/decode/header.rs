@@ -45,6 +45,8 @@ impl Header {
         }
         // The JPEG decoder would read all that it is given.
         while jpeg::channels(&start).is_none() && read_more(&mut start)? > 0 {}
+        // It would also build the code tables for each thing that it is asked. Using the picture checks them.
+        jpeg::hide_tables(&mut start);
         let mut header =
             Self::of(decoder(Cursor::new(&start), format, name, max_pixels)?, format, name, max_pixels)?;
         if jpeg::channels(&start) == Some(4) {

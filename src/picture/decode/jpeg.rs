@@ -88,6 +88,20 @@ pub(super) fn channels(mut start: &[u8]) -> Option<u8> {
     }
 }
 
+/// Turns the code tables before the first scan into comments, for a decoder that is to read only the header.
+pub(super) fn hide_tables(start: &mut [u8]) {
+    let mut at = 0;
+    loop {
+        let mut rest = &start[at..];
+        let Some((marker @ ..=0xD8 | marker @ 0xDB.., body)) = next_segment(&mut rest) else { return };
+        at = start.len() - rest.len();
+        let marker_at = at - body.len() - 3;
+        if marker == 0xC4 {
+            start[marker_at] = 0xFE;
+        }
+    }
+}
+
 /// Takes the next marker and its segment from `rest`, past any bytes that belong to none.
 pub(super) fn next_segment<'a>(rest: &mut &'a [u8]) -> Option<(u8, &'a [u8])> {
     let start = rest.windows(2).position(|pair| matches!(pair, [0xFF, 0x02..=0xCF | 0xD9..=0xFE]))?;

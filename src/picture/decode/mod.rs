@@ -112,6 +112,8 @@ impl<'a> Checked<'a> {
         if matches!(self.header.profile(), Ok(Some(_))) {
             return None;
         }
+        // Nothing else shows the code tables to a decoder before a viewer gets them.
+        JpegDecoder::new_with_options(ZCursor::new(&self.bytes), jpeg_options()).decode_headers().ok()?;
         let bytes = bare_jpeg::without_metadata(&self.bytes)?;
         Some(Jpeg { width, height, is_grey: samples == Samples::Grey, bytes })
     }
@@ -142,12 +144,7 @@ impl<'a> Checked<'a> {
     /// The `image` crate's decoder of JPEGs, called directly: `image` can neither give a CMYK file's
     /// inks nor keep to `DAUBER_SIMD`.
     fn jpeg_samples(&self, space: ColorSpace, simd: Simd) -> Result<Vec<u8>> {
-        let options = DecoderOptions::default()
-            .set_strict_mode(false)
-            .set_use_unsafe(simd.level().is_some())
-            .set_max_width(usize::MAX)
-            .set_max_height(usize::MAX)
-            .jpeg_set_out_colorspace(space);
+        let options = jpeg_options().set_use_unsafe(simd.level().is_some()).jpeg_set_out_colorspace(space);
         let mut decoder = JpegDecoder::new_with_options(ZCursor::new(&self.bytes), options);
         decoder.decode().map_err(|cause| damaged(self.name, cause))
     }
@@ -170,4 +167,8 @@ impl<'a> Checked<'a> {
         }
         Ok(images)
     }
+}
+
+fn jpeg_options() -> DecoderOptions {
+    DecoderOptions::default().set_strict_mode(false).set_max_width(usize::MAX).set_max_height(usize::MAX)
 }

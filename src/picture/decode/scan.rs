@@ -3,6 +3,8 @@
 //! The codes fall back into step soon after any damage, so the usual sign of it is a scan that has
 //! too few blocks, or too many.
 
+use crate::base::simd::{Simd, vectorized};
+
 /// What is wrong with a JPEG.
 pub(super) type Fault = &'static str;
 pub(super) const CUT_SHORT: Fault = "part of the picture is missing";
@@ -158,6 +160,12 @@ impl Bits {
         self.at > 8 * self.bytes.len()
     }
 
+    /// What is read past the end is no sign of damage.
+    #[inline(always)]
+    fn unless_overrun(&self, outcome: Result<(), Fault>) -> Result<(), Fault> {
+        if self.is_overrun() { Err(CUT_SHORT) } else { outcome }
+    }
+
     /// Whether the rest of the current byte is ones, as an encoder leaves it when it stops.
     fn is_padded(&self) -> bool {
         let spare = (self.at.next_multiple_of(8) - self.at) as u32;
@@ -205,13 +213,18 @@ impl Scan {
             bits.load(rest);
             let end = count.min(start + interval);
             let mut ended_blocks = 0;
-            for index in start..end {
-                let outcome =
-                    self.mcu(&mut bits, history.get_mut(index).unwrap_or(&mut 0), &mut ended_blocks);
-                if bits.is_overrun() {
-                    return Err(CUT_SHORT);
+            // The loop has no vectors, but newer instruction sets shift by a variable in one step.
+            let quick = (self.pass == Pass::Sequential).then(Simd::active);
+            match quick.and_then(|simd| vectorized!(simd, _ => self.sequential_mcus(&mut bits, end - start)))
+            {
+                Some(outcome) => outcome?,
+                None => {
+                    for index in start..end {
+                        let history = history.get_mut(index);
+                        let outcome = self.mcu(&mut bits, history.unwrap_or(&mut 0), &mut ended_blocks);
+                        bits.unless_overrun(outcome)?;
+                    }
                 }
-                outcome?;
             }
             junk = bits.halves().1.iter().map(|&byte| if byte == 0xFF { 2 } else { 1 }).sum();
             if ended_blocks > 0 || !self.ends_well(&mut bits, self.is_last && end == count) {
@@ -219,6 +232,19 @@ impl Scan {
             }
         }
         Ok(junk)
+    }
+
+    #[inline(always)]
+    fn sequential_mcus(&self, bits: &mut Bits, count: usize) -> Result<(), Fault> {
+        for _ in 0..count {
+            for unit in &self.units {
+                for _ in 0..unit.blocks {
+                    let outcome = sequential(bits, unit);
+                    bits.unless_overrun(outcome)?;
+                }
+            }
+        }
+        Ok(())
     }
 
     /// Whether any bytes that are left after the last block are padding or junk, as some cameras

@@ -38,22 +38,43 @@ pub(super) struct GroupStep {
     pub(super) blend: BlendMode,
 }
 
+impl GroupStep {
+    /// Whether it has only glyphs and changes none of them, as when a card's text is cut to the card.
+    pub(super) fn is_mere_text(&self) -> bool {
+        let is_uncut = |area: PxRect| self.clip.as_ref().is_none_or(|clip| clip.is_box_around(area));
+        let mixes = self.mask.is_some() || self.opacity < 255 || self.blend != BlendMode::Normal;
+        let is_text = self.content.steps.iter().all(|(_, step)| matches!(step, Step::Glyph(..)));
+        is_text && !mixes && self.content.area().is_some_and(is_uncut)
+    }
+}
+
 impl DisplayList {
     pub(in crate::raster) fn touches(&self, area: PxRect) -> bool {
-        self.steps.iter().any(|(own, _)| own.overlaps(area))
+        self.steps_in(area).next().is_some()
     }
 
-    /// A box around the cached glyphs that touch `band`, outside groups.
+    /// The steps that may paint in `area`. A group's box can be much larger than what is in it.
+    fn steps_in(&self, area: PxRect) -> impl Iterator<Item = &(PxRect, Step)> {
+        self.steps.iter().filter(move |(own, step)| {
+            own.overlaps(area) && !matches!(step, Step::Group(group) if !group.content.touches(area))
+        })
+    }
+
+    /// A box around the cached glyphs in `band`.
     pub(in crate::raster) fn text_in(&self, band: PxRect) -> Option<PxRect> {
-        let glyphs = self.steps.iter().filter(|(_, step)| matches!(step, Step::Glyph(..)));
-        glyphs.filter_map(|(area, _)| area.intersection(band)).reduce(PxRect::union)
+        let areas = self.steps.iter().filter_map(|(area, step)| match step {
+            Step::Glyph(..) => area.intersection(band),
+            Step::Group(group) => group.content.text_in(area.intersection(band)?),
+            Step::Fill(..) => None,
+        });
+        areas.reduce(PxRect::union)
     }
 
     /// Appends all that decides how the list paints `band` to `key`. It gives up on text, gradients,
     /// tilings and turned images, which seldom come twice.
     pub(in crate::raster) fn describe(&self, band: PxRect, key: &mut Vec<u32>) -> Option<()> {
         let [end, solid, aligned_image, group_start] = [0, 1, 2, 3];
-        for (area, step) in self.steps.iter().filter(|(area, _)| area.overlaps(band)) {
+        for (area, step) in self.steps_in(band) {
             match step {
                 Step::Fill(outline, Ink::Solid(color)) => {
                     key.extend([

@@ -72,6 +72,15 @@ impl Outline {
         Some(())
     }
 
+    /// Whether it is an upright box that covers all of `area`.
+    pub(super) fn is_box_around(&self, area: PxRect) -> bool {
+        let &[a, b, c, d] = self.path.points() else { return false };
+        let is_box = self.path.verbs().len() == 5 && a.y == b.y && b.x == c.x && c.y == d.y && d.x == a.x;
+        let bounds = self.path.bounds();
+        let holds_corner = bounds.left() <= area.left as f32 && bounds.top() <= area.top as f32;
+        is_box && holds_corner && bounds.right() >= area.right as f32 && bounds.bottom() >= area.bottom as f32
+    }
+
     /// How much of each pixel of `area` is inside, from 0 to 255.
     pub(super) fn coverage(&self, area: PxRect) -> Vec<u8> {
         let Some(mut mask) = tiny_skia::Mask::new(area.width() as u32, area.height() as u32) else {

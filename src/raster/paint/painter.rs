@@ -71,7 +71,12 @@ impl Painter {
                         );
                     }
                 }
-                Content::Group(group) => list.steps.extend(self.group(group, transform, view, text)?),
+                Content::Group(group) => match self.group(group, transform, view, text)? {
+                    Some((_, Step::Group(group))) if group.is_mere_text() => {
+                        list.steps.extend(group.content.steps)
+                    }
+                    step => list.steps.extend(step),
+                },
                 Content::Tiling(tiling) => self.add_tiling(&mut list, tiling, transform, view)?,
             }
         }

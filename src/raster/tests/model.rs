@@ -132,3 +132,26 @@ fn a_clipped_image_has_the_pixels_that_any_other_group_would() {
         assert!(quick[0] == plain[0] && gaps(&quick).map(usize::from).sum::<usize>() < quick[0].len());
     }
 }
+
+#[test]
+fn text_is_cut_by_a_box_only_where_it_reaches_past_it() {
+    let text = words("W i", 40.0).transformed(Transform::translate(80.0, 60.0));
+    let ink_within = |area: Rect| {
+        let clip = Some(Clip { path: Path::rect(area), rule: FillRule::NonZero });
+        let mut frame = Frame::new();
+        frame.push(Transform::IDENTITY, Content::Group(Box::new(Group { clip, ..Group::new(text.clone()) })));
+        let [ours, plain] = both(&local(PAGE, frame), 72, Background::White);
+        assert_eq!(strays(&ours, &plain), 0);
+        ours.pixels().filter(|pixel| pixel[0] < 128).count()
+    };
+    let whole = Rect::at(Point::ZERO, PAGE);
+    let all = ink_within(whole);
+    for part in [
+        Rect { x: 70.0, ..whole },
+        Rect { y: 60.0, ..whole },
+        Rect { width: 70.0, ..whole },
+        Rect { height: 60.0, ..whole },
+    ] {
+        assert!((1..all).contains(&ink_within(part)));
+    }
+}
