@@ -19,6 +19,7 @@ mod placement;
 mod progress;
 mod registry;
 mod resources;
+mod spot;
 #[cfg(test)]
 mod tests;
 mod text;

@@ -10,28 +10,12 @@ use super::glyph_codes::escaped;
 use super::ops::{COMPACT, Target, rounded, set_color};
 use super::registry::{Registry, Unregistered};
 use super::resources::{self, Resource, Resources};
+use super::spot::{Spot, coordinates, hundredths, spot};
 use super::text::{self, PlainString};
 use crate::deflate::{Code, Pair, Phrase, PhrasePacker, Phrases};
 use crate::frame::{
     Color, Content, Document, Frame, Page, Paint, Placed, Point, StampId, TextRun, Transform,
 };
-
-/// A position or a move in hundredths of a point, with y up. It is x plus y times 2^32, so that one
-/// subtraction or comparison serves both.
-type Spot = i64;
-
-fn coordinates(spot: Spot) -> [i32; 2] {
-    [spot as i32, ((spot - i64::from(spot as i32)) >> 32) as i32]
-}
-
-/// The nearest number of hundredths, for up to 20 million points.
-#[inline(always)]
-fn hundredths(points: f32) -> i32 {
-    // In the sum, 16 bits of the mantissa are a fraction and the next 32 are the answer. `round` is a
-    // library call on baseline x86-64, and `as` has to saturate.
-    const SHIFT: f64 = (3u64 << 35) as f64 + 0.5;
-    ((f64::from(points * 100.0) + SHIFT).to_bits() >> 16) as i32
-}
 
 fn operators(write: impl FnOnce(&mut Stream)) -> Vec<u8> {
     let mut stream = Stream::with_settings_and_capacity(COMPACT, 48);
@@ -134,7 +118,7 @@ impl Stamp {
     #[inline(always)]
     fn spot(&self, placed: &Placed, page_height: f32) -> Spot {
         let at = placed.at + self.offset;
-        i64::from(hundredths(at.x)) + (i64::from(hundredths(page_height - at.y)) << 32)
+        spot(at.x, page_height - at.y)
     }
 }
 

@@ -91,7 +91,7 @@ fn plain_lines_look_and_copy_as_runs_written_one_by_one_do() {
         "AVATAR (To) \\ 1234567890",
         "office é e\u{301} wavy",
         "The quick brown fox jumps: JUDGE MY VOW",
-        "שלום",
+        "q\u{302}uiet",
         "end",
     ];
     let written = |is_plain: bool| {

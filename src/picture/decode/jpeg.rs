@@ -10,7 +10,8 @@ use std::sync::LazyLock;
 use image::ExtendedColorType;
 use image::codecs::jpeg::JpegEncoder;
 
-use super::scan::{CORRUPT, CUT_SHORT, Codes, Fault, Pass, Scan, Unit};
+use super::codes::{CORRUPT, CUT_SHORT, Codes, Fault};
+use super::scan::{Pass, Scan, Unit};
 
 pub(super) const END: [u8; 2] = [0xFF, 0xD9];
 /// The decoder's own limit.

@@ -1,6 +1,7 @@
 //! Decoding users' images: whole, upright, in known colours and within stated limits.
 
 mod bare_jpeg;
+mod codes;
 mod header;
 mod jpeg;
 mod profile;
