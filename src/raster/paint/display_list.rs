@@ -60,12 +60,12 @@ impl DisplayList {
         })
     }
 
-    /// A box around the cached glyphs in `band`.
+    /// A box around the rows of `band` that must be painted together: those of its cached glyphs, or all
+    /// if it has anything else, as tiny-skia draws a curve a little differently where it is cut.
     pub(in crate::raster) fn text_in(&self, band: PxRect) -> Option<PxRect> {
-        let areas = self.steps.iter().filter_map(|(area, step)| match step {
+        let areas = self.steps_in(band).filter_map(|(area, step)| match step {
             Step::Glyph(..) => area.intersection(band),
-            Step::Group(group) => group.content.text_in(area.intersection(band)?),
-            Step::Fill(..) => None,
+            Step::Group(_) | Step::Fill(..) => Some(band),
         });
         areas.reduce(PxRect::union)
     }
