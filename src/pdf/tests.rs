@@ -89,9 +89,9 @@ fn progress_moves_while_images_are_written_and_ends_with_the_last_byte() {
 fn plain_lines_look_and_copy_as_runs_written_one_by_one_do() {
     let texts = [
         "AVATAR (To) \\ 1234567890",
-        "office é e\u{301} wavy",
+        "office é wavy",
         "The quick brown fox jumps: JUDGE MY VOW",
-        "q\u{302}uiet",
+        "q\u{302}uiet e\u{301}",
         "end",
     ];
     let written = |is_plain: bool| {
