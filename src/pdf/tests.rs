@@ -7,10 +7,7 @@ use hayro::hayro_syntax::object::Dict;
 
 use super::*;
 use crate::base::error::ErrorKind;
-use crate::frame::{
-    self, Bitmap, Color, Frame, Gradient, GradientShape, Overlay, Paint, Point, Rect, Size, Spread, Stamps,
-    Stop, Transform,
-};
+use crate::frame::{self, Bitmap, Color, Frame, Overlay, Point, Rect, Size, Stamps, Transform};
 use crate::text::embedding_tests::copied_from_pdf;
 use crate::text::{Align, Typesetter, Weight};
 
@@ -107,13 +104,9 @@ fn plain_lines_look_and_copy_as_runs_written_one_by_one_do() {
                 9.0 + index as f32 / 2.0,
                 color,
             );
-            // A gradient of one colour looks the same, and is never plain.
-            let stops = [0.0, 1.0].map(|offset| Stop { offset, color }).into();
-            let shape = GradientShape::Linear { from: Point::ZERO, to: Point::new(9.0, 0.0) };
-            let flat =
-                Paint::from(Gradient { shape, stops, spread: Spread::Pad, transform: Transform::IDENTITY });
+            // A colour that is not quite opaque looks the same, and is never plain.
             if !is_plain {
-                own.change_text(&|run| run.paint = flat.clone());
+                own.change_text(&|run| run.paint = color.with_alpha(254).into());
             }
             frame.append(
                 own,
@@ -135,6 +128,8 @@ fn plain_lines_look_and_copy_as_runs_written_one_by_one_do() {
     };
     let [quick, plain] = [true, false].map(written);
     assert!(quick.0 < plain.0);
-    assert!(quick.1.iter().zip(&plain.1).all(|(a, b)| a.abs_diff(*b) < 24));
+    let gaps: Vec<u8> =
+        quick.1.iter().zip(&plain.1).map(|(a, b)| a.abs_diff(*b)).filter(|&gap| gap >= 24).collect();
+    assert!(gaps.is_empty(), "{} levels differ, by up to {:?}", gaps.len(), gaps.iter().max());
     assert_eq!(quick.2, plain.2);
 }
