@@ -3,7 +3,7 @@
 use super::{Builder, Context, Opening};
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::wording::quoted;
-use crate::draw::{Color, Frame, PlacedGlyph, Point, Rect, TextBlock, Transform};
+use crate::draw::{Color, Frame, Path, PlacedGlyph, Point, Rect, TextBlock, Transform};
 use crate::svg::paint;
 use crate::svg::part::{Part, Role};
 use crate::svg::slots::SlotKind;
@@ -57,7 +57,12 @@ impl Builder<'_> {
         }
         let block = TextBlock::of_glyphs(&choice, &placed, Color::BLACK);
         let paints = (span.fill.as_ref(), span.stroke.as_ref(), span.paint_order);
-        let mut parts = self.painted(&block.to_path(), paints, Role::Text, context)?;
+        let outlines = block.to_path();
+        let mut parts = self.painted(&outlines, paints, Role::Text, context)?;
+        // The text that copies has no ink, and a part with no bounds would be dropped.
+        if let Some(area) = outlines.bounds() {
+            frame.fill(Path::rect(area), Color::WHITE.with_alpha(0));
+        }
         frame.text(block.invisible(), Point::ZERO);
         parts.extend(self.leaf(frame, context.to_page, Role::Text));
         Ok(parts)
