@@ -7,13 +7,14 @@ pub(super) const CORRUPT: Fault = "the picture's data is corrupt";
 
 pub(super) const SHORT_BITS: u8 = 11;
 
-/// By the next [`SHORT_BITS`] bits of a sequential scan: the length of all the AC codes that lie wholly
+/// By the next [`SHORT_BITS`] bits of a sequential scan: the length of all the codes that lie wholly
 /// in them, with their values, and how many coefficients those pass. That count has [`ENDS_BLOCK`] added
 /// if the last code ends the block, and is 64 if the codes must be taken one at a time.
 pub(super) type Leaps = [[u8; 2]; 1 << SHORT_BITS];
 pub(super) const ENDS_BLOCK: u32 = 128;
 
 /// The length and symbol of each code, by the bits that it begins.
+#[derive(Clone, PartialEq)]
 pub(super) struct Codes {
     /// By [`SHORT_BITS`] bits, which is few enough to stay in the nearest cache.
     short: Vec<[u8; 2]>,
@@ -35,24 +36,36 @@ impl Codes {
         Self { short, long }
     }
 
-    pub(super) fn leaps(&self) -> Box<Leaps> {
-        Box::new(std::array::from_fn(|bits| {
-            let mut used = 0;
-            let mut passed = 0;
-            while used < SHORT_BITS
-                && passed < 64
-                && let Some(&[length, symbol]) = self.short.get(bits << used & ((1 << SHORT_BITS) - 1))
-                && used + length <= SHORT_BITS
-            {
-                let [run, size] = [symbol >> 4, symbol & 15];
-                used += length + size;
-                if size == 0 && run < 15 {
-                    return [used, passed + ENDS_BLOCK as u8];
-                }
-                passed += run + 1;
+    /// For AC codes: the leaps from the start of a block, whose first code is among `dc`, and from inside one.
+    pub(super) fn leaps(&self, dc: &Self) -> [Leaps; 2] {
+        const BITS: usize = SHORT_BITS as usize;
+        // A leap is its first code, and then the leap of the bits that are left. That of the `count` bits
+        // `bits` is at `1 << count | bits`.
+        let mut shorter = [[0; 2]; 2 << BITS];
+        let leap = |codes: &Self, is_dc: bool, count: usize, bits: usize, shorter: &[[u8; 2]; 2 << BITS]| {
+            let first =
+                codes.short.get(bits << (BITS - count)).filter(|[length, _]| usize::from(*length) <= count);
+            let Some(&[length, symbol]) = first else { return [0; 2] };
+            let [run, size] = [if is_dc { 0 } else { symbol >> 4 }, symbol & 15];
+            if size == 0 && run < 15 && !is_dc {
+                return [length, ENDS_BLOCK as u8];
             }
-            [used, if used == 0 { 64 } else { passed.min(64) }]
-        }))
+            let left = count.saturating_sub(usize::from(length + size));
+            let [more, passed] = shorter[1 << left | bits & ((1 << left) - 1)];
+            let fits = passed % ENDS_BLOCK as u8 + run + 1 < 64;
+            if fits { [length + size + more, passed + run + 1] } else { [length + size, run + 1] }
+        };
+        for count in 1..BITS {
+            for bits in 0..1 << count {
+                shorter[1 << count | bits] = leap(self, false, count, bits, &shorter);
+            }
+        }
+        [(dc, true), (self, false)].map(|(codes, is_dc)| {
+            std::array::from_fn(|bits| match leap(codes, is_dc, BITS, bits, &shorter) {
+                [0, _] => [0, 64],
+                leap => leap,
+            })
+        })
     }
 
     /// The length of the code that `bits` begin with, and the halves of its symbol: a run of zeros,
@@ -64,4 +77,15 @@ impl Codes {
         let [length, symbol] = found.ok_or(CORRUPT)?.map(u32::from);
         Ok([length, symbol >> 4, symbol & 15])
     }
+}
+
+/// At least the 57 bits of `bytes` from the bit `at`, from the top down. Zeros are read past the end.
+#[inline(always)]
+pub(super) fn window_at(bytes: &[u8], at: usize) -> u64 {
+    #[cold]
+    fn near_the_end(bytes: &[u8], start: usize) -> [u8; 8] {
+        std::array::from_fn(|index| bytes.get(start + index).copied().unwrap_or(0))
+    }
+    let word = bytes.get(at / 8..at / 8 + 8).and_then(|word| word.try_into().ok());
+    u64::from_be_bytes(word.unwrap_or_else(|| near_the_end(bytes, at / 8))) << (at % 8)
 }

@@ -4,6 +4,7 @@ mod bare_jpeg;
 mod codes;
 mod header;
 mod jpeg;
+mod lanes;
 mod profile;
 mod scan;
 #[cfg(test)]

@@ -3,7 +3,8 @@
 //! The codes fall back into step soon after any damage, so the usual sign of it is a scan that has
 //! too few blocks, or too many.
 
-use super::codes::{CORRUPT, CUT_SHORT, Codes, ENDS_BLOCK, Fault, Leaps, SHORT_BITS};
+use super::codes::{CORRUPT, CUT_SHORT, Codes, Fault, window_at};
+use super::lanes;
 use crate::base::simd::{Simd, vectorized};
 
 /// Fewer spare bytes than this could pass for blocks by chance.
@@ -34,7 +35,6 @@ pub(super) struct Unit {
     pub(super) blocks: usize,
     pub(super) dc: Codes,
     pub(super) ac: Codes,
-    pub(super) leaps: Option<Box<Leaps>>,
 }
 
 /// The data between two markers, and a place in it. Zeros are read past its end.
@@ -114,16 +114,6 @@ impl Bits {
     }
 }
 
-#[inline(always)]
-fn window_at(bytes: &[u8], at: usize) -> u64 {
-    #[cold]
-    fn near_the_end(bytes: &[u8], start: usize) -> [u8; 8] {
-        std::array::from_fn(|index| bytes.get(start + index).copied().unwrap_or(0))
-    }
-    let word = bytes.get(at / 8..at / 8 + 8).and_then(|word| word.try_into().ok());
-    u64::from_be_bytes(word.unwrap_or_else(|| near_the_end(bytes, at / 8))) << (at % 8)
-}
-
 fn is_zeros(bytes: &[u8]) -> bool {
     bytes.iter().all(|&byte| byte == 0)
 }
@@ -172,7 +162,11 @@ impl Scan {
 
     #[inline(always)]
     fn sequential_mcus(&self, bits: &mut Bits, count: usize) -> Result<(), Fault> {
-        for _ in 0..count {
+        let members: Vec<_> = self.units.iter().map(|unit| (unit.blocks, &unit.dc, &unit.ac)).collect();
+        let done;
+        (done, bits.at) =
+            lanes::follow(&bits.bytes, &members).filter(|&(done, _)| done <= count).unwrap_or_default();
+        for _ in done..count {
             for unit in &self.units {
                 for _ in 0..unit.blocks {
                     let outcome = sequential(bits, unit);
@@ -300,20 +294,6 @@ fn pass_block(bytes: &[u8], at: &mut usize, unit: &Unit) -> Result<Ending, Fault
     *at += (length + size) as usize;
     let mut next = 1;
     while next < 64 {
-        while let Some(leaps) = &unit.leaps {
-            let [length, passed] = leaps[(window >> (64 - SHORT_BITS)) as usize];
-            let after = next + u32::from(passed);
-            if after >= 64 {
-                if (ENDS_BLOCK..ENDS_BLOCK + 64).contains(&after) {
-                    *at += usize::from(length);
-                    return Ok(Ending::Code);
-                }
-                break;
-            }
-            window = window_at(bytes, *at) << length;
-            *at += usize::from(length);
-            next = after;
-        }
         let [length, run, size] = unit.ac.find(window)?;
         window = window_at(bytes, *at) << (length + size);
         *at += length as usize;
@@ -335,21 +315,42 @@ mod tests {
     use crate::base::random::Key;
 
     #[test]
-    fn leaps_pass_any_bits_as_single_codes_do() {
-        for seed in 0..40 {
-            let mut stream = Key::new(1, "leaps").stream(seed);
-            let mut table = vec![0, 2, 1, 2, 2, 3, 2, 3, 3, 2, 2, 4, 3, 0, 0, 9];
-            table.extend((0..38).map(|_| (stream.word() & stream.word()) as u8));
-            let unit = |leaps| Unit { blocks: 1, dc: Codes::new(&table), ac: Codes::new(&table), leaps };
-            let units = [unit(None), unit(Some(Codes::new(&table).leaps()))];
-            let bytes: Vec<u8> = (0..300).map(|_| stream.word() as u8).collect();
-            for start in 0..8 * bytes.len() {
-                let [single, leaping] = units.each_ref().map(|unit| {
-                    let mut at = start;
-                    (pass_block(&bytes, &mut at, unit), at)
+    fn lanes_stop_where_single_codes_do_in_sound_and_damaged_scans() {
+        let mut stream = Key::new(1, "lanes").stream(0);
+        let mut outcomes = [0; 2];
+        for round in 0..60 {
+            // Every string of bits is a code here, and some AC codes are long, or overrun the block.
+            let counts = [0, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 4];
+            let mut table = |rare: u8| {
+                let symbols = (0..32).map(|place| match place {
+                    2 => 0,
+                    31 => rare,
+                    _ => stream.below(5) as u8 + 1,
                 });
-                assert!(single == leaping, "seed {seed}, bit {start}");
+                Codes::new(&counts.into_iter().chain(symbols).collect::<Vec<u8>>())
+            };
+            let rare = if round % 2 == 0 { 0xF0 } else { 0xF1 };
+            let units = [4, 1, 1].map(|blocks| Unit { blocks, dc: table(3), ac: table(rare) });
+            let bytes: Vec<u8> =
+                (0..lanes::WORTH_LANES * 3).map(|_| (stream.word() | stream.word()) as u8).collect();
+            let found =
+                lanes::follow(&bytes, &units.each_ref().map(|unit| (unit.blocks, &unit.dc, &unit.ac)));
+
+            let mut bits = Bits { bytes, at: 0 };
+            let scan =
+                Scan { pass: Pass::Sequential, first: 0, last: 63, units: units.into(), is_last: true };
+            let mut ends = Vec::new();
+            while scan.mcu(&mut bits, &mut 0, &mut 0).is_ok() && !bits.is_overrun() {
+                ends.push(bits.at);
             }
+            match found {
+                Some((count, at)) => assert_eq!(ends.get(count - 1), Some(&at), "round {round}"),
+                None => {
+                    assert!(ends.last().is_none_or(|end| end + 512 < 8 * bits.bytes.len()), "round {round}")
+                }
+            }
+            outcomes[usize::from(found.is_some())] += 1;
         }
+        assert!(outcomes.iter().all(|&count| count > 2), "{outcomes:?}");
     }
 }
