@@ -95,22 +95,6 @@ impl Code {
         }
     }
 
-    /// The mean length of its codes for the literals and distances of `histogram`, in 256ths of a bit.
-    pub(super) fn mean_length(&self, histogram: &Histogram) -> u64 {
-        let mut bits = 0;
-        let mut symbols = 0;
-        for (code, &count) in self
-            .literals
-            .iter()
-            .zip(&histogram.symbols)
-            .chain(self.distances.iter().zip(&histogram.distances))
-        {
-            bits += u64::from(code.count()) * u64::from(count);
-            symbols += u64::from(count);
-        }
-        256 * bits / symbols.max(1)
-    }
-
     /// The block header, after the zlib header if the block is alone.
     pub(crate) fn opening(&self) -> &[Bits] {
         &self.opening

@@ -9,7 +9,7 @@ use super::code::{Code, Histogram, MAX_MATCH, WINDOW};
 const HASHED_BYTES: usize = 6;
 const TABLE_BITS: u32 = 10;
 
-/// Some literals, and then a copy.
+/// Some literals, and then a copy. The last has none, and a length of 0.
 struct Stretch {
     literals: u32,
     length: u16,
@@ -18,7 +18,7 @@ struct Stretch {
 
 /// `bytes` in zlib format.
 pub(crate) fn pack(bytes: &[u8]) -> Vec<u8> {
-    pack_with(bytes, &mut LastCode::default())
+    LastCode::default().pack(bytes)
 }
 
 /// Packs one stream after another, and keeps to a code for as long as it suits them. Choosing one
@@ -28,64 +28,55 @@ pub(crate) struct LastCode(Option<(Code, u64)>);
 
 impl LastCode {
     pub(crate) fn pack(&mut self, bytes: &[u8]) -> Vec<u8> {
-        pack_with(bytes, self)
-    }
-
-    fn suited_to(&mut self, histogram: &Histogram) -> &Code {
-        self.0.take_if(|(code, own_length)| {
-            code.mean_length(histogram).abs_diff(*own_length) > *own_length / 24
-        });
-        let (code, _) = self.0.get_or_insert_with(|| {
-            let code = Code::new(histogram);
-            let own_length = code.mean_length(histogram);
-            (code, own_length)
-        });
-        code
+        let stretches = stretches(bytes);
+        // The bytes that a code takes for 1,024 literals or copies.
+        let symbols: u64 = stretches.iter().map(|stretch| u64::from(stretch.literals) + 1).sum();
+        let rate = |packed: &[u8]| 1_024 * packed.len() as u64 / symbols;
+        if let Some((code, own_rate)) = &self.0 {
+            let packed = written(bytes, &stretches, code);
+            if rate(&packed).abs_diff(*own_rate) <= own_rate / 16 {
+                return packed;
+            }
+        }
+        let code = Code::new(&histogram(bytes, &stretches));
+        let packed = written(bytes, &stretches, &code);
+        self.0 = Some((code, rate(&packed)));
+        packed
     }
 }
 
-fn pack_with(bytes: &[u8], last: &mut LastCode) -> Vec<u8> {
+fn histogram(bytes: &[u8], stretches: &[Stretch]) -> Histogram {
     /// The start of a long stream is enough to choose a code, and keeps the counts small.
     const SAMPLED: usize = 1 << 20;
     let mut histogram = Histogram::new(true);
-    let mut stretches = Vec::with_capacity(bytes.len() / 8);
-    let mut literals = 0;
-    tokenize(bytes, |at, token| {
-        let count = if at < SAMPLED { Histogram::OBSERVED } else { 0 };
-        match token {
-            Token::Literal(byte) => {
-                histogram.add_literal(byte, count);
-                literals += 1;
-            }
-            Token::Match { length, distance } => {
-                histogram.add_match(length, distance, count);
-                let literals = std::mem::take(&mut literals);
-                stretches.push(Stretch { literals, length: length as u16, distance: distance as u16 });
-            }
+    let mut at = 0;
+    for &Stretch { literals, length, distance } in stretches {
+        let end = at + literals as usize;
+        bytes[at..end.min(SAMPLED)].iter().for_each(|&byte| histogram.add_literal(byte, Histogram::OBSERVED));
+        at = end + usize::from(length);
+        if length == 0 || at >= SAMPLED {
+            break;
         }
-    });
-    let code = last.suited_to(&histogram);
-    let mut out = BitWriter::default();
-    out.put_all(code.opening());
-    let mut rest = bytes;
-    for Stretch { literals, length, distance } in stretches {
-        for &byte in &rest[..literals as usize] {
-            out.put(code.literal(byte));
-        }
-        out.put(code.copy(length.into(), distance.into()));
-        rest = &rest[literals as usize + usize::from(length)..];
+        histogram.add_match(length.into(), distance.into(), Histogram::OBSERVED);
     }
-    for &byte in rest {
-        out.put(code.literal(byte));
-    }
-    out.put(code.end());
-    let checksum = u64::from(simd_adler32::adler32(&bytes));
-    out.finish_zlib(checksum & 0xFFFF, checksum >> 16)
+    histogram
 }
 
-enum Token {
-    Literal(u8),
-    Match { length: usize, distance: usize },
+fn written(bytes: &[u8], stretches: &[Stretch], code: &Code) -> Vec<u8> {
+    let mut out = BitWriter::after(Vec::with_capacity(bytes.len() / 2));
+    out.put_all(code.opening());
+    let mut rest = bytes;
+    for &Stretch { literals, length, distance } in stretches {
+        let (threes, last) = rest[..literals as usize].as_chunks();
+        for &[first, second, third] in threes {
+            out.put(code.literal(first).then(code.literal(second)).then(code.literal(third)));
+        }
+        last.iter().for_each(|&byte| out.put(code.literal(byte)));
+        out.put(if length == 0 { code.end() } else { code.copy(length.into(), distance.into()) });
+        rest = &rest[literals as usize + usize::from(length)..];
+    }
+    let checksum = u64::from(simd_adler32::adler32(&bytes));
+    out.finish_zlib(checksum & 0xFFFF, checksum >> 16)
 }
 
 #[inline(always)]
@@ -94,10 +85,11 @@ fn word_at(bytes: &[u8], at: usize) -> Option<u64> {
 }
 
 /// Greedy matching against the last place where the next few bytes were seen.
-#[inline(always)]
-fn tokenize(bytes: &[u8], mut emit: impl FnMut(usize, Token)) {
+fn stretches(bytes: &[u8]) -> Vec<Stretch> {
     const SPARE_BITS: usize = 64 - 8 * HASHED_BYTES;
     let mut last_seen = [0u32; 1 << TABLE_BITS];
+    let mut stretches = Vec::with_capacity(bytes.len() / 8);
+    let mut start = 0;
     let mut at = 0;
     while let Some(word) = word_at(bytes, at) {
         let slot = ((word << SPARE_BITS).wrapping_mul(0x9E37_79B1_85EB_CA87) >> (64 - TABLE_BITS)) as usize;
@@ -106,14 +98,19 @@ fn tokenize(bytes: &[u8], mut emit: impl FnMut(usize, Token)) {
         let repeats = word_at(bytes, earlier).is_some_and(|other| (word ^ other) << SPARE_BITS == 0);
         if repeats && (1..=WINDOW).contains(&distance) {
             let length = match_length(bytes, earlier, at);
-            emit(at, Token::Match { length, distance });
+            stretches.push(Stretch {
+                literals: (at - start) as u32,
+                length: length as u16,
+                distance: distance as u16,
+            });
             at += length;
+            start = at;
         } else {
-            emit(at, Token::Literal(word as u8));
             at += 1;
         }
     }
-    bytes[at..].iter().for_each(|&byte| emit(at, Token::Literal(byte)));
+    stretches.push(Stretch { literals: (bytes.len() - start) as u32, length: 0, distance: 0 });
+    stretches
 }
 
 #[inline(always)]

@@ -93,6 +93,9 @@ fn show(tokens: &mut Tokens, run: &TextRun, subset: &Subset) -> Option<()> {
     let scale = 1000.0 / run.size;
     let mut pen = 0.0;
     let mut cluster = usize::MAX;
+    // Codes gather here, where each takes one store of four bytes and no look at a capacity.
+    let mut codes = [0; 256 + 4];
+    let mut length = 0;
     for glyph in &run.glyphs {
         let usual = subset.usual(glyph.id, run.text.as_bytes().get(glyph.text.clone())?)?;
         if glyph.text.start == cluster || glyph.at.y != start.y {
@@ -102,14 +105,17 @@ fn show(tokens: &mut Tokens, run: &TextRun, subset: &Subset) -> Option<()> {
         let back = pen - (glyph.at.x - start.x) * scale;
         if back.abs() >= UNSEEN + 0.5 {
             let back = (back + 0.5f32.copysign(back)) as i32;
+            tokens.0.extend_from_slice(&codes[..std::mem::take(&mut length)]);
             tokens.text(")").integer(back.into()).text("(");
             pen -= back as f32;
         }
-        // Four bytes are copied in one step, where two to four would take a call.
-        let end = tokens.0.len() + usize::from(usual.length);
-        tokens.0.extend_from_slice(&usual.escaped);
-        tokens.0.truncate(end);
+        if length > 256 {
+            tokens.0.extend_from_slice(&codes[..std::mem::take(&mut length)]);
+        }
+        codes[length..length + 4].copy_from_slice(&usual.escaped);
+        length += usize::from(usual.length);
         pen += usual.width;
     }
+    tokens.0.extend_from_slice(&codes[..length]);
     Some(())
 }

@@ -106,14 +106,18 @@ impl Template {
         let fitting = format.fitting(self.size);
         let filler = Filler { places: &self.places, fields: &self.fields, supplies, row };
         // The lowest layer has nothing under it to blend with. As one group, it can be a stamp.
-        let is_one_group = index == 0 && layer.blends || !layer.blends && fitting.overflows(layer.bounds);
+        let is_text = layer.kind == LayerKind::Text;
+        let is_one_group =
+            if layer.blends { index == 0 } else { !is_text && fitting.overflows(layer.bounds) };
         let mut frame = Frame::new();
         for (bounds, part) in &layer.parts {
             let mut own = part.draw(&filler, fitting.view)?;
-            if layer.kind != LayerKind::Text {
+            if !is_text {
                 own = fitting.extended(own);
             }
-            if !is_one_group && fitting.overflows(*bounds) {
+            // Text seldom takes all the room that it has.
+            let reaches_out = || !is_text || own.bounds().is_some_and(|ink| fitting.overflows(ink));
+            if !is_one_group && fitting.overflows(*bounds) && reaches_out() {
                 own = fitting.cropped(own, part.blend());
             }
             frame.append(own, Transform::IDENTITY);

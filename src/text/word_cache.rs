@@ -122,7 +122,9 @@ pub(super) struct WordCache([Mutex<List>; LISTS]);
 #[derive(Default)]
 #[repr(align(128))]
 struct List {
-    known: FxHashMap<Box<str>, usize>,
+    /// Most words are short enough to be a number, which is quicker to look up than a text.
+    short: FxHashMap<u128, usize>,
+    long: FxHashMap<Box<str>, usize>,
     /// Those that are known, and some that were used once.
     shaped: Vec<ShapedWord>,
     places: Vec<(usize, usize)>,
@@ -139,9 +141,10 @@ impl WordCache {
         read: impl FnOnce(Words) -> T,
     ) -> Option<T> {
         let list = &self.0[rayon::current_thread_index().unwrap_or(0) % LISTS];
-        let List { known, shaped, places } = &mut *list.lock().unwrap_or_else(PoisonError::into_inner);
+        let List { short, long, shaped, places } = &mut *list.lock().unwrap_or_else(PoisonError::into_inner);
         if shaped.len() >= MOST_WORDS {
-            known.clear();
+            short.clear();
+            long.clear();
             shaped.clear();
         }
         places.clear();
@@ -153,13 +156,17 @@ impl WordCache {
             let follows_space = start > range.start;
             let from = start - usize::from(follows_space);
             let word = &text[from..end];
-            if let Some(&index) = known.get(word) {
+            let number = as_number(&text.as_bytes()[from..], word.len());
+            if let Some(&index) = number.map_or_else(|| long.get(word), |number| short.get(&number)) {
                 places.push((from, index));
             } else {
                 places.push((from, shaped.len()));
                 shaped.push(shape(word, follows_space)?);
                 if word.len() <= LONGEST_WORD && !is_serial_number(word) {
-                    known.insert(word.into(), shaped.len() - 1);
+                    match number {
+                        Some(number) => short.insert(number, shaped.len() - 1),
+                        None => long.insert(word.into(), shaped.len() - 1),
+                    };
                     kept = shaped.len();
                 }
             }
@@ -169,6 +176,14 @@ impl WordCache {
         shaped.truncate(kept);
         Some(result)
     }
+}
+
+/// The first `length` of `bytes`, with that length, if they are few enough.
+#[inline(always)]
+fn as_number(bytes: &[u8], length: usize) -> Option<u128> {
+    let by_bytes = || bytes.iter().rfold(0, |number, &byte| number << 8 | u128::from(byte));
+    let all = || bytes.first_chunk().map_or_else(by_bytes, |&chunk| u128::from_le_bytes(chunk));
+    (length < 16).then(|| all() & ((1 << (8 * length)) - 1) | (length as u128) << 120)
 }
 
 /// These never come again, and would push out the words that do.
