@@ -239,6 +239,12 @@ impl Markers {
     }
 }
 
+/// What a Markdown fence holds, as round a table that was copied from a chat or a web page.
+pub(crate) fn inside_fence(text: &str) -> Option<&str> {
+    let rest = text.trim_end().strip_prefix("```")?;
+    rest[rest.find('\n')?..].strip_suffix("```")
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -35,9 +35,7 @@ pub(super) fn read(
 }
 
 fn read_text(text: &str, extension: &str, selection: &Selection, notes: &mut Vec<Message>) -> Result<Table> {
-    // A list copied from a chat or a web page may come inside a Markdown fence.
-    let fenced =
-        text.trim_end().strip_prefix("```").and_then(|rest| rest[rest.find('\n')?..].strip_suffix("```"));
+    let fenced = delimited::inside_fence(text);
     let inner = fenced.unwrap_or(text);
     if selection.whole_lines {
         return delimited::read(inner, Expect::Lines, notes);

@@ -11,7 +11,7 @@ use crate::base::message::Message;
 use crate::base::wording::file_size;
 use crate::files::encoding::Decoding;
 use crate::files::{FileKind, Files, ReadSeek};
-use crate::table::workbook;
+use crate::table::{delimited, workbook};
 
 const MOST_BYTES_ON_DISK: u64 = 2_000_000_000;
 const MOST_BYTES_IN_MEMORY: u64 = 256_000_000;
@@ -57,11 +57,12 @@ impl Source {
         } else {
             let decoded = decoding.decode(&bytes);
             warnings.extend(decoded.doubt.map(|doubt| doubt.within(name.display())));
-            match other_kind(&bytes, &decoded.text) {
+            let text = delimited::inside_fence(&decoded.text).unwrap_or(&decoded.text);
+            match other_kind(&bytes, text) {
                 Some(kind) => Err(Error::new(format!("it is {kind}"))
                     .with_hint("save the table as CSV, TSV, XLSX, ODS or JSON")),
-                None if json::is_json(decoded.text.as_bytes()) => Self::of_json(&decoded.text),
-                None => Ok(plain(Text::Memory(decoded.text.into_bytes().into()))),
+                None if json::is_json(text.as_bytes()) => Self::of_json(text),
+                None => Ok(plain(Text::Memory(text.as_bytes().into()))),
             }
         };
         warnings.extend(notes.into_iter().map(|note| Error::new(note).within(name.display())));
@@ -112,7 +113,9 @@ impl Source {
 fn is_utf8_table(file: Box<dyn ReadSeek>) -> io::Result<bool> {
     let mut file = BufReader::with_capacity(OPENING_BYTES as usize, file);
     let opening = file.fill_buf()?;
-    if json::is_json(opening) || other_kind(opening, &String::from_utf8_lossy(opening)).is_some() {
+    let text = String::from_utf8_lossy(opening);
+    let is_fenced = text.trim_start_matches('\u{feff}').starts_with("```");
+    if is_fenced || json::is_json(opening) || other_kind(opening, &text).is_some() {
         return Ok(false);
     }
     let mut decoder = encoding_rs::UTF_8.new_decoder_without_bom_handling();

@@ -33,7 +33,7 @@ fn a_table_reads_the_same_however_it_was_saved() {
         .encode_utf16()
         .flat_map(u16::to_le_bytes)
         .collect();
-    let saved: [&[u8]; 11] = [
+    let saved: [&[u8]; 13] = [
         "name,code\n\"Café, bar\",007\nB,1.50".as_bytes(),
         "\u{feff}Name;CODE\r\nCafé, bar;007\r\n;\r\n\r\nB;1.50\r\n".as_bytes(),
         "sep=;\nname;code\nCafé, bar;007\nB;1.50\n".as_bytes(),
@@ -42,6 +42,8 @@ fn a_table_reads_the_same_however_it_was_saved() {
         "name\tcode\rCafé, bar\t007\rB\t1.50\r".as_bytes(),
         b"name;code\nCaf\xE9, bar;007\nB;1.50\n",
         &utf16,
+        "```csv\nname;code\nCafé, bar;007\nB;1.50\n```\n".as_bytes(),
+        "```json\n[[\"name\", \"code\"], [\"Café, bar\", \"007\"], [\"B\", 1.50]]\n```".as_bytes(),
         r#"[{"name": "Café, bar", "code": "007"}, {"code": 1.50, "name": "B", "more": {"a": null}}]"#
             .as_bytes(),
         r#"{"title": "x", "rows": [["name", "code"], ["Café, bar", "007"], ["B", 1.50]]}"#.as_bytes(),
