@@ -61,19 +61,26 @@ impl Console {
         }
     }
 
-    pub(crate) fn shows_progress(self) -> bool {
-        !self.quiet && io::stderr().is_terminal()
-    }
-
     /// A bar that counts `total` of `things`, shown only on a terminal and cleared when dropped.
-    pub(crate) fn progress(self, total: u64, things: &str) -> ProgressBar {
-        if !self.shows_progress() {
-            return ProgressBar::hidden();
+    pub(crate) fn progress(self, total: u64, things: &str) -> Bar {
+        // Even a hidden bar takes a hundredth of the classic run to make.
+        if self.quiet || !io::stderr().is_terminal() {
+            return Bar(None);
         }
         let template =
             format!("{{wide_bar}} {{human_pos}}/{{human_len}} {things}  {{per_sec:0}}  {{eta}} left");
         let style = ProgressStyle::with_template(&template).unwrap_or_else(|_| ProgressStyle::default_bar());
-        ProgressBar::new(total).with_style(style).with_finish(ProgressFinish::AndClear)
+        Bar(Some(ProgressBar::new(total).with_style(style).with_finish(ProgressFinish::AndClear)))
+    }
+}
+
+pub(crate) struct Bar(Option<ProgressBar>);
+
+impl Bar {
+    pub(crate) fn advance(&self, done: u64) {
+        if let Some(bar) = &self.0 {
+            bar.inc(done);
+        }
     }
 }
 

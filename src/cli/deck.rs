@@ -127,8 +127,8 @@ fn new(args: New, console: Console) -> Result<()> {
     let seed = args.seed.map_or_else(random_seed, Ok)?;
     let bar = console.progress(args.cards, "faces");
     let deck = NewDeck { game, seed, count: args.cards, balanced: args.balanced };
-    let saved = deck.write(outputs, &args.file, |faces| bar.inc(faces))?;
-    bar.finish_and_clear();
+    let saved = deck.write(outputs, &args.file, |faces| bar.advance(faces))?;
+    drop(bar);
     if game == Game::Ball90 && !args.cards.is_multiple_of(6) {
         let warning = Error::new(format!("the last strip has {} of its six tickets", args.cards % 6));
         console.warn(
@@ -156,8 +156,8 @@ fn import(args: Import, console: Console) -> Result<()> {
     let outputs = Outputs::sparing([&args.source]);
     spare_existing(&outputs, &path, args.force)?;
     let bar = console.progress(imported.count(), "faces");
-    let saved = imported.write(outputs, &path, |faces| bar.inc(faces))?;
-    bar.finish_and_clear();
+    let saved = imported.write(outputs, &path, |faces| bar.advance(faces))?;
+    drop(bar);
     let (duplicates, broken_strips) = imported.flaws();
     imported.warnings.iter().for_each(|warning| console.warn(warning));
     if duplicates.count > 0 {

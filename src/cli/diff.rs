@@ -60,8 +60,8 @@ pub(super) fn run(args: Args, console: Console) -> Result<Outcome> {
     }
     let bar = console.progress(inputs.pairs.len() as u64, "images");
     let outputs = Outputs::default();
-    let findings = inputs.compare(&outputs, &tolerance, args.output.as_deref(), || bar.inc(1))?;
-    bar.finish_and_clear();
+    let findings = inputs.compare(&outputs, &tolerance, args.output.as_deref(), || bar.advance(1))?;
+    drop(bar);
     if let Some(path) = &args.junit {
         junit::write(&outputs, path, &inputs, &findings)?;
     }

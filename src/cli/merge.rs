@@ -5,10 +5,9 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 use std::time::Instant;
 
-use indicatif::ProgressBar;
 use serde_json::json;
 
-use super::console::{self, Console};
+use super::console::{self, Bar, Console};
 use super::flags::{with_flags, without_a_job_file};
 use super::locale::{home_paper, text_region};
 use super::outcome::Outcome;
@@ -107,7 +106,7 @@ fn merge_once(
     let early = merge.warnings();
     early.iter().for_each(|warning| console.warn(warning));
     let outputs = Outputs::default();
-    let bar = Bar { console, bar: OnceLock::new() };
+    let bar = LateBar { console, bar: OnceLock::new() };
     let written = merge::write(&merge, &args.options, path, home_paper(), &outputs, &bar);
     let written = written
         .and_then(|written| outputs.commit_sparing(|| files.seen().into_keys().collect()).map(|()| written));
@@ -163,19 +162,19 @@ fn report(
 }
 
 /// A bar that appears when its length is known.
-struct Bar {
+struct LateBar {
     console: Console,
-    bar: OnceLock<ProgressBar>,
+    bar: OnceLock<Bar>,
 }
 
-impl Progress for Bar {
+impl Progress for LateBar {
     fn start(&self, total: u64, things: &str) {
         self.bar.get_or_init(|| self.console.progress(total, things));
     }
 
     fn advance(&self, done: u64) {
         if let Some(bar) = self.bar.get() {
-            bar.inc(done);
+            bar.advance(done);
         }
     }
 }

@@ -22,6 +22,7 @@ mod repeats;
 mod signals;
 mod sprite;
 mod standard_input;
+mod starters;
 mod verify;
 mod viewer;
 mod watch;

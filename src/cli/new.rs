@@ -7,10 +7,10 @@ use serde_json::json;
 
 use super::console::Console;
 use super::outcome::Outcome;
+use super::starters::{Starter, TABLE, TEMPLATE};
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::wording::shell_word;
 use crate::files::output::Outputs;
-use crate::merge::starters::{BACK, Starter, TABLE, TEMPLATE};
 
 #[derive(clap::Args)]
 #[command(before_help = "Examples:
@@ -42,17 +42,13 @@ pub(super) fn run(args: Args, console: Console) -> Result<Outcome> {
     }
     outputs.commit()?;
 
-    let [template, table, back, pdf] =
-        [TEMPLATE, TABLE, BACK, &format!("{}.pdf", starter.name)].map(|name| shell_word(&folder.join(name)));
-    let flags = match starter.name {
-        "tickets" => "--numbers 1-500 --order cut-stack --crop-marks".into(),
-        "badges" => format!("{table} --labels 5395"),
-        "labels" => format!("{table} --labels 5160"),
-        "certificates" => table.clone(),
-        "cards" => format!("{table} --back {back}"),
-        _ => format!("{table} --back {back} --crop-marks"),
+    let path = |name: &str| shell_word(&folder.join(name));
+    let argument = |word: &str| {
+        if starter.files.iter().any(|(name, _)| *name == word) { path(word) } else { word.into() }
     };
-    let command = format!("dauber merge {template} {flags} -o {pdf}");
+    let arguments = starter.arguments.split(' ').map(argument).collect::<Vec<_>>().join(" ");
+    let [template, table, pdf] = [TEMPLATE, TABLE, &format!("{}.pdf", starter.name)].map(path);
+    let command = format!("dauber merge {template} {arguments} -o {pdf}");
     let text = format!(
         "Wrote {template} and {table}. Edit them in any SVG editor and spreadsheet, then run:\n  {command}"
     );

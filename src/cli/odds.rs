@@ -48,8 +48,8 @@ pub(super) fn run(mut args: Args, console: Console) -> Result<Outcome> {
     let cards = in_play.unwrap_or_else(|| hall.job.schedule().game_size(game.session, game.color));
     let trials = args.trials.unwrap_or((1_000_000_000 / cards).clamp(100, 100_000));
     let bar = console.progress(trials, "games");
-    let odds = Odds::of(&hall, game, &pattern.rule, cards, trials, &|done| bar.inc(done))?;
-    bar.finish_and_clear();
+    let odds = Odds::of(&hall, game, &pattern.rule, cards, trials, &|done| bar.advance(done))?;
+    drop(bar);
     let pace = args.choice.pace;
     let text = [
         heading(&hall, game, &pattern, cards, &odds),

@@ -66,7 +66,7 @@ pub(super) fn run(args: Args, console: Console) -> Result<Outcome> {
         }
         None => {
             let bar = console.progress(count, "sheets");
-            let bytes = sheets.clone().on_progress(&|done| bar.inc(done)).save_pngs(&output, dpi)?;
+            let bytes = sheets.clone().on_progress(&|done| bar.advance(done)).save_pngs(&output, dpi)?;
             drop(bar);
             earlier_sheets(&job, &sheets, &output).iter().for_each(|warning| console.warn(warning));
             (counted(count, noun), bytes)

@@ -5,7 +5,6 @@ use std::mem::ManuallyDrop;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use indicatif::ProgressBar;
 use serde_json::json;
 
 use super::console::Console;
@@ -64,9 +63,8 @@ pub(super) fn run(args: Args, console: Console) -> Result<Outcome> {
     job.check_pictures()?;
     let sheets = job.sheets(parse_sheet_range(range)?)?;
     let output = output_path(&args, &job, &sheets)?;
-    // Even a hidden bar takes a hundredth of the run to make.
-    let bar = console.shows_progress().then(|| console.progress(sheets.count(), "sheets"));
-    let advance = |done| bar.iter().for_each(|bar| bar.inc(done));
+    let bar = console.progress(sheets.count(), "sheets");
+    let advance = |done| bar.advance(done);
     let run = PrintRun {
         sheets: sheets.clone().on_progress(&advance),
         output: &output,
@@ -75,7 +73,7 @@ pub(super) fn run(args: Args, console: Console) -> Result<Outcome> {
         force: args.force,
     };
     let printed = run.write()?;
-    bar.iter().for_each(ProgressBar::finish_and_clear);
+    drop(bar);
     printed.leftovers.iter().for_each(|warning| console.warn(warning));
 
     if console.json || !console.quiet {

@@ -137,7 +137,7 @@ pub(super) fn run(args: Args, console: Console) -> Result<Outcome> {
 
     let (count, size) = (document.page_count(), document.size());
     let bar = console.progress(count, "pages");
-    let document = document.transparent(args.page.transparent).on_progress(|pages| bar.inc(pages));
+    let document = document.transparent(args.page.transparent).on_progress(|pages| bar.advance(pages));
     let (system_fonts, system_files): (Vec<String>, Vec<PathBuf>) =
         typesetter.system_fonts_used().into_iter().map(|font| (font.name, font.path)).unzip();
     let font_files = fonts.into_iter().map(|font| font.path).chain(system_files);

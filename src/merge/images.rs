@@ -10,11 +10,10 @@ use super::job::Merge;
 use super::layout::{Layout, measure};
 use super::names::{BACK, Names, USUAL_STEM};
 use super::options::{Options, Preset};
-use super::print::counted;
 use super::sheets::{Progress, Sheets, Written};
 use crate::base::error::{Error, Result};
 use crate::base::message::{Mention, message};
-use crate::base::wording::{self, quoted};
+use crate::base::wording::{counted, quoted};
 use crate::draw::{Document, Size};
 use crate::files::output::{Outputs, is_numbered, leftovers};
 use crate::frame::Pt;
@@ -123,10 +122,8 @@ impl Pngs<'_> {
     pub(super) fn add_file(&self, sheets: &Sheets, range: Range<u64>) -> Result<Written> {
         if range.end - range.start > 1 {
             let thing = if sheets.layout.paper.is_some() { "sheet" } else { "card" };
-            let message = format!(
-                "one PNG holds only the first of {}",
-                wording::counted(range.end - range.start, thing)
-            );
+            let message =
+                format!("one PNG holds only the first of {}", counted(range.end - range.start, thing));
             let hint = message!(
                 "give {output} a folder for them all, or choose one with {rows}",
                 output = Mention::Output,
@@ -140,7 +137,7 @@ impl Pngs<'_> {
             pages: 1,
             bytes,
             files: vec![self.path.into()],
-            ..counted(sheets, range.start..range.start + 1)
+            ..sheets.counts(range.start..range.start + 1)
         })
     }
 
@@ -192,15 +189,16 @@ impl Pngs<'_> {
             .on_progress(|done| self.progress.advance(done));
         let bytes = document.export().add_folder_of_pngs(self.dpi, self.outputs, self.path, &name);
         let bytes = bytes.map_err(|failure| sheets.with_other_faults(failure, range.clone()))?;
-        let names: BTreeSet<String> = (0..pages).map(&name).collect();
+        let names: Vec<String> = (0..pages).map(name).collect();
         if self.options.rows.rows.is_none() && self.options.sheets.sheets.is_none() {
+            let written: BTreeSet<&str> = names.iter().map(String::as_str).collect();
             let is_left = |name: &str| {
-                !names.contains(name)
+                !written.contains(name)
                     && [".png", "-back.png"].iter().any(|ending| is_numbered(name, stem, ending))
             };
             leftovers(self.path, is_left).into_iter().for_each(|warning| sheets.merge.warn(warning));
         }
-        let files = (0..pages).map(|page| self.path.join(name(page))).collect();
-        Ok(Written { pages, bytes, files, ..counted(sheets, range) })
+        let files = names.iter().map(|name| self.path.join(name)).collect();
+        Ok(Written { pages, bytes, files, ..sheets.counts(range) })
     }
 }

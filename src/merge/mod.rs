@@ -12,7 +12,6 @@ mod options;
 mod print;
 mod sheets;
 mod side;
-pub(crate) mod starters;
 mod survey;
 mod tabletop;
 mod write;

@@ -31,20 +31,6 @@ pub(super) fn lay_out<'a>(
     Ok((Sheets::new(merge, layout, arrangement, merge.trim, dpi.get() as f32)?, range))
 }
 
-/// The counts for a `range` of sheets.
-pub(super) fn counted(sheets: &Sheets, range: Range<u64>) -> Written {
-    let on = |sheet| sheets.arrangement.cards_on(sheet).count() as u64;
-    Written {
-        cards: range.clone().map(on).sum(),
-        sheets: range.end - range.start,
-        pages: (range.end - range.start) * sheets.pages_per_sheet(),
-        per_sheet: sheets.arrangement.per_sheet(),
-        paper: sheets.layout.paper.clone(),
-        advice: sheets.layout.remark.iter().cloned().collect(),
-        ..Written::default()
-    }
-}
-
 pub(super) fn add_pdf(
     (sheets, range): (Sheets, Range<u64>),
     options: &Options,
@@ -63,7 +49,7 @@ pub(super) fn add_pdf(
     if is_stream(path) {
         sheets.preflight(range.clone())?;
     }
-    let mut written = counted(&sheets, range.clone());
+    let mut written = sheets.counts(range.clone());
     progress.start(written.pages, "pages");
     let title = options.template.file_stem().unwrap_or_default().to_string_lossy();
     for (path, part) in parts {

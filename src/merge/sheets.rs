@@ -1,5 +1,6 @@
 //! Cards on pages, as a document for the back ends.
 
+use std::ops::Range;
 use std::path::PathBuf;
 use std::sync::{Mutex, PoisonError};
 
@@ -87,6 +88,20 @@ impl<'a> Sheets<'a> {
         if self.is_folded() { 1 } else { self.sides.len() as u64 }
     }
 
+    /// What a `range` of sheets holds.
+    pub(super) fn counts(&self, range: Range<u64>) -> Written {
+        let on = |sheet| self.arrangement.cards_on(sheet).count() as u64;
+        Written {
+            cards: range.clone().map(on).sum(),
+            sheets: range.end - range.start,
+            pages: (range.end - range.start) * self.pages_per_sheet(),
+            per_sheet: self.arrangement.per_sheet(),
+            paper: self.layout.paper.clone(),
+            advice: self.layout.remark.iter().cloned().collect(),
+            ..Written::default()
+        }
+    }
+
     fn is_folded(&self) -> bool {
         self.layout.backing.is_some_and(|backing| backing.is_folded)
     }
@@ -171,7 +186,7 @@ impl<'a> Sheets<'a> {
 
     /// Draws the cards of some `sheets` and keeps nothing, to find faults before a byte is written.
     /// The error names the first few rows that have one.
-    pub(super) fn preflight(&self, sheets: std::ops::Range<u64>) -> Result<()> {
+    pub(super) fn preflight(&self, sheets: Range<u64>) -> Result<()> {
         let faults: Mutex<Vec<(u64, Error)>> = Mutex::default();
         let stopped = workers::for_each(
             sheets.end - sheets.start,
@@ -203,7 +218,7 @@ impl<'a> Sheets<'a> {
     }
 
     /// A run's `failure`, with those of the rows near it if it is the fault of a row.
-    pub(super) fn with_other_faults(&self, failure: Error, sheets: std::ops::Range<u64>) -> Error {
+    pub(super) fn with_other_faults(&self, failure: Error, sheets: Range<u64>) -> Error {
         /// Looking further would keep the user waiting for an error that is already known.
         const MOST_CARDS: u64 = 20_000;
         if matches!(failure.kind(), ErrorKind::Write | ErrorKind::Protected) {

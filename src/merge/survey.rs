@@ -51,15 +51,16 @@ impl Own<'_> {
                 let guess = others.filter(|&column| !self.is_shown(column)).find(holds_counts);
                 let column = find(COPIES_COLUMNS[0]).or(guess);
                 if let Some(name) = column.map(|column| quoted(self.supplies.columns.name(column))) {
-                    let remark = message!(
-                        "Took the copies of each card from the column {name}; {copies} 1 makes one of each.",
-                        copies
-                    );
-                    match column == guess {
-                        true => self.supplies.assets.warn(Error::new(
-                            remark.map_text(|text| text.replace("Took", "took").replace("each.", "each")),
-                        )),
-                        false => remarks.push(remark),
+                    let source = format!("the copies of each card from the column {name}");
+                    let way_out = message!("{copies} 1 makes one of each", copies);
+                    if column == guess {
+                        self.supplies.assets.warn(Error::new(format!("took {source}")).with_hint(way_out));
+                    } else {
+                        remarks.push(message!(
+                            "Took {source}; {way_out}.",
+                            source = source,
+                            way_out = way_out
+                        ));
                     }
                 }
                 Ok((1, column))

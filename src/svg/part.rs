@@ -39,6 +39,8 @@ enum Kind {
 
 pub(super) enum Ink {
     Frame(Frame),
+    /// Text that is there only to be copied. It has no ink, so it brings the box that it stands for.
+    Hidden(Frame, Rect),
     Hole(usize),
 }
 
@@ -191,6 +193,7 @@ impl Part {
     pub(crate) fn bounds(&self, hole: &dyn Fn(usize) -> Rect) -> Option<Rect> {
         let (parts, effects) = match &self.0 {
             Kind::Leaf { ink: Ink::Frame(frame), .. } => return frame.bounds(),
+            Kind::Leaf { ink: Ink::Hidden(_, area), .. } => return Some(*area),
             Kind::Leaf { ink: Ink::Hole(index), .. } => return Some(hole(*index)),
             Kind::Group(parts, effects) => (parts, effects),
         };
@@ -227,6 +230,7 @@ impl Part {
     pub(crate) fn draw(&self, filling: &dyn Filling, view: View) -> Result<Frame> {
         match &self.0 {
             Kind::Leaf { ink: Ink::Frame(frame), tints, .. } => tinted(frame.clone(), tints, filling),
+            Kind::Leaf { ink: Ink::Hidden(frame, _), .. } => Ok(frame.clone()),
             Kind::Leaf { ink: Ink::Hole(index), tints, .. } => tinted(filling.hole(*index)?, tints, filling),
             Kind::Group(_, effects) if effects.condition.is_some_and(|field| !filling.shows(field)) => {
                 Ok(Frame::new())

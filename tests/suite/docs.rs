@@ -14,7 +14,9 @@ fn pages() -> Vec<PathBuf> {
 
 /// Where the links and pictures of a page point within the project.
 fn links(text: &str) -> impl Iterator<Item = &str> {
-    let targets = text.split("](").skip(1).filter_map(|rest| rest.split([')', '#']).next());
+    let prose = text.split('`').step_by(2);
+    let targets =
+        prose.flat_map(|part| part.split("](").skip(1)).filter_map(|rest| rest.split([')', '#']).next());
     targets.filter(|target| !target.is_empty() && !target.contains("://"))
 }
 

@@ -3,9 +3,9 @@
 use super::{Builder, Context, Opening};
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::wording::quoted;
-use crate::draw::{Color, Frame, Path, PlacedGlyph, Point, Rect, TextBlock, Transform};
+use crate::draw::{Color, Frame, PlacedGlyph, Point, Rect, TextBlock, Transform};
 use crate::svg::paint;
-use crate::svg::part::{Part, Role};
+use crate::svg::part::{Ink, Part, Role};
 use crate::svg::slots::SlotKind;
 use crate::svg::text::{TextReader, beyond_lettering};
 
@@ -59,12 +59,12 @@ impl Builder<'_> {
         let paints = (span.fill.as_ref(), span.stroke.as_ref(), span.paint_order);
         let outlines = block.to_path();
         let mut parts = self.painted(&outlines, paints, Role::Text, context)?;
-        // The text that copies has no ink, and a part with no bounds would be dropped.
-        if let Some(area) = outlines.bounds() {
-            frame.fill(Path::rect(area), Color::WHITE.with_alpha(0));
-        }
         frame.text(block.invisible(), Point::ZERO);
-        parts.extend(self.leaf(frame, context.to_page, Role::Text));
+        let frame = frame.transformed(context.to_page);
+        if let Some(area) = outlines.bounds().filter(|_| frame.fault().is_none()) {
+            let ink = Ink::Hidden(frame, context.to_page.apply_to_rect(area));
+            parts.push(Part::leaf(ink, Vec::new(), Role::Text));
+        }
         Ok(parts)
     }
 

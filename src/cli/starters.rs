@@ -3,21 +3,23 @@
 use crate::base::error::Result;
 use crate::base::wording::choose;
 
-pub(crate) const TEMPLATE: &str = "template.svg";
-pub(crate) const TABLE: &str = "data.csv";
-pub(crate) const BACK: &str = "back.svg";
+pub(super) const TEMPLATE: &str = "template.svg";
+pub(super) const TABLE: &str = "data.csv";
 
 #[derive(Clone, Copy)]
-pub(crate) struct Starter {
-    pub(crate) name: &'static str,
+pub(super) struct Starter {
+    pub(super) name: &'static str,
+    /// The words after the template in a command that prints it well.
+    pub(super) arguments: &'static str,
     /// Each file's name, and what it holds.
-    pub(crate) files: &'static [(&'static str, &'static str)],
+    pub(super) files: &'static [(&'static str, &'static str)],
 }
 
 macro_rules! starter {
-    ($name:literal $(, $more:literal)*) => {
+    ($name:literal, $arguments:literal $(, $more:literal)*) => {
         Starter {
             name: $name,
+            arguments: $arguments,
             files: &[
                 (TEMPLATE, include_str!(concat!("../../starters/", $name, "/template.svg"))),
                 (TABLE, include_str!(concat!("../../starters/", $name, "/data.csv"))),
@@ -30,6 +32,7 @@ macro_rules! starter {
 const STARTERS: [Starter; 6] = [
     starter!(
         "cards",
+        "data.csv --back back.svg",
         "back.svg",
         "art/boat.svg",
         "art/island.svg",
@@ -38,16 +41,16 @@ const STARTERS: [Starter; 6] = [
         "icons/coin.svg",
         "icons/heart.svg"
     ),
-    starter!("tickets"),
-    starter!("badges"),
-    starter!("certificates"),
-    starter!("labels"),
-    starter!("flash-cards", "back.svg"),
+    starter!("tickets", "--numbers 1-500 --order cut-stack --crop-marks"),
+    starter!("badges", "data.csv --labels 5395"),
+    starter!("certificates", "data.csv"),
+    starter!("labels", "data.csv --labels 5160"),
+    starter!("flash-cards", "data.csv --back back.svg --crop-marks", "back.svg"),
 ];
 
 impl Starter {
     /// The one that `kind` names, in the singular too, and with words such as "raffle" before it.
-    pub(crate) fn named(kind: &str) -> Result<Self> {
+    pub(super) fn named(kind: &str) -> Result<Self> {
         let letters: String = kind.to_lowercase().chars().filter(char::is_ascii_alphabetic).collect();
         let name = match letters.trim_end_matches('s') {
             "card" | "gamecard" | "game" | "deck" => "cards",
