@@ -113,7 +113,10 @@ pub(crate) fn is_error_value(text: &str) -> bool {
 
 /// A header as it is compared: `Track Name`, `track_name` and `trackName` are one.
 pub(crate) fn header_key(name: &str) -> String {
-    let key: String = name.nfc().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect();
+    let key: String = match name.is_ascii() {
+        true => name.chars().filter(char::is_ascii_alphanumeric).map(|c| c.to_ascii_lowercase()).collect(),
+        false => name.nfc().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect(),
+    };
     if key.is_empty() { name.trim().into() } else { key }
 }
 

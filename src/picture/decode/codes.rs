@@ -8,9 +8,9 @@ pub(super) const CORRUPT: Fault = "the picture's data is corrupt";
 pub(super) const SHORT_BITS: u8 = 11;
 
 /// By the next [`SHORT_BITS`] bits of a sequential scan: the length of all the codes that lie wholly
-/// in them, with their values, and how many coefficients those pass. That count has [`ENDS_BLOCK`] added
+/// in them, with their values, from bit 16 up, and below it how many coefficients they pass. That count has [`ENDS_BLOCK`] added
 /// if the last code ends the block, and is 64 if the codes must be taken one at a time.
-pub(super) type Leaps = [[u8; 2]; 1 << SHORT_BITS];
+pub(super) type Leaps = [u32; 1 << SHORT_BITS];
 pub(super) const ENDS_BLOCK: u32 = 128;
 
 /// The length and symbol of each code, by the bits that it begins.
@@ -62,8 +62,8 @@ impl Codes {
         }
         [(dc, true), (self, false)].map(|(codes, is_dc)| {
             std::array::from_fn(|bits| match leap(codes, is_dc, BITS, bits, &shorter) {
-                [0, _] => [0, 64],
-                leap => leap,
+                [0, _] => 64,
+                [length, passed] => u32::from(length) << 16 | u32::from(passed),
             })
         })
     }

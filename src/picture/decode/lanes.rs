@@ -14,62 +14,62 @@ const RUN_UP: usize = 8 << 10;
 /// The bits that are left to the plain way, which knows how a scan may end.
 const LAST_BITS: usize = 512;
 /// The standard allows ten blocks in a minimum coded unit (MCU).
-const STATES: usize = 32;
+const MOST_BLOCKS: usize = 16;
+/// How many blocks a [`Place`] can count.
+const COUNTED: usize = 256;
 
 /// The codes of one component, and how many blocks it has in an MCU.
 pub(super) type Member<'a> = (usize, &'a Codes, &'a Codes);
 
 struct Course<'a> {
     bytes: &'a [u8],
-    /// A state is twice a block's place in the MCU, and one more once its DC code has passed.
-    leaps: [&'a Leaps; STATES],
-    codes: [&'a Codes; STATES],
-    /// The state after a step inside a block, and after one that ends it.
-    next: [[u8; 2]; STATES],
+    members: Vec<Member<'a>>,
+    /// By a block's count from the start of an MCU: its leaps, from its start and from inside it.
+    leaps: [&'a [Leaps; 2]; COUNTED],
+    /// By its place in the MCU, a block's member.
+    owners: Vec<usize>,
 }
 
-#[derive(Clone, Copy, Default, PartialEq)]
-struct Place {
-    bit: usize,
-    state: usize,
-    /// The next coefficient.
-    coefficient: u32,
-}
+/// From the lowest bit: the next coefficient in 7, the blocks since some MCU started in 9, and the next bit
+/// of the scan. So a step is one addition, and four places fit in registers.
+type Place = u64;
 
 #[derive(Clone, Copy, Default)]
 struct Lane {
+    /// Between runs, it counts the blocks of the current MCU alone.
     place: Place,
-    blocks: usize,
+    mcus: usize,
     has_fault: bool,
+}
+
+fn bit_of(place: Place) -> usize {
+    (place >> 16) as usize
+}
+
+fn blocks_of(place: Place) -> usize {
+    (place >> 7) as usize % COUNTED
 }
 
 /// How many sound MCUs `bytes` starts with, short of its end, and the bit after them. `None` where the
 /// plain way must decide.
 #[inline(always)]
 pub(super) fn follow(bytes: &[u8], members: &[Member]) -> Option<(usize, usize)> {
-    let blocks: usize = members.iter().map(|(blocks, ..)| blocks).sum();
+    let owners =
+        members.iter().enumerate().flat_map(|(index, (blocks, ..))| std::iter::repeat_n(index, *blocks));
     // Zeroed bytes are good codes, and need a closer look.
-    if bytes.len() < WORTH_LANES || 2 * blocks > STATES || memchr::memmem::find(bytes, &[0; 14]).is_some() {
+    if bytes.len() < WORTH_LANES
+        || owners.clone().count() > MOST_BLOCKS
+        || memchr::memmem::find(bytes, &[0; 14]).is_some()
+    {
         return None;
     }
+    let owners: Vec<usize> = owners.collect();
     let tables: Vec<_> = members.iter().map(|(_, dc, ac)| leaps_of(dc, ac)).collect();
-    let mut course = Course {
-        bytes,
-        leaps: [&tables[0][0]; STATES],
-        codes: [members[0].1; STATES],
-        next: [[0; 2]; STATES],
-    };
-    let owners = members.iter().zip(&tables).flat_map(|owner| std::iter::repeat_n(owner, owner.0.0));
-    for (block, (&(_, dc, ac), leaps)) in owners.enumerate() {
-        for (state, (codes, leaps)) in (2 * block..).zip([(dc, &leaps[0]), (ac, &leaps[1])]) {
-            course.codes[state] = codes;
-            course.leaps[state] = leaps;
-            course.next[state] = [2 * block + 1, 2 * ((block + 1) % blocks)].map(|state| state as u8);
-        }
-    }
+    let leaps = std::array::from_fn(|block| &*tables[owners[block % owners.len()]]);
+    let course = Course { bytes, members: members.into(), leaps, owners };
 
     let starts: [usize; 4] = std::array::from_fn(|lane| lane * 2 * bytes.len());
-    let mut lanes = starts.map(|bit| Lane { place: Place { bit, ..Place::default() }, ..Lane::default() });
+    let mut lanes = starts.map(|bit| Lane { place: (bit as Place) << 16, ..Lane::default() });
     course.run(&mut lanes, starts.map(|bit| bit + RUN_UP));
     for lane in &mut lanes[1..] {
         *lane = Lane { place: lane.place, ..Lane::default() };
@@ -81,19 +81,14 @@ pub(super) fn follow(bytes: &[u8], members: &[Member]) -> Option<(usize, usize)>
     let mut whole = lanes[0];
     for ((lane, entered), end) in lanes.into_iter().zip(entered).zip(ends).skip(1) {
         if whole.place == entered {
-            whole = Lane {
-                place: lane.place,
-                blocks: whole.blocks + lane.blocks,
-                has_fault: whole.has_fault || lane.has_fault,
-            };
+            whole =
+                Lane { mcus: whole.mcus + lane.mcus, has_fault: whole.has_fault || lane.has_fault, ..lane };
         }
-        course.run_alone(&mut whole, end);
+        course.run_alone(&mut whole, |place| bit_of(place) < end);
     }
-    while whole.place.state != 0 && !whole.has_fault {
-        course.step(&mut whole);
-    }
-    (!whole.has_fault && whole.place.bit <= 8 * bytes.len())
-        .then_some((whole.blocks / blocks, whole.place.bit))
+    course.run_alone(&mut whole, |place| place as u16 != 0);
+    let end = bit_of(whole.place);
+    (!whole.has_fault && end <= 8 * bytes.len()).then_some((whole.mcus, end))
 }
 
 /// Most files have the standard's own codes, so the last few tables are kept.
@@ -117,61 +112,70 @@ impl Course<'_> {
     fn run(&self, lanes: &mut [Lane; 4], ends: [usize; 4]) {
         /// No step is longer: a code of 16 bits, and a value of 15.
         const LONGEST_STEP: usize = 32;
-        let [mut a, mut b, mut c, mut d] = *lanes;
         loop {
-            let left =
-                [a, b, c, d].into_iter().zip(ends).map(|(lane, end)| end.saturating_sub(lane.place.bit));
-            let steps = left.min().unwrap_or(0) / LONGEST_STEP;
+            let left = lanes.iter().zip(ends).map(|(lane, end)| end.saturating_sub(bit_of(lane.place)));
+            let steps = (left.min().unwrap_or(0) / LONGEST_STEP).min(COUNTED - MOST_BLOCKS);
             if steps == 0 {
                 break;
             }
+            let [mut a, mut b, mut c, mut d] = lanes.map(|lane| lane.place);
             for _ in 0..steps {
-                self.step(&mut a);
-                self.step(&mut b);
-                self.step(&mut c);
-                self.step(&mut d);
+                a = self.step(a, &mut lanes[0].has_fault);
+                b = self.step(b, &mut lanes[1].has_fault);
+                c = self.step(c, &mut lanes[2].has_fault);
+                d = self.step(d, &mut lanes[3].has_fault);
             }
+            lanes.iter_mut().zip([a, b, c, d]).for_each(|(lane, place)| self.settle(lane, place));
         }
-        *lanes = [a, b, c, d];
-        lanes.iter_mut().zip(ends).for_each(|(lane, end)| self.run_alone(lane, end));
-    }
-
-    #[inline(always)]
-    fn run_alone(&self, lane: &mut Lane, end: usize) {
-        while lane.place.bit < end {
-            self.step(lane);
+        for (lane, end) in lanes.iter_mut().zip(ends) {
+            self.run_alone(lane, |place| bit_of(place) < end);
         }
     }
 
+    fn run_alone(&self, lane: &mut Lane, goes_on: impl Fn(Place) -> bool) {
+        while goes_on(lane.place) {
+            let place = self.step(lane.place, &mut lane.has_fault);
+            self.settle(lane, place);
+        }
+    }
+
+    /// Puts `lane` at `place`, and moves the whole MCUs in that to its count.
+    fn settle(&self, lane: &mut Lane, place: Place) {
+        let mcus = blocks_of(place) / self.owners.len();
+        lane.place = place - (((mcus * self.owners.len()) as Place) << 7);
+        lane.mcus += mcus;
+    }
+
     #[inline(always)]
-    fn step(&self, Lane { place, blocks, has_fault }: &mut Lane) {
-        let state = place.state % STATES;
-        let window = window_at(self.bytes, place.bit);
-        let [length, passed] = self.leaps[state][(window >> (64 - SHORT_BITS)) as usize];
-        let (mut length, mut after) = (u32::from(length), place.coefficient + u32::from(passed));
+    fn step(&self, place: Place, has_fault: &mut bool) -> Place {
+        let window = window_at(self.bytes, bit_of(place));
+        let leap = self.leaps[blocks_of(place)][usize::from(!place.is_multiple_of(128))]
+            [(window >> (64 - SHORT_BITS)) as usize];
+        let after = place + Place::from(leap);
         if after & 64 != 0 {
-            let step = one_code(self.codes[state], window, place.coefficient);
-            *has_fault |= step.is_none();
-            (length, after) = step.unwrap_or((1, ENDS_BLOCK));
+            return self.one_code(place, has_fault);
         }
-        let ends = after / ENDS_BLOCK;
-        place.bit += length as usize;
-        place.coefficient = after & ends.wrapping_sub(1);
-        place.state = self.next[state][ends as usize % 2].into();
-        *blocks += ends as usize;
+        // A new block starts at its first coefficient.
+        after & !Place::from((leap as i8 >> 7) as u8 >> 1)
     }
-}
 
-/// The bits of one code with its value, and the next coefficient or [`ENDS_BLOCK`].
-#[cold]
-fn one_code(codes: &Codes, window: u64, coefficient: u32) -> Option<(u32, u32)> {
-    let [length, run, size] = codes.find(window).ok()?;
-    let after = match coefficient + run + 1 {
-        _ if coefficient == 0 => 1,
-        _ if size == 0 && run < 15 => ENDS_BLOCK,
-        65.. if size > 0 => return None,
-        64.. => ENDS_BLOCK,
-        after => after,
-    };
-    Some((length + size, after))
+    /// The place after one code and its value.
+    #[cold]
+    fn one_code(&self, place: Place, has_fault: &mut bool) -> Place {
+        let (_, dc, ac) = self.members[self.owners[blocks_of(place) % self.owners.len()]];
+        let coefficient = place as u32 % 128;
+        let found = if coefficient == 0 { dc } else { ac }.find(window_at(self.bytes, bit_of(place)));
+        *has_fault |= found.is_err();
+        let [length, run, size] = found.unwrap_or([1, 0, 0]);
+        let after = match coefficient + run + 1 {
+            _ if coefficient == 0 => 1,
+            _ if size == 0 && run < 15 => ENDS_BLOCK,
+            after @ 64.. => {
+                *has_fault |= after > 64 && size > 0;
+                ENDS_BLOCK
+            }
+            after => after,
+        };
+        place + Place::from((length + size) << 16 | after) - Place::from(coefficient)
+    }
 }
