@@ -1,5 +1,7 @@
 //! A JPEG's Huffman codes as tables, and the faults that following them can show.
 
+use std::sync::{Arc, Mutex, PoisonError};
+
 /// What is wrong with a JPEG.
 pub(super) type Fault = &'static str;
 pub(super) const CUT_SHORT: Fault = "part of the picture is missing";
@@ -8,10 +10,18 @@ pub(super) const CORRUPT: Fault = "the picture's data is corrupt";
 pub(super) const SHORT_BITS: u8 = 11;
 
 /// By the next [`SHORT_BITS`] bits of a sequential scan: the length of all the codes that lie wholly
-/// in them, with their values, from bit 16 up, and below it how many coefficients they pass. That count has [`ENDS_BLOCK`] added
-/// if the last code ends the block, and is 64 if the codes must be taken one at a time.
+/// in them, with their values, from bit 16 up, and below it how many coefficients they pass. That count has
+/// [`ENDS_BLOCK`] added if the last code ends the block, and is 64 if the codes must be taken one at a time.
 pub(super) type Leaps = [u32; 1 << SHORT_BITS];
 pub(super) const ENDS_BLOCK: u32 = 128;
+
+/// One component's share of a minimum coded unit (MCU).
+pub(super) struct Unit {
+    pub(super) blocks: usize,
+    pub(super) dc: Codes,
+    pub(super) ac: Codes,
+    pub(super) leaps: Option<Arc<[Leaps; 2]>>,
+}
 
 /// The length and symbol of each code, by the bits that it begins.
 #[derive(Clone, PartialEq)]
@@ -37,7 +47,23 @@ impl Codes {
     }
 
     /// For AC codes: the leaps from the start of a block, whose first code is among `dc`, and from inside one.
-    pub(super) fn leaps(&self, dc: &Self) -> [Leaps; 2] {
+    /// Most files have the standard's own codes, so the last few tables are kept.
+    pub(super) fn leaps(&self, dc: &Self) -> Arc<[Leaps; 2]> {
+        type Known = ([Codes; 2], Arc<[Leaps; 2]>);
+        static KNOWN: Mutex<Vec<Known>> = Mutex::new(Vec::new());
+        let known = || KNOWN.lock().unwrap_or_else(PoisonError::into_inner);
+        let found =
+            known().iter().find(|(codes, _)| codes.each_ref() == [dc, self]).map(|(_, leaps)| leaps.clone());
+        found.unwrap_or_else(|| {
+            let leaps = Arc::new(self.new_leaps(dc));
+            let mut known = known();
+            known.truncate(7);
+            known.insert(0, ([dc.clone(), self.clone()], leaps.clone()));
+            leaps
+        })
+    }
+
+    fn new_leaps(&self, dc: &Self) -> [Leaps; 2] {
         const BITS: usize = SHORT_BITS as usize;
         // A leap is its first code, and then the leap of the bits that are left. That of the `count` bits
         // `bits` is at `1 << count | bits`.

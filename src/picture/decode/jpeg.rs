@@ -10,12 +10,14 @@ use std::sync::LazyLock;
 use image::ExtendedColorType;
 use image::codecs::jpeg::JpegEncoder;
 
-use super::codes::{CORRUPT, CUT_SHORT, Codes, Fault};
-use super::scan::{Pass, Scan, Unit};
+use super::codes::{CORRUPT, CUT_SHORT, Codes, Fault, Unit};
+use super::scan::{Pass, Scan};
 
 pub(super) const END: [u8; 2] = [0xFF, 0xD9];
 /// The decoder's own limit.
 const MOST_SCANS: usize = 100;
+/// Fewer bytes are followed in less time than it takes to make a table of leaps.
+const WORTH_LEAPING: usize = 16 << 10;
 
 /// The four DC code tables and then the four AC ones, as a file states them.
 type Tables<'a> = [&'a [u8]; 8];
@@ -193,10 +195,14 @@ impl Picture<'_> {
                 }
                 *precision = Some(bits & 15);
             }
+            let dc = Codes::new(self.tables[usize::from(slots >> 4 & 3)]);
+            let ac = Codes::new(self.tables[usize::from(4 + (slots & 3))]);
+            let is_worth_leaping = pass == Pass::Sequential && rest.len() >= WORTH_LEAPING;
             units.push(Unit {
                 blocks: if members.len() == 1 { 1 } else { component.across * component.down },
-                dc: Codes::new(self.tables[usize::from(slots >> 4 & 3)]),
-                ac: Codes::new(self.tables[usize::from(4 + (slots & 3))]),
+                leaps: is_worth_leaping.then(|| ac.leaps(&dc)),
+                dc,
+                ac,
             });
         }
 

@@ -3,11 +3,9 @@
 //! A lane starts at a guess, and soon falls into step with the codes. It counts only if the lane before it
 //! arrives at the very same place. [`super::scan`] follows one code after another, and is the reference.
 
-use std::sync::{Arc, Mutex, PoisonError};
+use super::codes::{ENDS_BLOCK, Leaps, SHORT_BITS, Unit, window_at};
 
-use super::codes::{Codes, ENDS_BLOCK, Leaps, SHORT_BITS, window_at};
-
-/// Fewer bytes are followed in less time than it takes to make the tables.
+/// Fewer bytes leave the lanes little to do after their run-ups.
 pub(super) const WORTH_LANES: usize = 16 << 10;
 /// The bits in which a lane nearly always falls into step.
 const RUN_UP: usize = 8 << 10;
@@ -18,16 +16,12 @@ const MOST_BLOCKS: usize = 16;
 /// How many blocks a [`Place`] can count.
 const COUNTED: usize = 256;
 
-/// The codes of one component, and how many blocks it has in an MCU.
-pub(super) type Member<'a> = (usize, &'a Codes, &'a Codes);
-
 struct Course<'a> {
     bytes: &'a [u8],
-    members: Vec<Member<'a>>,
     /// By a block's count from the start of an MCU: its leaps, from its start and from inside it.
     leaps: [&'a [Leaps; 2]; COUNTED],
-    /// By its place in the MCU, a block's member.
-    owners: Vec<usize>,
+    /// By its place in the MCU, a block's component.
+    owners: Vec<&'a Unit>,
 }
 
 /// From the lowest bit: the next coefficient in 7, the blocks since some MCU started in 9, and the next bit
@@ -53,9 +47,8 @@ fn blocks_of(place: Place) -> usize {
 /// How many sound MCUs `bytes` starts with, short of its end, and the bit after them. `None` where the
 /// plain way must decide.
 #[inline(always)]
-pub(super) fn follow(bytes: &[u8], members: &[Member]) -> Option<(usize, usize)> {
-    let owners =
-        members.iter().enumerate().flat_map(|(index, (blocks, ..))| std::iter::repeat_n(index, *blocks));
+pub(super) fn follow(bytes: &[u8], units: &[Unit]) -> Option<(usize, usize)> {
+    let owners = units.iter().flat_map(|unit| std::iter::repeat_n(unit, unit.blocks));
     // Zeroed bytes are good codes, and need a closer look.
     if bytes.len() < WORTH_LANES
         || owners.clone().count() > MOST_BLOCKS
@@ -63,10 +56,9 @@ pub(super) fn follow(bytes: &[u8], members: &[Member]) -> Option<(usize, usize)>
     {
         return None;
     }
-    let owners: Vec<usize> = owners.collect();
-    let tables: Vec<_> = members.iter().map(|(_, dc, ac)| leaps_of(dc, ac)).collect();
-    let leaps = std::array::from_fn(|block| &*tables[owners[block % owners.len()]]);
-    let course = Course { bytes, members: members.into(), leaps, owners };
+    let owners: Vec<&Unit> = owners.collect();
+    let tables: Vec<_> = owners.iter().map(|unit| unit.leaps.as_deref()).collect::<Option<_>>()?;
+    let course = Course { bytes, leaps: std::array::from_fn(|block| tables[block % tables.len()]), owners };
 
     let starts: [usize; 4] = std::array::from_fn(|lane| lane * 2 * bytes.len());
     let mut lanes = starts.map(|bit| Lane { place: (bit as Place) << 16, ..Lane::default() });
@@ -89,22 +81,6 @@ pub(super) fn follow(bytes: &[u8], members: &[Member]) -> Option<(usize, usize)>
     course.run_alone(&mut whole, |place| place as u16 != 0);
     let end = bit_of(whole.place);
     (!whole.has_fault && end <= 8 * bytes.len()).then_some((whole.mcus, end))
-}
-
-/// Most files have the standard's own codes, so the last few tables are kept.
-fn leaps_of(dc: &Codes, ac: &Codes) -> Arc<[Leaps; 2]> {
-    type Known = ([Codes; 2], Arc<[Leaps; 2]>);
-    static KNOWN: Mutex<Vec<Known>> = Mutex::new(Vec::new());
-    let known = || KNOWN.lock().unwrap_or_else(PoisonError::into_inner);
-    let found =
-        known().iter().find(|(codes, _)| codes.each_ref() == [dc, ac]).map(|(_, leaps)| leaps.clone());
-    found.unwrap_or_else(|| {
-        let leaps = Arc::new(ac.leaps(dc));
-        let mut known = known();
-        known.truncate(7);
-        known.insert(0, ([dc.clone(), ac.clone()], leaps.clone()));
-        leaps
-    })
 }
 
 impl Course<'_> {
@@ -162,7 +138,7 @@ impl Course<'_> {
     /// The place after one code and its value.
     #[cold]
     fn one_code(&self, place: Place, has_fault: &mut bool) -> Place {
-        let (_, dc, ac) = self.members[self.owners[blocks_of(place) % self.owners.len()]];
+        let Unit { dc, ac, .. } = self.owners[blocks_of(place) % self.owners.len()];
         let coefficient = place as u32 % 128;
         let found = if coefficient == 0 { dc } else { ac }.find(window_at(self.bytes, bit_of(place)));
         *has_fault |= found.is_err();

@@ -3,7 +3,7 @@
 //! The codes fall back into step soon after any damage, so the usual sign of it is a scan that has
 //! too few blocks, or too many.
 
-use super::codes::{CORRUPT, CUT_SHORT, Codes, Fault, window_at};
+use super::codes::{CORRUPT, CUT_SHORT, Codes, ENDS_BLOCK, Fault, SHORT_BITS, Unit, window_at};
 use super::lanes;
 use crate::base::simd::{Simd, vectorized};
 
@@ -28,13 +28,6 @@ pub(super) struct Scan {
     pub(super) units: Vec<Unit>,
     /// Whether it completes the picture, so that anything may come after it.
     pub(super) is_last: bool,
-}
-
-/// One component's share of a minimum coded unit (MCU).
-pub(super) struct Unit {
-    pub(super) blocks: usize,
-    pub(super) dc: Codes,
-    pub(super) ac: Codes,
 }
 
 /// The data between two markers, and a place in it. Zeros are read past its end.
@@ -162,10 +155,9 @@ impl Scan {
 
     #[inline(always)]
     fn sequential_mcus(&self, bits: &mut Bits, count: usize) -> Result<(), Fault> {
-        let members: Vec<_> = self.units.iter().map(|unit| (unit.blocks, &unit.dc, &unit.ac)).collect();
-        let done;
-        (done, bits.at) =
-            lanes::follow(&bits.bytes, &members).filter(|&(done, _)| done <= count).unwrap_or_default();
+        let (done, at) =
+            lanes::follow(&bits.bytes, &self.units).filter(|&(done, _)| done <= count).unwrap_or_default();
+        bits.at = at;
         for _ in done..count {
             for unit in &self.units {
                 for _ in 0..unit.blocks {
@@ -294,6 +286,21 @@ fn pass_block(bytes: &[u8], at: &mut usize, unit: &Unit) -> Result<Ending, Fault
     *at += (length + size) as usize;
     let mut next = 1;
     while next < 64 {
+        while let Some(leaps) = &unit.leaps {
+            let leap = leaps[1][(window >> (64 - SHORT_BITS)) as usize];
+            let [length, passed] = [(leap >> 16) as u8, leap as u8];
+            let after = next + u32::from(passed);
+            if after >= 64 {
+                if (ENDS_BLOCK..ENDS_BLOCK + 64).contains(&after) {
+                    *at += usize::from(length);
+                    return Ok(Ending::Code);
+                }
+                break;
+            }
+            window = window_at(bytes, *at) << length;
+            *at += usize::from(length);
+            next = after;
+        }
         let [length, run, size] = unit.ac.find(window)?;
         window = window_at(bytes, *at) << (length + size);
         *at += length as usize;
@@ -315,6 +322,25 @@ mod tests {
     use crate::base::random::Key;
 
     #[test]
+    fn leaps_pass_any_bits_as_single_codes_do() {
+        for seed in 0..40 {
+            let mut stream = Key::new(1, "leaps").stream(seed);
+            let mut table = vec![0, 2, 1, 2, 2, 3, 2, 3, 3, 2, 2, 4, 3, 0, 0, 9];
+            table.extend((0..38).map(|_| (stream.word() & stream.word()) as u8));
+            let unit = |leaps| Unit { blocks: 1, dc: Codes::new(&table), ac: Codes::new(&table), leaps };
+            let units = [unit(None), unit(Some(Codes::new(&table).leaps(&Codes::new(&table))))];
+            let bytes: Vec<u8> = (0..300).map(|_| stream.word() as u8).collect();
+            for start in 0..8 * bytes.len() {
+                let [single, leaping] = units.each_ref().map(|unit| {
+                    let mut at = start;
+                    (pass_block(&bytes, &mut at, unit), at)
+                });
+                assert!(single == leaping, "seed {seed}, bit {start}");
+            }
+        }
+    }
+
+    #[test]
     fn lanes_stop_where_single_codes_do_in_sound_and_damaged_scans() {
         let mut stream = Key::new(1, "lanes").stream(0);
         let mut outcomes = [0; 2];
@@ -330,11 +356,13 @@ mod tests {
                 Codes::new(&counts.into_iter().chain(symbols).collect::<Vec<u8>>())
             };
             let rare = if round % 2 == 0 { 0xF0 } else { 0xF1 };
-            let units = [4, 1, 1].map(|blocks| Unit { blocks, dc: table(3), ac: table(rare) });
+            let mut units =
+                [4, 1, 1].map(|blocks| Unit { blocks, dc: table(3), ac: table(rare), leaps: None });
             let bytes: Vec<u8> =
                 (0..lanes::WORTH_LANES * 3).map(|_| (stream.word() | stream.word()) as u8).collect();
-            let found =
-                lanes::follow(&bytes, &units.each_ref().map(|unit| (unit.blocks, &unit.dc, &unit.ac)));
+            units.iter_mut().for_each(|unit| unit.leaps = Some(unit.ac.leaps(&unit.dc)));
+            let found = lanes::follow(&bytes, &units);
+            units.iter_mut().for_each(|unit| unit.leaps = None);
 
             let mut bits = Bits { bytes, at: 0 };
             let scan =
