@@ -105,8 +105,8 @@ impl Template {
         let layer = &self.layers[index];
         let fitting = format.fitting(self.size);
         let filler = Filler { places: &self.places, fields: &self.fields, supplies, row };
-        // The lowest layer has nothing under it to blend with. As one group, it can be a stamp.
         let is_text = layer.kind == LayerKind::Text;
+        // The lowest layer has nothing under it to blend with. As one group, it can be a stamp.
         let is_one_group =
             if layer.blends { index == 0 } else { !is_text && fitting.overflows(layer.bounds) };
         let mut frame = Frame::new();

@@ -151,7 +151,7 @@ impl WordCache {
         let mut kept = shaped.len();
         let mut start = range.start;
         while start < range.end {
-            let space = first_space(&text.as_bytes()[start..range.end]);
+            let space = memchr::memchr(b' ', &text.as_bytes()[start..range.end]);
             let end = space.map_or(range.end, |space| start + space + 1);
             let follows_space = start > range.start;
             let from = start - usize::from(follows_space);
@@ -175,18 +175,6 @@ impl WordCache {
         let result = read(Words { places, shaped });
         shaped.truncate(kept);
         Some(result)
-    }
-}
-
-/// Most words end within eight bytes, which are searched with no branch for each.
-#[inline(always)]
-fn first_space(bytes: &[u8]) -> Option<usize> {
-    const ONES: u64 = u64::from_le_bytes([1; 8]);
-    let others =
-        bytes.first_chunk().map_or(ONES, |&chunk| u64::from_le_bytes(chunk) ^ (ONES * u64::from(b' ')));
-    match others.wrapping_sub(ONES) & !others & (ONES << 7) {
-        0 => bytes.iter().position(|&byte| byte == b' '),
-        spaces => Some(spaces.trailing_zeros() as usize / 8),
     }
 }
 
