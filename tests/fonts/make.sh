@@ -1,5 +1,5 @@
 #!/bin/sh
-# Cuts the test fonts from Debian's fonts-noto-core and fonts-droid-fallback. Needs fonttools.
+# Cuts the test fonts from Debian's fonts-noto-core, fonts-noto-color-emoji and fonts-droid-fallback. Needs fonttools.
 set -eu
 cd "$(dirname "$0")"
 fonts=/usr/share/fonts/truetype
@@ -15,4 +15,6 @@ subset arabic.ttf noto/NotoSansArabic-Regular.ttf --unicodes=20,60C,61F,621-652,
 subset devanagari.ttf noto/NotoSansDevanagari-Regular.ttf --text='नमस्ते हिन्दी किताब क्षमा दुनिया धर्म।'
 subset cjk.ttf droid/DroidSansFallbackFull.ttf --text='日本語の歌東京夜に駆けるさくらビンゴ大会中文你好世界春夏秋冬一二三、。「」ー'
 subset emoji.ttf noto/NotoSansSymbols2-Regular.ttf --text='👍❤★🐕🎧'
+subset bitmaps.ttf noto/NotoColorEmoji.ttf --text='🎂👍🏽1 '
 python3 variable.py
+python3 layers.py
