@@ -45,15 +45,13 @@ mod picture;
 mod ransom;
 mod raster;
 pub mod sprite;
-#[cfg(feature = "cli")]
 mod svg;
 mod table;
-#[cfg(feature = "cli")]
 mod template;
 mod text;
 
 pub use base::error::{Error, ErrorKind, Result};
-pub use bingo::card::{HeadingStyle, Style};
+pub use bingo::card::{FooterStyle, HeadingStyle, Style};
 pub use bingo::deck::Game;
 pub use bingo::job::{Card, Cell, Job, JobOptions, Plan, Sheets};
 pub use files::{DiskFiles, FileKind, Files, MemoryFiles, ReadSeek};

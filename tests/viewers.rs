@@ -33,7 +33,7 @@ fn with_inputs() -> Sandbox {
         image::RgbImage::from_fn(300, 200, noise).save(sandbox.path(&format!("photos/{index}.jpg"))).unwrap();
     }
     std::fs::copy(sandbox.path("logo.png"), sandbox.path("photos/logo.png")).unwrap();
-    for font in ["hebrew", "arabic", "cjk"] {
+    for font in ["hebrew", "arabic", "cjk", "bitmaps", "layers"] {
         std::fs::copy(format!("tests/fonts/{font}.ttf"), sandbox.path(&format!("{font}.ttf"))).unwrap();
     }
     sandbox.write(
@@ -56,6 +56,10 @@ fn every_kind_of_pdf_is_sound_and_renders_without_a_warning() {
         "print --images photos --grid 3x3 --cards 4 --call-sheet",
         "print --images photos --grid 3x3 --cards 4 --cmyk",
         "print --images photos --grid 3x3 --cards 4 --style mono",
+        "print --theme halloween --order books --players 4 --lang de --name-line --rules 'Ring ) Tj'",
+        "print --theme wedding --game 90 --cards 12 --cmyk --bleed 3mm --logo logo.png",
+        "print --cards 4 --background photos/0.jpg --free-image logo.png --title '🎂 👍🏽' --font bitmaps.ttf",
+        "print --cards 4 --theme birthday --title '🎂 🇳🇴' --font layers.ttf",
         "ransom 'The quick brown fox jumps over the lazy dog' --style cutout --underline",
         "ransom 'Pack my box with five dozen jugs' --style plain",
         "patterns",
@@ -66,6 +70,37 @@ fn every_kind_of_pdf_is_sound_and_renders_without_a_warning() {
         sandbox.ok(&format!("{command} -o {pdf}"));
         let pages: u32 = tool(&sandbox, &format!("qpdf --show-npages {pdf}")).trim().parse().unwrap();
         check_silence(&sandbox, &pdf, &[(1, 1), (pages, pages)]);
+    }
+}
+
+#[test]
+fn emoji_and_a_themes_text_copy_out_and_no_word_is_under_twelve_points() {
+    let sandbox = with_inputs();
+    let entries = ["🎂", "👍🏽", "🇳🇴", "👩‍🚒", "1️⃣", "cake 🍰", "❤️", "🏴󠁧󠁢󠁷󠁬󠁳󠁿"];
+    sandbox.write("emoji.txt", entries.join("\n"));
+    for font in ["", "--font bitmaps.ttf", "--font layers.ttf"] {
+        sandbox.ok(&format!(
+            "print --words emoji.txt --grid 3x3 --cards 1 --start 1 --theme garden --force {font} -o a.pdf"
+        ));
+        let text = tool(&sandbox, "pdftotext -raw a.pdf -");
+        for words in entries.into_iter().flat_map(|entry| entry.split(' ')).chain(["Spring Bingo", "001"]) {
+            assert!(text.contains(words), "{font} lacks {words}: {text}");
+        }
+    }
+    let long =
+        "Hausaufgabenheft Straßenbahnhaltestelle Weihnachtsbaumschmuck Fußgängerüberweg Wasserfarbkasten";
+    sandbox.write(
+        "de.txt",
+        format!("{long} Buch Heft Tafel Schere Lineal Kreide Füller Stift Maus Uhr Tür").replace(' ', "\n"),
+    );
+    for theme in sandbox.json("themes").as_array().unwrap() {
+        let theme = theme["name"].as_str().unwrap();
+        sandbox.ok(&format!("print --words de.txt --grid 4x4 --per-sheet 2 --cards 1 --footer none --theme {theme} --force -o de.pdf"));
+        let page = tool(&sandbox, "mutool draw -q -F stext de.pdf");
+        let sizes =
+            page.split(" size=\"").skip(1).map(|rest| rest.split('"').next().unwrap().parse().unwrap());
+        let least = sizes.reduce(f32::min).unwrap();
+        assert!(least >= 12.0, "{theme} has {least} pt");
     }
 }
 

@@ -3,7 +3,7 @@
 use super::console::Console;
 use super::job_args::{JobArgs, Purpose};
 use super::outcome::Outcome;
-use crate::base::error::Result;
+use crate::base::error::{Error, Result};
 use crate::paper::parse_sheet_range;
 
 #[derive(clap::Args)]
@@ -30,6 +30,9 @@ enum Format {
 pub(super) fn run(args: Args, console: Console) -> Result<Outcome> {
     let job =
         args.job.resolve(Purpose::Show { sheets: &args.sheets, is_chosen: args.sheets != "all" }, console)?;
+    if job.options().look.blank == Some(true) {
+        return Err(Error::new("blank cards have no faces to list").with_hint("leave out --blank"));
+    }
     let sheets = job.sheets(parse_sheet_range(&args.sheets)?)?;
     // A damaged card file must not leave half a list behind.
     if job.options().faces.deck.is_some() {

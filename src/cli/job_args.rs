@@ -7,7 +7,7 @@ use chrono::Datelike;
 
 use super::console::Console;
 use super::flags::with_flags;
-use super::locale::{home_paper, text_region};
+use super::locale::{home_paper, text_language, text_region};
 use super::standard_input::{WithStandardInput, is_standard_input};
 use crate::base::error::{Error, Result};
 use crate::base::wording::{grouped, shell_word};
@@ -64,6 +64,7 @@ impl JobArgs {
             given.options.reading.files = SharedFiles::new(WithStandardInput);
         }
         given.options.reading.region = text_region();
+        given.options.reading.language = text_language();
         Ok(given)
     }
 

@@ -23,6 +23,7 @@ mod signals;
 mod sprite;
 mod standard_input;
 mod starters;
+mod themes;
 mod verify;
 mod viewer;
 mod watch;
@@ -76,6 +77,8 @@ enum Command {
     Plan(plan::Args),
     /// List a job's cards as CSV or JSON
     Faces(faces::Args),
+    /// List the themes of cards, and draw a gallery of them
+    Themes(themes::Args),
     /// Make cards, tickets, badges or labels from an SVG and a table
     Merge(merge::Args),
     /// Write a template and a table to start from
@@ -131,6 +134,7 @@ fn run(cli: Cli, console: Console) -> Result<Outcome> {
         Command::Preview(args) => preview::run(args, console),
         Command::Plan(args) => plan::run(args, console),
         Command::Faces(args) => faces::run(args, console),
+        Command::Themes(args) => themes::run(args, console),
         Command::Merge(args) => merge::run(&args, console),
         Command::New(args) => new::run(args, console),
         Command::Deck(args) => deck::run(args, console),

@@ -180,6 +180,13 @@ impl Summary<'_> {
             text += "No job record was written, as there is no file for it to lie beside.\n";
         }
 
+        if self.job.deck().entries().is_some()
+            && options.look.theme.is_none()
+            && options.look.background.is_none()
+        {
+            text += "Other looks:  --theme birthday, classroom, wedding and more; dauber themes shows them\n";
+        }
+
         let mut value = plan::to_json(self.job);
         let printed = json!({
             "cards": cards, "sheets": sheets, "pages": self.sheets.count(), "first_face": first, "last_face": last,

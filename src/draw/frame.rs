@@ -6,7 +6,6 @@ use super::paint::Paint;
 use super::path::Path;
 use super::text::{Text, TextBlock, TextStyle};
 use crate::base::error::{Error, Result};
-#[cfg(feature = "cli")]
 use crate::frame::Color;
 use crate::frame::{
     self as model, BlendMode, Clip, Content, Mask, MaskKind, Point, Rect, Size, Stroke, Tiling, Transform,
@@ -148,21 +147,18 @@ impl Frame {
     }
 
     /// The frame painted on nothing, a pixel to a unit from the origin, as premultiplied RGBA.
-    #[cfg(feature = "cli")]
     pub(crate) fn to_pixels(&self, width: u32, height: u32) -> Result<Vec<u8>> {
         self.fault().map_or(Ok(()), Err)?;
         crate::raster::pixels_of(&self.drawn, width, height)
     }
 
     /// The frame with `change` made to every colour but those of images.
-    #[cfg(feature = "cli")]
     pub(crate) fn recolored(mut self, change: &impl Fn(Color) -> Color) -> Self {
         self.drawn.change_colors(change);
         self
     }
 
     /// What [`Self::into_model`] would fail with.
-    #[cfg(feature = "cli")]
     pub(crate) fn fault(&self) -> Option<Error> {
         self.fault.clone().or_else(|| check::transforms(&self.drawn, Transform::IDENTITY).err())
     }
@@ -175,6 +171,11 @@ impl Frame {
 
     fn into_parts(self) -> Result<model::Frame> {
         self.fault.map_or(Ok(self.drawn), Err)
+    }
+
+    /// A frame that has been through [`Self::into_model`], to draw with again.
+    pub(crate) fn of_model(drawn: model::Frame) -> Self {
+        Self { drawn, ..Self::default() }
     }
 
     /// The frame as the back ends take it, or its first fault.

@@ -2,7 +2,7 @@
 
 use super::text::TextBlock;
 use crate::frame::{self as model, Color, Content, Glyph, Point, TextRun, Transform};
-use crate::text::{Choice, imitation};
+use crate::text::{Choice, imitation, shown};
 
 /// A glyph that has been laid out elsewhere.
 pub(crate) struct PlacedGlyph<'a> {
@@ -43,7 +43,7 @@ impl TextBlock {
                 let at = Point::new(at.x, (at.y / size * 1e3).round() * size / 1e3);
                 run.glyphs.push(Glyph { id: glyph.id, at, text: start..run.text.len() });
             }
-            frame.push(transform, Content::Text(run));
+            frame.push(transform, shown(run));
         }
         Self::of_frame(frame)
     }

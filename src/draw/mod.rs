@@ -39,7 +39,6 @@ mod check;
 mod document;
 pub(crate) mod export;
 mod frame;
-#[cfg(feature = "cli")]
 mod glyphs;
 mod image;
 mod page;
@@ -55,7 +54,6 @@ pub use crate::frame::{
 pub use crate::text::{Align, Font, Typesetter};
 pub use document::Document;
 pub use frame::{Frame, Group};
-#[cfg(feature = "cli")]
 pub(crate) use glyphs::PlacedGlyph;
 pub use image::Image;
 pub use page::{Page, Stamp, Stamps};

@@ -308,7 +308,6 @@ pub struct TextBlock {
 
 impl TextBlock {
     /// Text that was not set in lines, and so has only ink.
-    #[cfg(feature = "cli")]
     pub(super) fn of_frame(frame: model::Frame) -> Self {
         Self { frame, size: Size::default(), baseline: 0.0, lines: 1, scale: 1.0 }
     }

@@ -10,6 +10,7 @@ use ab_glyph::{Font as _, FontArc, FontRef, FontVec, GlyphId, OutlineCurve, Vari
 use rustc_hash::FxHashMap;
 use ttf_parser::{Language, Permissions, Tag, name_id};
 
+use super::color_font::{self, Artistry};
 use super::geometry::{Point, Rect};
 use super::path::{Path, Segment};
 
@@ -32,12 +33,15 @@ struct Parsed {
     variation: Option<u16>,
     units_per_em: f32,
     metrics: Metrics,
+    has_color: bool,
+    is_bitmap: bool,
     outlines: RwLock<FxHashMap<u16, Arc<Outline>>>,
 }
 
 struct Outline {
     path: Path,
     ink: Option<Rect>,
+    artistry: Option<Artistry>,
 }
 
 /// Measurements of a whole font. Heights are distances from the baseline, so all are positive.
@@ -117,7 +121,7 @@ impl Font {
         Self::new(FontArc::new(FontRef::try_from_slice(data).ok()?), 0, None)
     }
 
-    /// Parses face `index` of a font file; `None` if it is damaged or has no outlines.
+    /// Parses face `index` of a font file; `None` if it is damaged or has nothing to draw.
     pub(crate) fn from_bytes(data: Vec<u8>, index: u32) -> Option<Self> {
         Self::new(FontArc::new(FontVec::try_from_vec_and_index(data, index).ok()?), index, None)
     }
@@ -137,7 +141,7 @@ impl Font {
 
     fn new(face: FontArc, index: u32, variation: Option<u16>) -> Option<Self> {
         let mut tables = ttf_parser::Face::parse(face.font_data(), index).ok()?;
-        if !has_outlines(&tables) {
+        if !can_draw(&tables) {
             return None;
         }
         if let Some(weight) = variation {
@@ -172,10 +176,11 @@ impl Font {
             ),
             is_cff,
         };
-        Some(Self(
-            Arc::new(Parsed { face, index, variation, units_per_em, metrics, outlines: RwLock::default() }),
-            Visibility::Visible,
-        ))
+        let is_bitmap = has_bitmaps(&tables);
+        let has_color = is_bitmap || tables.raw_face().table(Tag::from_bytes(b"COLR")).is_some();
+        let outlines = RwLock::default();
+        let parsed = Parsed { face, index, variation, units_per_em, metrics, has_color, is_bitmap, outlines };
+        Some(Self(Arc::new(parsed), Visibility::Visible))
     }
 
     /// The same font with no ink, for text that is there only to be searched and copied.
@@ -243,6 +248,27 @@ impl Font {
         known.unwrap_or_else(|| self.cached(glyph).ink)
     }
 
+    /// Whether any of its glyphs has layers of colour, or a bitmap.
+    #[inline]
+    pub(crate) fn has_color(&self) -> bool {
+        self.0.has_color
+    }
+
+    /// Whether it has colour and no letters.
+    pub(crate) fn is_emoji(&self) -> bool {
+        self.has_color() && self.glyph('A').is_none()
+    }
+
+    /// Whether its glyphs are bitmaps. Any outlines that it has only hold their places.
+    pub(crate) fn is_bitmap(&self) -> bool {
+        self.0.is_bitmap
+    }
+
+    /// What a glyph shows in place of its outline, within its [`Self::ink`].
+    pub(crate) fn artistry(&self, glyph: u16) -> Option<Artistry> {
+        self.cached(glyph).artistry.clone()
+    }
+
     /// Calls `visit` with a glyph's outline.
     pub(crate) fn with_outline<T>(&self, glyph: u16, visit: impl FnOnce(&Path) -> T) -> T {
         if self.is_hidden() { visit(&Path::default()) } else { visit(&self.cached(glyph).path) }
@@ -252,10 +278,18 @@ impl Font {
         if let Some(outline) = self.0.outlines.read().unwrap_or_else(PoisonError::into_inner).get(&glyph) {
             return outline.clone();
         }
-        let path = self.trace(glyph);
-        let outline = Arc::new(Outline { ink: path.bounds(), path });
-        self.0.outlines.write().unwrap_or_else(PoisonError::into_inner).insert(glyph, outline.clone());
-        outline
+        let path = if self.is_bitmap() { Path::default() } else { self.trace(glyph) };
+        let read = || color_font::read(self.data(), glyph, |layer| self.trace(layer).bounds());
+        let (artistry, area) = self.has_color().then(read).flatten().unzip();
+        let outline = Arc::new(Outline { ink: area.or_else(|| path.bounds()), path, artistry });
+        // The first stays, as a PDF knows a bitmap that it holds by its handle.
+        self.0
+            .outlines
+            .write()
+            .unwrap_or_else(PoisonError::into_inner)
+            .entry(glyph)
+            .or_insert(outline)
+            .clone()
     }
 
     fn trace(&self, glyph: u16) -> Path {
@@ -284,14 +318,14 @@ impl Font {
     }
 }
 
-/// Colour bitmap fonts may carry placeholder outlines, which would print as nothing.
-fn has_outlines(face: &ttf_parser::Face) -> bool {
+fn can_draw(face: &ttf_parser::Face) -> bool {
     let tables = face.tables();
     let is_whole = tables.cmap.is_some() && tables.hmtx.is_some();
-    is_whole
-        && (tables.glyf.is_some() || tables.cff.is_some())
-        && tables.sbix.is_none()
-        && tables.cbdt.is_none()
+    is_whole && (tables.glyf.is_some() || tables.cff.is_some() || has_bitmaps(face))
+}
+
+fn has_bitmaps(face: &ttf_parser::Face) -> bool {
+    face.tables().sbix.is_some() || face.tables().cbdt.is_some()
 }
 
 /// What a font can set, to ask without keeping the whole file.
@@ -302,9 +336,9 @@ pub(crate) struct Coverage {
 }
 
 impl Coverage {
-    /// `None` if the face is damaged or has no outlines.
+    /// `None` if the face is damaged or has nothing to draw.
     pub(crate) fn read(data: &[u8], index: u32) -> Option<Self> {
-        let face = ttf_parser::Face::parse(data, index).ok().filter(has_outlines)?;
+        let face = ttf_parser::Face::parse(data, index).ok().filter(can_draw)?;
         let character_map = face.raw_face().table(Tag::from_bytes(b"cmap"))?.to_vec();
         Some(Self { character_map, weights: Weights::of(&face), restriction: Restriction::of(&face) })
     }

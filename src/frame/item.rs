@@ -151,7 +151,6 @@ impl Frame {
     }
 
     /// Makes `change` to every colour but those of images, in masks too.
-    #[cfg(feature = "cli")]
     pub(crate) fn change_colors(&mut self, change: &impl Fn(Color) -> Color) {
         for item in &mut self.items {
             match &mut item.content {

@@ -4,9 +4,11 @@
 //! frames between its pages as stamps, and a page may have frames of its own.
 
 mod color;
+mod color_font;
 mod document;
 mod font;
 mod geometry;
+mod illustration;
 mod image;
 mod item;
 mod paint;
@@ -15,10 +17,12 @@ mod stroke;
 mod text_run;
 
 pub use color::Color;
+pub(crate) use color_font::Artistry;
 pub(crate) use document::{Bookmark, Document, Overlay, Page, PageLabel, Placed, StampId, Stamps};
 pub(crate) use font::{Coverage, Font, Restriction};
 pub(crate) use geometry::Pt;
 pub use geometry::{Point, Rect, Size, Transform};
+pub(crate) use illustration::Illustration;
 pub(crate) use image::{Bitmap, Embedded, Image, ImageSource, Jpeg};
 pub use item::MaskKind;
 pub(crate) use item::{Clip, Content, Frame, Group, Item, Mask, Tiling};

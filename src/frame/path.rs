@@ -80,6 +80,18 @@ impl Path {
     }
 
     /// Adds the outlines of `other`.
+    /// The path with each point, and each control point, where `place` puts it.
+    pub(crate) fn mapped(&self, place: impl Fn(Point) -> Point) -> Self {
+        let moved = |segment: &Segment| match *segment {
+            Segment::Move(to) => Segment::Move(place(to)),
+            Segment::Line(to) => Segment::Line(place(to)),
+            Segment::Quad(control, to) => Segment::Quad(place(control), place(to)),
+            Segment::Cubic(first, second, to) => Segment::Cubic(place(first), place(second), place(to)),
+            Segment::Close => Segment::Close,
+        };
+        Self { segments: self.segments.iter().map(moved).collect() }
+    }
+
     pub(crate) fn extend(&mut self, other: Path) {
         self.segments.extend(other.segments);
     }

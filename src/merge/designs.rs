@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::wording::{quoted, suggestion};
 use crate::files::FileKind;
-use crate::picture::is_picture_name;
+use crate::picture::{is_picture_name, is_svg_name};
 use crate::svg::Source;
 use crate::template::{LayerKind, Supplies, Template};
 
@@ -158,11 +158,6 @@ impl Designs {
         }
         Ok(())
     }
-}
-
-fn is_svg_name(path: &Path) -> bool {
-    path.extension()
-        .is_some_and(|ending| ending.eq_ignore_ascii_case("svg") || ending.eq_ignore_ascii_case("svgz"))
 }
 
 fn missing(name: &str, supplies: &Supplies) -> Error {

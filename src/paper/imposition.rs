@@ -128,6 +128,24 @@ impl Imposition {
         }
     }
 
+    /// As [`Self::scaled_to_fit`], for cards that can grow to fill their slots: up to `most` times as wide or
+    /// as tall as their `design`. It returns their size before they are scaled too.
+    pub(crate) fn filled(
+        setup: SheetSetup,
+        design: Size,
+        count: u64,
+        strip: u64,
+        most: f32,
+    ) -> Result<(Self, Size)> {
+        let Self { columns, rows, scale, .. } = Self::scaled_to_fit(setup, design, count, strip)?;
+        let (room, gutter) = (setup.room(), setup.gutter());
+        let side = |room: f32, count: u64, own: f32| {
+            ((room - gutter * (count - 1) as f32) / count as f32 / scale).clamp(own, own * most)
+        };
+        let card = Size::new(side(room.width, columns, design.width), side(room.height, rows, design.height));
+        Ok((Self::of_grid(setup, card, (columns, rows), scale), card))
+    }
+
     /// As many cards as fit at their true size.
     #[cfg(feature = "cli")]
     pub(crate) fn at_true_size(setup: SheetSetup, card: Size) -> Result<Self> {

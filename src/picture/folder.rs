@@ -16,11 +16,13 @@ pub(crate) struct Listing {
     pub(crate) others: Vec<PathBuf>,
 }
 
-/// Lists at most `most` pictures, in the natural order of what `sort_name` calls them.
+/// Lists at most `most` pictures, in the natural order of what `sort_name` calls them. SVG files count
+/// if `with_drawings`.
 pub(crate) fn list_folder(
     files: &dyn Files,
     folder: &Path,
     most: usize,
+    with_drawings: bool,
     sort_name: impl Fn(&Path) -> String,
 ) -> Result<Listing> {
     let mut pictures = Vec::new();
@@ -31,7 +33,9 @@ pub(crate) fn list_folder(
             continue;
         }
         // A broken link fails as unreadable, but reading a pipe could wait for ever.
-        if is_picture_name(&path) && matches!(files.kind(&path), Ok(FileKind::File(_)) | Err(_)) {
+        if (is_picture_name(&path) || with_drawings && is_svg_name(&path))
+            && matches!(files.kind(&path), Ok(FileKind::File(_)) | Err(_))
+        {
             pictures.push(path);
         } else {
             others.push(path);
@@ -50,8 +54,10 @@ pub(crate) fn list_folder(
     if pictures.is_empty() {
         let names: Vec<String> = others.iter().map(|path| file_name(path)).collect();
         let only = if names.is_empty() { String::new() } else { format!(", only {}", some_of(&names)) };
-        return Err(Error::new(format!("{} holds no pictures{only}", folder.display()))
-            .with_hint("put PNG, JPEG, GIF, WebP or BMP files directly in it"));
+        return Err(Error::new(format!("{} holds no pictures{only}", folder.display())).with_hint(format!(
+            "put PNG, JPEG, GIF, WebP{} or BMP files directly in it",
+            if with_drawings { ", SVG" } else { "" }
+        )));
     }
     pictures.sort_by_cached_key(|path| (natural_key(&sort_name(path)), path.clone()));
     Ok(Listing { pictures, others })
@@ -61,6 +67,11 @@ pub(crate) fn list_folder(
 pub(crate) fn is_picture_name(path: &Path) -> bool {
     path.extension()
         .is_some_and(|extension| EXTENSIONS.iter().any(|known| extension.eq_ignore_ascii_case(known)))
+}
+
+pub(crate) fn is_svg_name(path: &Path) -> bool {
+    path.extension()
+        .is_some_and(|ending| ending.eq_ignore_ascii_case("svg") || ending.eq_ignore_ascii_case("svgz"))
 }
 
 pub(crate) fn file_name(path: &Path) -> String {
@@ -86,10 +97,10 @@ mod tests {
             ["10 a.png", "b.JPG", "2 z.gif", "A.bmp", ".c.png", "Thumbs.db", "notes.txt", "old.png/d.png"];
         let files =
             names.iter().fold(MemoryFiles::new(), |files, name| files.with(Path::new("art").join(name), ""));
-        let listing = list_folder(&files, Path::new("art"), 4, file_name).unwrap();
+        let listing = list_folder(&files, Path::new("art"), 4, false, file_name).unwrap();
         let names = |paths: &[PathBuf]| paths.iter().map(|path| file_name(path)).collect::<Vec<_>>();
         assert_eq!(names(&listing.pictures), ["2 z.gif", "10 a.png", "A.bmp", "b.JPG"]);
         assert_eq!(names(&listing.others), ["notes.txt", "old.png"]);
-        assert!(list_folder(&files, Path::new("art"), 3, file_name).is_err());
+        assert!(list_folder(&files, Path::new("art"), 3, false, file_name).is_err());
     }
 }

@@ -9,5 +9,5 @@ mod source;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use folder::{file_name, is_picture_name, list_folder};
+pub(crate) use folder::{file_name, is_picture_name, is_svg_name, list_folder};
 pub(crate) use source::{Finish, MAX_PIXELS, Picture};

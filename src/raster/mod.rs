@@ -19,7 +19,6 @@ mod spot;
 mod tests;
 mod tile;
 
-#[cfg(feature = "cli")]
 pub(crate) use paint::pixels_of;
 pub(crate) use pixel::Background;
 pub(crate) use renderer::{Renderer, Scratch};

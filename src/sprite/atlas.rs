@@ -115,7 +115,7 @@ pub(crate) struct Folder {
 /// follow in the order of their file names.
 pub(crate) fn read_folder(source: &dyn Files, folder: &Path, names: &Names) -> Result<Folder> {
     let stem = |path: &Path| path.file_stem().unwrap_or_default().to_string_lossy().to_lowercase();
-    let listing = list_folder(source, folder, MAX_LINES * MAX_LINES, stem)?;
+    let listing = list_folder(source, folder, MAX_LINES * MAX_LINES, false, stem)?;
     let others =
         listing.others.iter().filter(|path| !source.is_folder(path)).map(|path| file_name(path)).collect();
     let mut files = listing.pictures;

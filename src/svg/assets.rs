@@ -11,14 +11,14 @@ use crate::base::message::message;
 use crate::base::wording::quoted;
 use crate::draw::Typesetter;
 use crate::files::Files;
-use crate::text::{Choice, FontFile, Variant};
+use crate::text::{Choice, Variant};
 
 /// A drawing with more faults than this needs no longer list.
 const MOST_WARNINGS: usize = 40;
 
 pub(crate) struct Assets {
     pub(crate) files: Arc<dyn Files>,
-    pub(super) typesetter: Typesetter,
+    pub(crate) typesetter: Typesetter,
     fonts: Mutex<FxHashMap<(Vec<String>, Variant), Choice>>,
     /// Each stays to the end, as a PDF knows a picture that it holds by its handle.
     pictures: Mutex<FxHashMap<PathBuf, Arc<Artwork>>>,
@@ -28,27 +28,32 @@ pub(crate) struct Assets {
 
 impl Assets {
     /// `fonts` are files that come before those that are installed.
+    #[cfg(feature = "cli")]
     pub(crate) fn new(files: Arc<dyn Files>, fonts: &[PathBuf]) -> Result<Self> {
-        let fonts: Vec<FontFile> = fonts.iter().map(|path| FontFile::new(&*files, path)).collect();
+        let fonts: Vec<_> = fonts.iter().map(|path| crate::text::FontFile::new(&*files, path)).collect();
         let typesetter = Typesetter::with_fonts(&*files, &fonts, &[])?;
-        Ok(Self {
+        Ok(Self::with_typesetter(files, typesetter))
+    }
+
+    pub(crate) fn with_typesetter(files: Arc<dyn Files>, typesetter: Typesetter) -> Self {
+        Self {
             files,
             typesetter,
             fonts: Mutex::default(),
             pictures: Mutex::default(),
             warnings: Mutex::default(),
-        })
+        }
     }
 
     /// The font for a list of families.
-    pub(super) fn font(&self, families: &[String], variant: Variant) -> Choice {
+    pub(crate) fn font(&self, families: &[String], variant: Variant) -> Choice {
         let mut known = lock(&self.fonts);
         let choose = || self.typesetter.font_like(families, variant);
         known.entry((families.to_vec(), variant)).or_insert_with(choose).clone()
     }
 
     /// Warns if text in the drawing `name` is set in a font that only stands in for another.
-    pub(super) fn report_font(&self, choice: &Choice, name: &Path) {
+    pub(crate) fn report_font(&self, choice: &Choice, name: &Path) {
         let Some(missing) = &choice.stands_for else { return };
         let message =
             format!("the font {} is not installed, so {} stands in", quoted(missing), choice.font.family());

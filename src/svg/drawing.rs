@@ -24,6 +24,7 @@ use crate::base::error::{Error, Result};
 use crate::base::wording::quoted;
 use crate::draw::{self, Frame, Group, Image, Point, Rect, Size, Transform};
 use crate::files::FileKind;
+use crate::frame::Illustration;
 
 /// SVG has 96 units to the inch.
 const POINTS_TO_A_UNIT: f32 = 0.75;
@@ -191,6 +192,15 @@ pub(crate) fn is_address(text: &str) -> bool {
 /// The picture file `name`, from the first of `folders` that has it.
 pub(crate) fn open_picture(name: &str, folders: &[&Path], assets: &Assets) -> Result<Arc<Artwork>> {
     find_picture(name, folders, assets, 0)
+}
+
+/// The drawing in `source` as a picture, for a product that draws with the engine's own frames.
+pub(crate) fn open_drawing(source: &Source, assets: &Assets) -> Result<Illustration> {
+    let Artwork { frame, size, .. } = vector(source, assets, 0)?;
+    Ok(Illustration::Drawing(
+        Arc::new(frame.into_model().map_err(|error| error.in_file(&source.name))?),
+        size,
+    ))
 }
 
 fn find_picture(name: &str, folders: &[&Path], assets: &Assets, depth: usize) -> Result<Arc<Artwork>> {

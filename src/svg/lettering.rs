@@ -4,7 +4,9 @@ use super::assets::Assets;
 use super::curve::Curve;
 use super::flow::Case;
 use crate::base::error::{Error, ErrorKind, Result};
-use crate::draw::{Align, Frame, Paint, Point, Rect, Size, Stroke, Text, TextBlock, TextStyle, Transform};
+use crate::draw::{
+    Align, Font, Frame, Paint, Point, Rect, Size, Stroke, Text, TextBlock, TextStyle, Transform,
+};
 
 /// Text is not shrunk below this many points, which is the least that can be read.
 const SMALLEST_SIZE: f32 = 4.0;
@@ -77,6 +79,13 @@ impl Piece {
 impl Lettering {
     pub(crate) fn wraps(&self) -> bool {
         matches!(self.setting, Setting::Column { .. } | Setting::Area(_))
+    }
+
+    /// Sets all of it in `font`, as that is drawn.
+    pub(crate) fn set_font(&mut self, font: &Font) {
+        for style in self.pieces.iter_mut().flat_map(|piece| &mut piece.styles) {
+            *style = style.clone().font(font).weight(font.weight());
+        }
     }
 
     /// How far the stroke around its letters reaches.

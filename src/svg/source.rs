@@ -63,7 +63,7 @@ impl Source {
     }
 
     /// Whether a file that opens with these bytes is meant to be an SVG.
-    pub(super) fn is_svg(opening: &[u8]) -> bool {
+    pub(crate) fn is_svg(opening: &[u8]) -> bool {
         let text = opening.strip_prefix(b"\xEF\xBB\xBF").unwrap_or(opening).trim_ascii_start();
         text.starts_with(b"<") || opening.starts_with(&GZIP)
     }

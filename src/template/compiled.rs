@@ -23,8 +23,8 @@ pub(crate) struct Template {
     /// That of its page, in points.
     pub(crate) size: Size,
     pub(crate) layers: Vec<Layer>,
-    places: Vec<Place>,
-    fields: Vec<Field>,
+    pub(super) places: Vec<Place>,
+    pub(super) fields: Vec<Field>,
 }
 
 impl Template {
@@ -71,7 +71,7 @@ impl Template {
     }
 
     /// What kind of layer a part belongs in, and the columns that it depends on.
-    fn needs(&self, part: &Part) -> (LayerKind, Vec<usize>) {
+    pub(super) fn needs(&self, part: &Part) -> (LayerKind, Vec<usize>) {
         let mut needs = Part::needs(std::slice::from_ref(part));
         let mut columns = Vec::new();
         let mut has_text = false;

@@ -146,7 +146,6 @@ impl Font {
     }
 
     /// The bytes of its file, and its index in them.
-    #[cfg(feature = "cli")]
     pub(crate) fn data(&self) -> (impl AsRef<[u8]> + Send + Sync + use<>, u32) {
         (self.face.font().clone(), self.face.font().data().1)
     }

@@ -42,6 +42,11 @@ impl FontFile {
         Self { path, index, name: String::new(), sha256: None }
     }
 
+    /// Reads the font for the name of its family.
+    pub(crate) fn family(&self, files: &dyn Files) -> Result<String> {
+        Ok(self.open(files)?.face.font().metrics().family.clone())
+    }
+
     /// Reads the font, and checks it against the hash if there is one.
     pub(super) fn open(&self, files: &dyn Files) -> Result<OpenFont> {
         let data = files.read(&self.path, SIZE_LIMIT, "a font")?;
@@ -105,7 +110,7 @@ fn sha256(data: &[u8]) -> String {
 
 /// Parses face `index` of a font file, or says why it cannot be used.
 pub(crate) fn parse_font(data: Vec<u8>, index: u32) -> Result<Font> {
-    const OTHER_FILE: &str = "use a TrueType or OpenType font with outlines (.ttf, .otf or .ttc)";
+    const OTHER_FILE: &str = "use a TrueType or OpenType font (.ttf, .otf or .ttc)";
     let refuse = |message: &str, hint: &str| Err(Error::new(message).with_hint(hint));
     let faces = match data.first_chunk::<12>() {
         Some([b't', b't', b'c', b'f', .., a, b, c, d]) => u32::from_be_bytes([*a, *b, *c, *d]),
@@ -120,9 +125,7 @@ pub(crate) fn parse_font(data: Vec<u8>, index: u32) -> Result<Font> {
     }
     let directory = &data[..data.len().min(1024)];
     let has_table = |tag: &[u8; 4]| directory.as_chunks::<4>().0.contains(tag);
-    let (cause, hint) = if has_table(b"CBDT") || has_table(b"sbix") {
-        ("this font holds colour bitmaps, not outlines", "for emoji, use an outline font such as Noto Emoji")
-    } else if has_table(b"CFF2") {
+    let (cause, hint) = if has_table(b"CFF2") {
         ("this variable font has CFF2 outlines, which a PDF cannot hold", "use one of its static files")
     } else {
         ("this font is damaged or has no outlines", OTHER_FILE)

@@ -125,7 +125,7 @@ impl Typesetter {
         let (family, variant) = missing.map_or(("", variant), |name| split_postscript_name(name, variant));
         let kind = families.iter().find_map(|name| Kind::of(name)).unwrap_or(Kind::Sans);
         let twins = SAME_WIDTHS.iter().filter(|row| row.iter().any(|name| name.eq_ignore_ascii_case(family)));
-        let given = self.fonts().next();
+        let given = self.fonts().find(|font| !font.face.font().is_emoji());
         let mut names = (given.iter().map(Font::family))
             .chain(twins.flat_map(|row| row.iter().copied()))
             .chain(kind.families().iter().copied());

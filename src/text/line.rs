@@ -1,5 +1,6 @@
 //! One line of shaped text, measured and ready to draw at any size.
 
+use super::emoji;
 use crate::frame::{Color, Font, Frame, Glyph, Point, Rect, TextRun, Transform};
 
 /// Where a line of text lies in its box.
@@ -68,7 +69,7 @@ impl Line {
                 text: run.text.clone(),
                 glyphs,
             };
-            frame.text(run, Point::new(anchor.x - before, anchor.y));
+            frame.push(Transform::translate(anchor.x - before, anchor.y), emoji::shown(run));
         }
     }
 

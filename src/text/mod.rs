@@ -4,14 +4,16 @@
 //! Those become a [`Line`], or a [`Paragraph`] that can be fitted into a box as a [`Block`]. Text in
 //! several styles becomes [`ShapedSpans`](spans::ShapedSpans).
 
+mod breaks;
+mod color_layers;
 #[cfg(test)]
 pub(crate) mod embedding_tests;
+mod emoji;
 mod fallback;
 mod family;
 mod file;
 #[cfg(test)]
 mod font_tests;
-#[cfg(feature = "cli")]
 mod likeness;
 mod line;
 mod paragraph;
@@ -27,11 +29,11 @@ mod typeface;
 mod typesetter;
 mod word_cache;
 
+pub(crate) use breaks::{Breaks, Hyphenation};
+pub(crate) use emoji::shown;
 pub use family::Font;
-#[cfg(feature = "cli")]
 pub(crate) use family::{Variant, imitation};
 pub(crate) use file::FontFile;
-#[cfg(feature = "cli")]
 pub(crate) use likeness::Choice;
 pub use line::Align;
 pub(crate) use line::Line;
@@ -40,3 +42,4 @@ pub(crate) use span::{Family, Inline, Span, SpanStyle};
 pub(crate) use spans::Wrapped;
 pub(crate) use typeface::{Figures, Weight};
 pub use typesetter::Typesetter;
+pub(crate) use typesetter::Voice;

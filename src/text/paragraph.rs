@@ -89,6 +89,12 @@ impl Paragraph {
         Self { shaped, inks, words, hyphen }
     }
 
+    /// Whether it shows nothing but colour emoji.
+    pub(crate) fn is_pictures(&self) -> bool {
+        let mut inked = self.shaped.clusters.iter().zip(&self.inks).filter(|(_, ink)| ink.is_some());
+        !self.words.is_empty() && inked.all(|(cluster, _)| self.shaped.font_of(cluster).is_emoji())
+    }
+
     /// Wraps the text at the largest size up to `largest` at which all its ink fits `area`, in as
     /// few lines as that size allows. `None` if that is below `smallest`.
     pub(crate) fn fit(&self, area: Size, largest: f32, smallest: f32) -> Option<Block> {

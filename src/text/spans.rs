@@ -7,6 +7,7 @@ use std::sync::Arc;
 
 use unicode_linebreak::linebreaks;
 
+use super::emoji;
 use super::family::imitation;
 use super::line::Align;
 use super::shaped::{Cluster, Shaped};
@@ -260,13 +261,13 @@ fn is_space(shaped: &Shaped, cluster: &Cluster) -> bool {
 /// A thickened letter is a fill and a stroke, which would show darker where they overlap.
 fn evenly_faded(mut run: TextRun) -> Content {
     match run.paint {
-        Paint::Solid(color) if color.alpha < 255 && run.embolden > 0.0 => {
+        Paint::Solid(color) if color.alpha < 255 && run.embolden > 0.0 && !emoji::needs_color(&run) => {
             run.paint = color.with_alpha(255).into();
             let mut frame = Frame::new();
             frame.text(run, Point::ZERO);
             Content::Group(Box::new(Group { opacity: f32::from(color.alpha) / 255.0, ..Group::new(frame) }))
         }
-        _ => Content::Text(run),
+        _ => emoji::shown(run),
     }
 }
 

@@ -125,15 +125,15 @@ fn system_fonts_are_listed_only_when_a_character_needs_one() {
 
 #[test]
 fn a_missing_character_is_named_with_its_entry_and_a_way_out() {
-    let error = typesetter().line("Happy 🎂 day", Weight::Regular).unwrap_err();
-    assert_eq!(error.message(), "no font has \"🎂\" (U+1F382) in \"Happy 🎂 day\"");
+    let error = typesetter().line("Happy 𓀀 day", Weight::Regular).unwrap_err();
+    assert_eq!(error.message(), "no font has \"𓀀\" (U+13000) in \"Happy 𓀀 day\"");
     assert!(error.hint().unwrap().contains("`font`"));
 }
 
 #[test]
 fn unseen_characters_change_nothing() {
     assert_eq!(set("\u{feff}a\u{7}b\u{200e}\tc\u{ad}d\r\ne\u{2060}"), set("ab cd e"));
-    assert_eq!(set("👍🏽❤\u{fe0f}"), set("👍❤"));
+    assert_eq!(set("👍\u{fe0f}"), set("👍"));
     assert_eq!(set("e\u{301}"), set("é"));
     assert_eq!(set("\u{200d}\u{200f}"), []);
 }
@@ -183,10 +183,10 @@ fn files_that_are_not_outline_fonts_are_told_apart() {
     assert!(cause(b"wOF2 and so on", 0).contains("web font"));
     assert!(cause(&hebrew[..200], 0).contains("damaged"));
     assert!(cause(&hebrew, 1).contains("no face 1"));
-    let mut bitmaps = hebrew;
-    let tag = bitmaps.windows(4).position(|tag| tag == b"glyf").unwrap();
-    bitmaps[tag..tag + 4].copy_from_slice(b"CBDT");
-    assert!(cause(&bitmaps, 0).contains("colour bitmaps"));
+    let mut hollow = hebrew;
+    let tag = hollow.windows(4).position(|tag| tag == b"glyf").unwrap();
+    hollow[tag..tag + 4].copy_from_slice(b"gone");
+    assert!(cause(&hollow, 0).contains("outlines"), "{}", cause(&hollow, 0));
 }
 
 #[test]

@@ -85,7 +85,7 @@ impl Typeface {
     /// A font that is part of the program.
     pub(crate) fn embedded(data: &'static [u8]) -> Self {
         let font = Font::from_static(data).expect("the embedded fonts are sound");
-        Self { trusted: true, ..Self::new(font) }
+        Self { trusted: !font.has_color(), ..Self::new(font) }
     }
 
     pub(super) fn new(font: Font) -> Self {
@@ -117,9 +117,16 @@ impl Typeface {
         self.inks(grapheme)
     }
 
-    /// [`Self::covers`], looking at the outline too: colour fonts and some display fonts map
-    /// characters to empty glyphs.
+    /// [`Self::covers`], looking at the ink too: some display fonts map characters to empty glyphs.
     pub(crate) fn inks(&self, grapheme: &str) -> bool {
+        // An emoji font has digits only as the start of keycaps, and a space as wide as a face.
+        if self.font.is_emoji() {
+            match grapheme.chars().next() {
+                Some(' '..='~') if !grapheme.ends_with('\u{20E3}') => return false,
+                Some(' '..='~') => return can_spell(grapheme, |part| self.font.glyph(part).is_some()),
+                _ => {}
+            }
+        }
         let base = drawn(grapheme).next().filter(|&base| !matches!(base, ' ' | '\u{2800}'));
         can_spell(grapheme, |character| {
             let glyph = self.font.glyph(character);
@@ -145,7 +152,9 @@ impl Typeface {
         buffer.reserve(piece.len());
         let mut previous = ' ';
         for (at, character) in piece.char_indices() {
-            if !(is_formatting(character) || is_skin_tone(character) && previous != ' ') {
+            if !(is_formatting(character)
+                || is_skin_tone(character) && previous != ' ' && !self.font.has_color())
+            {
                 buffer.push(character.into(), u32::try_from(range.start + at).ok()?);
             }
             previous = character;

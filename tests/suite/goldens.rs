@@ -5,8 +5,10 @@ use dauber::golden::Golden;
 use crate::sandbox::Sandbox;
 
 /// Each folder of `golden/` belongs to one test, which also looks for orphans in it.
-const FOLDERS: [&str; 10] =
-    ["cards", "draw", "lists", "play", "ransom", "sheets", "sprite", "starters", "svg", "text"];
+const FOLDERS: [&str; 12] = [
+    "cards", "draw", "emoji", "lists", "play", "ransom", "sheets", "sprite", "starters", "svg", "text",
+    "themes",
+];
 
 /// Compares `images` with `golden/FOLDER`, which must hold exactly those.
 pub fn check_folder(folder: &str, images: &[(&str, Vec<u8>)]) {

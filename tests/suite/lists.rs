@@ -142,20 +142,12 @@ fn entries_that_look_like_code_stay_text() {
 }
 
 #[test]
-fn an_entry_that_cannot_fit_is_named_and_the_hint_helps() {
-    let sandbox = with_words(&format!("{}Donaudampfschifffahrt\n", numbered(30)));
-    sandbox.refused("print --words words.txt", "\"Donaudampfschifffahrt\" cannot fit");
-    assert_eq!(sandbox.list(""), ["words.txt"]);
-    sandbox.ok("print --words words.txt --per-sheet 1");
-}
-
-#[test]
 fn options_that_contradict_each_other_or_would_lose_the_list_are_refused() {
     let sandbox = with_words(&numbered(30));
     sandbox.write("twice.toml", "entries = ['a', 'b', 'a']");
     for (flags, words) in [
         ("--words words.txt --game 90", "--words and --game both"),
-        ("--words words.txt --images .", "--words and --images both"),
+        ("--words words.txt --images . --per-column", "cannot be used with --images"),
         ("--words words.txt --grid 8x8", "cannot be 8x8"),
         ("--words words.txt --grid big", "not a grid"),
         ("--words words.txt --manifest words.txt", "is the input"),

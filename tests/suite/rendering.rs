@@ -9,7 +9,7 @@ pub const DPI: f32 = 144.0;
 /// The side of the squares that are compared: 4 pt, the width of a digit's stroke.
 const BLOCK: u32 = 8;
 /// Edges and hairlines in two renderers differ by less than this, and two digits by far more.
-const MOST_DIFFERENCE: f32 = 40.0;
+pub const MOST_DIFFERENCE: f32 = 40.0;
 
 pub fn render(pdf: Vec<u8>, page: usize) -> RgbImage {
     let pdf = Pdf::new(pdf).unwrap();

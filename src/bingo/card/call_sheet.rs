@@ -28,7 +28,12 @@ pub(crate) fn call_sheet(
             .with_hint(message!("use A5 or larger, or leave out {call_sheet}", call_sheet)));
     }
     let body = Rect::new(0.0, HEADER, room.width / scale, room.height / scale - HEADER);
-    let stationery = Stationery { typesetter, title: design.title.as_deref().unwrap_or("Bingo"), body };
+    let stationery = Stationery {
+        typesetter,
+        phrases: design.phrases,
+        title: design.title.as_deref().unwrap_or("Bingo"),
+        body,
+    };
     let pages = match (deck.game(), deck.entries()) {
         (Some(game), _) => {
             vec![number_checklist(&stationery, game, design)?, number_slips(&stationery, game, design)?]
@@ -48,8 +53,7 @@ fn grid_cell(area: Rect, (columns, rows): (usize, usize), column: usize, row: us
 
 /// The numbers in the columns that they have on a card, each with a box for its turn.
 fn number_checklist(stationery: &Stationery, game: Game, design: &Design) -> Result<Frame> {
-    let mut frame =
-        stationery.page("Checklist", "As you call a number, write its turn in the box beside it.")?;
+    let mut frame = stationery.page(stationery.phrases.checklist, stationery.phrases.checklist_advice[0])?;
     let headed = usize::from(!design.heading.is_empty());
     let longest = (0..game.columns()).map(|column| game.column_range(column).len()).max().unwrap_or(1);
     let grid = (game.columns(), longest + headed);
@@ -76,8 +80,7 @@ fn number_checklist(stationery: &Stationery, game: Game, design: &Design) -> Res
 }
 
 fn number_slips(stationery: &Stationery, game: Game, design: &Design) -> Result<Frame> {
-    let mut frame =
-        stationery.page("Slips", "Cut along the lines, fold the slips and draw them from a bowl.")?;
+    let mut frame = stationery.page(stationery.phrases.slips, stationery.phrases.slips_advice)?;
     let (body, count) = (stationery.body, usize::from(game.balls()));
     let columns = ((count as f32 * body.width / body.height).sqrt().round() as usize).clamp(1, count);
     let grid = (columns, count.div_ceil(columns));

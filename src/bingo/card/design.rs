@@ -4,12 +4,15 @@ use std::str::FromStr;
 
 use unicode_segmentation::UnicodeSegmentation;
 
+use super::language::Phrases;
 use super::style::Style;
 use crate::base::error::{Error, Result};
 use crate::base::message::message;
 use crate::base::wording::{choose, quoted};
 use crate::bingo::deck::Deck;
-use crate::frame::Image;
+use crate::bingo::deck::entry::Entry;
+use crate::frame::{Color, Illustration};
+use crate::text::{Font, Hyphenation, Voice, Weight};
 
 #[derive(Debug, Clone, Default)]
 pub(crate) struct Design {
@@ -17,7 +20,23 @@ pub(crate) struct Design {
     pub(crate) title: Option<String>,
     /// A second line, under the title.
     pub(crate) event: Option<String>,
-    pub(crate) logo: Option<Image>,
+    pub(crate) logo: Option<Illustration>,
+    pub(crate) background: Option<Illustration>,
+    pub(crate) free_picture: Option<Illustration>,
+    pub(crate) title_font: Option<Font>,
+    /// The regular and the bold.
+    pub(crate) cell_fonts: Option<[Font; 2]>,
+    /// A theme's own choices for the calls.
+    pub(crate) cell_ink: Option<Color>,
+    pub(crate) has_light_calls: bool,
+    pub(crate) footer: FooterStyle,
+    pub(crate) name_line: bool,
+    pub(crate) sign_lines: bool,
+    pub(crate) rules: Option<String>,
+    /// Whether the cells are left empty.
+    pub(crate) blank: bool,
+    pub(crate) phrases: &'static Phrases,
+    pub(crate) hyphenation: Hyphenation,
     /// One for each column, or none.
     pub(crate) heading: Vec<String>,
     pub(crate) heading_style: HeadingStyle,
@@ -37,10 +56,58 @@ impl Design {
     /// All the user's text that the cards of `deck` and their call sheet may show.
     pub(crate) fn texts<'a>(&'a self, deck: &'a Deck) -> impl Iterator<Item = &'a str> {
         let entries = deck.entries().into_iter().flat_map(|deck| deck.entries());
-        let listed =
-            entries.flat_map(|entry| [Some(&entry.text), entry.detail.as_ref(), entry.clue.as_ref()]);
-        let own = self.title.iter().chain(&self.event).chain(&self.heading).chain([&self.free]);
-        own.chain(listed.flatten()).map(String::as_str)
+        let own =
+            self.title.iter().chain(&self.event).chain(&self.heading).chain([&self.free]).chain(&self.rules);
+        own.map(String::as_str).chain(entries.flat_map(Entry::texts))
+    }
+
+    pub(super) fn cell_weight(&self) -> Weight {
+        if self.has_light_calls && self.style != Style::LargePrint {
+            Weight::Regular
+        } else {
+            self.style.weight()
+        }
+    }
+
+    pub(super) fn cell_voice(&self, weight: Weight) -> Voice<'_> {
+        Voice { weight, font: self.cell_fonts.as_ref().map(|fonts| &fonts[weight as usize]) }
+    }
+
+    pub(super) fn title_voice(&self) -> Voice<'_> {
+        Voice { weight: Weight::Bold, font: self.title_font.as_ref() }
+    }
+
+    /// The series, and the seed if that `is_enough` to make the faces again.
+    pub(super) fn small_print(&self, is_enough: bool) -> impl Iterator<Item = String> {
+        let series = self.series.map(|series| format!("{} {series}", self.phrases.series));
+        let seed = is_enough.then(|| format!("{} {}", self.phrases.seed, self.seed));
+        series.into_iter().chain(seed).filter(|_| self.footer == FooterStyle::Full)
+    }
+}
+
+/// How much a card says of itself.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum FooterStyle {
+    /// Its number, colour, series and seed.
+    #[default]
+    Full,
+    /// Its number, which is enough to check a claim.
+    Number,
+    /// Nothing.
+    None,
+}
+
+impl FooterStyle {
+    pub(crate) const NAMES: &[(&str, Self)] =
+        &[("full", Self::Full), ("number", Self::Number), ("none", Self::None)];
+}
+
+impl FromStr for FooterStyle {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        choose("footer", text, Self::NAMES)
     }
 }
 

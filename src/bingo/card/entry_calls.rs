@@ -7,7 +7,7 @@ use crate::base::error::{Error, Result};
 use crate::base::wording::quoted;
 use crate::bingo::deck::entry::Entry;
 use crate::frame::{Color, Frame, Path, Point, Rect, Size};
-use crate::text::{Align, Weight};
+use crate::text::{Align, Breaks, Hyphenation, Weight};
 
 /// The columns and row heights to try, from the one that takes least paper.
 const CHECKLISTS: [(usize, f32); 6] = [(3, 26.0), (3, 38.0), (2, 38.0), (2, 60.0), (1, 60.0), (1, 150.0)];
@@ -32,7 +32,7 @@ pub(super) fn pages(stationery: &Stationery, entries: &[Entry]) -> Result<Vec<Fr
 }
 
 fn checklist(stationery: &Stationery, entries: &[Entry]) -> Result<Vec<Frame>> {
-    let pictures = entries[0].picture.is_some();
+    let pictures = entries.iter().any(|entry| entry.picture.is_some());
     // A row holds the number, the picture if there is one, the words and the box.
     let parts = |cell: Rect| {
         let row = cell.inset(2.0);
@@ -53,7 +53,7 @@ fn checklist(stationery: &Stationery, entries: &[Entry]) -> Result<Vec<Frame>> {
     let per_page = sheet.columns * sheet.rows;
     let page = |first: usize| {
         let mut frame =
-            stationery.page("Checklist", "As you call an entry, write its turn in the box beside it.")?;
+            stationery.page(stationery.phrases.checklist, stationery.phrases.checklist_advice[1])?;
         let count = per_page.min(entries.len() - first);
         let rows = count.div_ceil(sheet.columns);
         for (index, entry) in entries.iter().enumerate().skip(first).take(count) {
@@ -67,8 +67,8 @@ fn checklist(stationery: &Stationery, entries: &[Entry]) -> Result<Vec<Frame>> {
                 0.6,
             );
             number(stationery, &mut frame, index, Point::new(row.x + 4.0, row.center().y))?;
-            draw_entry(&mut frame, thumbnail, entry.picture.as_ref(), None);
-            sheet.words[index].1.draw(&mut frame, words);
+            draw_entry(&mut frame, thumbnail, entry.picture.as_ref(), None, Color::BLACK);
+            sheet.words[index].1.draw(&mut frame, words, Color::BLACK);
         }
         Ok(frame)
     };
@@ -77,16 +77,15 @@ fn checklist(stationery: &Stationery, entries: &[Entry]) -> Result<Vec<Frame>> {
 
 fn slips(stationery: &Stationery, entries: &[Entry]) -> Result<Vec<Frame>> {
     let inside = |cell: Rect| Rect::new(cell.x + 7.0, cell.y + 13.0, cell.width - 14.0, cell.height - 22.0);
-    let sheet = match entries[0].picture {
-        Some(_) => Sheet::fitting(stationery, entries, &PICTURE_SLIPS, 10.0, |cell| {
+    let sheet = match entries.iter().any(|entry| entry.picture.is_some()) {
+        true => Sheet::fitting(stationery, entries, &PICTURE_SLIPS, 10.0, |cell| {
             Size::new(inside(cell).width, inside(cell).height * 0.3)
         }),
-        None => Sheet::fitting(stationery, entries, &SLIPS, 16.0, |cell| inside(cell).size()),
+        false => Sheet::fitting(stationery, entries, &SLIPS, 16.0, |cell| inside(cell).size()),
     }?;
     let per_page = sheet.columns * sheet.rows;
     let page = |first: usize| {
-        let mut frame =
-            stationery.page("Slips", "Cut along the lines, fold the slips and draw them from a bowl.")?;
+        let mut frame = stationery.page(stationery.phrases.slips, stationery.phrases.slips_advice)?;
         for (place, index) in (first..entries.len()).take(per_page).enumerate() {
             let cell = sheet.cell(stationery, place % sheet.columns, place / sheet.columns);
             frame.stroke(Path::rect(cell), RULE, 0.5);
@@ -96,11 +95,24 @@ fn slips(stationery: &Stationery, entries: &[Entry]) -> Result<Vec<Frame>> {
                 inside(cell),
                 entries[index].picture.as_ref(),
                 Some(&sheet.words[index].1),
+                Color::BLACK,
             );
         }
         Ok(frame)
     };
     (0..entries.len()).step_by(per_page).map(page).collect()
+}
+
+/// `text`, which may break anywhere in a word that no language has, such as an address.
+fn breakable(text: &str) -> String {
+    const LONGEST_WORD: usize = 60;
+    let marked = |word: &str| match word.chars().count() > LONGEST_WORD
+        && !word.contains(|letter| letter >= '\u{2e80}')
+    {
+        true => Hyphenation::default().marked(word, Breaks::Letters),
+        false => word.into(),
+    };
+    text.split_inclusive(char::is_whitespace).map(marked).collect()
 }
 
 /// The entry's place in the list, which leads from a slip to its row of the checklist.
@@ -120,9 +132,13 @@ impl Sheet {
         room: impl Fn(Rect) -> Size,
     ) -> Result<Self> {
         let body = stationery.body;
+        let shaped = |main: &str, second: Option<&str>| {
+            let voices = [Weight::Bold.into(), Weight::Regular.into()];
+            Lettering::new(&breakable(main), second.map(breakable).as_deref(), voices, stationery.typesetter)
+        };
         let lettering = |entry: &Entry| match &entry.clue {
-            Some(clue) => Lettering::new(clue, Some(&entry.label()), Weight::Bold, stationery.typesetter),
-            None => Lettering::new(&entry.text, entry.detail.as_deref(), Weight::Bold, stationery.typesetter),
+            Some(_) => shaped(&entry.clues().collect::<Vec<_>>().join("\n"), Some(&entry.label())),
+            None => shaped(&entry.text, entry.detail.as_deref()),
         };
         let all = entries.iter().map(lettering).collect::<Result<Vec<_>>>()?;
         let mut misfit = 0;
@@ -135,7 +151,7 @@ impl Sheet {
             match all.iter().enumerate().map(fit).collect::<Result<Vec<_>, usize>>() {
                 Ok(fitted) => {
                     let mut words: Vec<_> = all.into_iter().zip(fitted).collect();
-                    even_out(&mut words, area, 9.0, smallest);
+                    even_out(&mut words.iter_mut().collect::<Vec<_>>(), area, 9.0, smallest);
                     return Ok(Self { words, columns, rows, cell });
                 }
                 Err(index) => misfit = index,

@@ -10,7 +10,7 @@ const CHARACTERS: &str = "0123456789_-";
 #[derive(Debug, Clone, Copy)]
 pub(super) struct Code {
     /// Indices into `CHARACTERS`, filled from the end.
-    characters: [u8; 44],
+    characters: [u8; 64],
     start: usize,
 }
 
@@ -20,6 +20,19 @@ impl Code {
         Self::pair((group, 1), 10, (face, 3))
     }
 
+    /// `004`, in at least so many `digits`.
+    pub(super) fn number(number: u64, digits: usize) -> Self {
+        let mut code = Self { characters: [0; 64], start: 64 };
+        code.prepend_number((number, digits));
+        code
+    }
+
+    /// The same code after the digits of another `number`.
+    pub(super) fn after(mut self, number: u64, digits: usize) -> Self {
+        self.prepend_number((number, digits));
+        self
+    }
+
     /// `012-03`: a book and a page in it.
     pub(super) fn audit(book: u64, page: u64) -> Self {
         Self::pair((book, 3), 11, (page, 2))
@@ -27,11 +40,9 @@ impl Code {
 
     /// Each number comes with the fewest digits that it may have.
     fn pair(first: (u64, usize), separator: u8, second: (u64, usize)) -> Self {
-        let mut code = Self { characters: [0; 44], start: 44 };
-        code.prepend_number(second);
+        let mut code = Self::number(second.0, second.1);
         code.prepend(separator);
-        code.prepend_number(first);
-        code
+        code.after(first.0, first.1)
     }
 
     fn prepend(&mut self, character: u8) {
@@ -71,6 +82,15 @@ impl Figures<Frame> {
         (0..CHARACTERS.len()).map(figure).collect::<Result<_>>().map(Self)
     }
 
+    /// From the ten digits, which all take the same `width`.
+    pub(super) fn of_digits(digits: impl IntoIterator<Item = Frame>, width: f32) -> Self {
+        Self(digits.into_iter().map(|digit| (digit, width)).collect())
+    }
+
+    pub(super) fn turn_grey(&mut self) {
+        self.0.iter_mut().for_each(|(frame, _)| frame.turn_grey());
+    }
+
     pub(super) fn stamped(&self, scale: f32, mut stamp: impl FnMut(&Frame) -> StampId) -> Figures<StampId> {
         Figures(self.0.iter().map(|(frame, width)| (stamp(frame), width * scale)).collect())
     }
@@ -79,6 +99,17 @@ impl Figures<Frame> {
 impl Figures<StampId> {
     pub(super) fn width(&self, code: &Code) -> f32 {
         code.characters().map(|index| self.0[index].1).sum()
+    }
+
+    /// Writes each character at its own place, and any more after the last.
+    pub(super) fn write_at(&self, page: &mut Page, code: &Code, corner: Point, places: &[Point]) {
+        let mut next = Point::ZERO;
+        for (count, index) in code.characters().enumerate() {
+            let (stamp, width) = self.0[index];
+            let at = places.get(count).copied().unwrap_or(next);
+            page.add_detail(stamp, corner + at);
+            next = at + Point::new(width, 0.0);
+        }
     }
 
     pub(super) fn write(&self, page: &mut Page, code: &Code, mut at: Point) {

@@ -1,6 +1,6 @@
 //! The strip under the grid: group_face, audit number, colour name, series and seed.
 
-use super::design::Design;
+use super::design::{Design, FooterStyle};
 use super::figures::Code;
 use super::geometry::Geometry;
 use crate::base::error::Result;
@@ -31,21 +31,22 @@ impl Footer {
         typesetter: &Typesetter,
     ) -> Result<Self> {
         let (area, y) = (geometry.footer.inset(1.5), geometry.footer.center().y - 0.4);
-        let longest =
-            typesetter.line(&Code::group_face(88, design.last_face.max(1_000)).text(), Weight::Bold)?;
-        let code_size = longest.size_to_fit(CODE_SIZE, area.width / 4.0);
+        let last_face = design.last_face.max(1_000);
+        let is_full = design.footer == FooterStyle::Full;
+        let longest = if is_full { Code::group_face(88, last_face) } else { Code::number(last_face, 3) };
+        let longest = typesetter.line(&longest.text(), Weight::Bold)?;
+        let code_size = longest.size_to_fit(if is_full { CODE_SIZE } else { SMALL_PRINT }, area.width / 4.0);
         let mut x = area.x + longest.width(code_size);
         let (mut book, mut audit_at) = (None, Point::ZERO);
-        if let Some((last_book, last_page)) = design.last_audit {
-            let word = typesetter.line("Book ", Weight::Regular)?;
+        if let Some((last_book, last_page)) = design.last_audit.filter(|_| design.footer != FooterStyle::None)
+        {
+            let word = typesetter.line(&format!("{} ", design.phrases.book), Weight::Regular)?;
             audit_at = Point::new(x + 2.0 + word.width(SMALL_PRINT), y);
             x = audit_at.x
                 + typesetter.line(&Code::audit(last_book, last_page).text(), Weight::Bold)?.width(code_size);
             book = Some((word, audit_at));
         }
-        let series = design.series.map(|series| format!("Series {series}"));
-        let seed = show_seed.then(|| format!("Seed {}", design.seed));
-        let small_print = series.into_iter().chain(seed).collect::<Vec<_>>().join(" · ");
+        let small_print = design.small_print(show_seed).collect::<Vec<_>>().join(" · ");
         Ok(Self {
             code_size,
             code_at: Point::new(area.x, y),

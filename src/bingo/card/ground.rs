@@ -1,8 +1,9 @@
 //! The part of a card that is the same on every card of its colour.
 
-use super::design::{Design, HeadingStyle};
+use super::design::{Design, FooterStyle, HeadingStyle};
 use super::footer::Footer;
 use super::geometry::Geometry;
+use super::notes;
 use super::palette::CardColor;
 use super::style::{Inks, Style};
 use crate::base::error::{Error, Result};
@@ -10,7 +11,7 @@ use crate::base::wording::quoted;
 use crate::bingo::deck::{Deck, Game};
 use crate::frame::{Color, Frame, Path, Point, Rect, Transform};
 use crate::ransom::Headings;
-use crate::text::{Align, Line, Typesetter, Weight};
+use crate::text::{Align, Line, Typesetter, Voice, Weight};
 
 /// Leaves a white line to cut along between cards that touch.
 const EDGE: f32 = 0.75;
@@ -18,7 +19,7 @@ const CORNER: f32 = 10.0;
 const GRID_CORNER: f32 = 4.0;
 const SMALLEST_TITLE: f32 = 5.0;
 /// The columns of 80-ball: red, yellow, blue and silver.
-const BANDS: [Color; 4] =
+pub(super) const BANDS: [Color; 4] =
     [Color::hex(0xFFB4AE), Color::hex(0xFFEC8F), Color::hex(0xAED6FF), Color::hex(0xDCDCDC)];
 
 /// Draws the ground in any colour, from text that is shaped once.
@@ -43,19 +44,22 @@ impl<'a> Ground<'a> {
         bleed: f32,
     ) -> Result<Self> {
         let name = match deck.game() {
-            Some(Game::Ball90) => "90-BALL BINGO",
-            Some(Game::Ball80) => "80-BALL BINGO",
-            Some(Game::Ball30) => "SPEED BINGO",
+            Some(Game::Ball90) => design.phrases.games[0],
+            Some(Game::Ball80) => design.phrases.games[1],
+            Some(Game::Ball30) => design.phrases.games[2],
             _ => "BINGO",
         };
         let title = design.title.as_deref().or(design.heading.is_empty().then_some(name));
-        let shape = |text: Option<&'a str>, weight| {
-            text.map(|text| Ok((text, typesetter.line(text, weight)?))).transpose()
+        let shape = |text: Option<&'a str>, voice: Voice| {
+            text.map(|text| Ok((text, typesetter.line(text, voice)?))).transpose()
         };
-        let heading =
-            design.heading.iter().map(|text| typesetter.line(text, Weight::Bold)).collect::<Result<_>>()?;
+        let heading = design
+            .heading
+            .iter()
+            .map(|text| typesetter.line(text, design.title_voice()))
+            .collect::<Result<_>>()?;
         let (title, event): (Result<_>, Result<_>) =
-            (shape(title, Weight::Bold), shape(design.event.as_deref(), Weight::Regular));
+            (shape(title, design.title_voice()), shape(design.event.as_deref(), Weight::Regular.into()));
         Ok(Self { design, deck, geometry, typesetter, bleed, title: title?, event: event?, heading })
     }
 
@@ -69,12 +73,30 @@ impl<'a> Ground<'a> {
         }
         self.draw_top(&mut frame, &inks)?;
         self.draw_grid(&mut frame, &inks)?;
-        footer.draw(
-            &mut frame,
-            &self.typesetter.line(&color.name.to_uppercase(), Weight::Bold)?,
-            inks.lettering,
-        );
+        self.draw_notes(&mut frame, &inks)?;
+        let name =
+            if self.design.footer == FooterStyle::Full { self.design.phrases.color(&color.name) } else { "" };
+        footer.draw(&mut frame, &self.typesetter.line(&name.to_uppercase(), Weight::Bold)?, inks.lettering);
         Ok(frame)
+    }
+
+    fn draw_notes(&self, frame: &mut Frame, inks: &Inks) -> Result<()> {
+        let Geometry { name_line, rules, .. } = *self.geometry;
+        let inside = |area: Rect| Rect::new(area.x + 6.0, area.y, area.width - 12.0, area.height);
+        for area in name_line.into_iter().chain(rules.map(|(area, _)| area)).filter(|_| inks.ground.is_some())
+        {
+            frame.fill(Path::rounded(area, GRID_CORNER), Color::WHITE);
+        }
+        if let Some(area) = name_line {
+            notes::draw_name_line(frame, inside(area), self.design, Color::BLACK, self.typesetter)?;
+        }
+        if let Some((text, (area, size))) = self.design.rules.as_deref().zip(rules) {
+            notes::draw_rules(frame, text, inside(area), (size, Color::BLACK), self.typesetter)?;
+        }
+        if self.design.sign_lines {
+            notes::draw_sign_lines(frame, self.geometry, self.deck.free_cell());
+        }
+        Ok(())
     }
 
     fn draw_top(&self, frame: &mut Frame, inks: &Inks) -> Result<()> {
@@ -139,7 +161,7 @@ impl<'a> Ground<'a> {
             );
             // Logos are drawn for white paper.
             frame.fill(Path::rounded(plate, GRID_CORNER), Color::WHITE);
-            frame.image(logo.clone(), plate.inset(2.0).fit(shape));
+            logo.draw(frame, plate.inset(2.0));
             // Beside a narrow logo the text stays centred on the card.
             let sides = if width < room.width / 6.0 { 2.0 } else { 1.0 };
             room = Rect::new(plate.right() + 4.0, room.y, room.width - sides * (width + 4.0), room.height);
@@ -197,15 +219,34 @@ impl<'a> Ground<'a> {
         if let Some(tint) = inks.tint {
             frame.fill(Path::rect(cell), tint);
         }
-        if self.design.free.trim().is_empty() {
-            return Ok(());
-        }
-        let area = Rect::new(cell.x + 3.0, cell.y + cell.height * 0.1, cell.width - 6.0, cell.height * 0.52);
-        let words = self.typesetter.paragraph(&self.design.free, Weight::Bold)?;
-        let block = words.fit(area.size(), cell.height * 0.3, SMALLEST_TITLE);
-        block.ok_or_else(|| too_long(&self.design.free))?.draw(frame, area, inks.accent);
-        Ok(())
+        let height = if self.design.footer == FooterStyle::Full { 0.52 } else { 0.8 };
+        let area =
+            Rect::new(cell.x + 3.0, cell.y + cell.height * 0.1, cell.width - 6.0, cell.height * height);
+        let voice = self.design.title_voice();
+        draw_free(frame, self.design, (cell, area), (voice, inks.accent), self.typesetter)
     }
+}
+
+/// Draws the picture of the free `cell`, or else its words in `area`.
+pub(super) fn draw_free(
+    frame: &mut Frame,
+    design: &Design,
+    (cell, area): (Rect, Rect),
+    (voice, ink): (Voice, Color),
+    typesetter: &Typesetter,
+) -> Result<()> {
+    if let Some(picture) = &design.free_picture {
+        picture.draw(frame, cell.inset(cell.width.min(cell.height) * 0.08));
+    } else if !design.free.trim().is_empty() {
+        let words = typesetter.paragraph(&design.free, voice)?;
+        let block = words.fit(
+            area.size(),
+            cell.height * if words.is_pictures() { 0.66 } else { 0.3 },
+            SMALLEST_TITLE,
+        );
+        block.ok_or_else(|| too_long(&design.free))?.draw(frame, area, ink);
+    }
+    Ok(())
 }
 
 /// Centres a line in `area`, at `size` or as much less as it needs.
@@ -225,7 +266,7 @@ fn draw_fitted(
 }
 
 /// The largest text of the card, which is cut from `scraps` in the ransom heading style.
-fn draw_headline(
+pub(super) fn draw_headline(
     frame: &mut Frame,
     scraps: &mut Option<Headings>,
     text: &(&str, Line),

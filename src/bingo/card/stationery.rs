@@ -1,5 +1,6 @@
 //! The blank pages that the caller's checklists and slips are drawn on.
 
+use super::language::Phrases;
 use crate::base::error::Result;
 use crate::frame::{Color, Frame, Point, Rect};
 use crate::text::{Align, Typesetter, Weight};
@@ -9,6 +10,7 @@ pub(super) const RULE: Color = Color::grey(150);
 /// Blank pages of one shape, each with a header.
 pub(super) struct Stationery<'a> {
     pub(super) typesetter: &'a Typesetter,
+    pub(super) phrases: &'a Phrases,
     pub(super) title: &'a str,
     /// Under the header.
     pub(super) body: Rect,

@@ -10,7 +10,7 @@ use crate::base::error::{Error, Result};
 use crate::base::message::{Message, message};
 use crate::base::random::{Key, Permutation, Stream};
 use crate::base::wording::{grouped, quoted};
-use crate::frame::Image;
+use crate::frame::Illustration;
 
 const MAX_FACES: u64 = 1_000_000_000_000;
 /// In all entries and clues. It bounds the memory of a call sheet, and keeps the job's record within
@@ -33,6 +33,11 @@ impl Grid {
                 .with_hint("give 3 to 7 columns and 3 to 7 rows, such as 4x4"));
         }
         Ok(Self { columns, rows, free: free.unwrap_or(columns % 2 == 1 && rows % 2 == 1) })
+    }
+
+    /// How many cells have a call.
+    pub(crate) fn calls(self) -> usize {
+        self.columns * self.rows - usize::from(self.free)
     }
 
     /// The centre, or the cell above and to the left of it.
@@ -94,8 +99,7 @@ impl EntryDeck {
             return Err(Error::too_large(format!("{count} entries are over the limit of {limit}"))
                 .with_hint("shorten the list: every entry may have to be called"));
         }
-        let texts =
-            entries.iter().flat_map(|entry| entry.detail.iter().chain(&entry.clue).chain([&entry.text]));
+        let texts = entries.iter().flat_map(Entry::texts);
         if texts.map(|text| text.chars().count() as u64).sum::<u64>() > MAX_CHARACTERS {
             let limit = grouped(MAX_CHARACTERS);
             return Err(Error::too_large(format!(
@@ -127,13 +131,26 @@ impl EntryDeck {
         })
     }
 
-    /// Gives each entry its picture, once the size that it prints at is known.
-    pub(crate) fn set_pictures(&mut self, pictures: Vec<Image>) {
-        self.entries.iter_mut().zip(pictures).for_each(|(entry, picture)| entry.picture = Some(picture));
+    /// Gives the entries their pictures, by file, once the size that they print at is known.
+    pub(crate) fn set_pictures(&mut self, pictures: &[Illustration]) {
+        for entry in &mut self.entries {
+            entry.picture = entry.picture_file.map(|file| pictures[file].clone());
+        }
     }
 
     pub(crate) fn has_pictures(&self) -> bool {
-        self.entries[0].picture.is_some()
+        self.entries.iter().any(|entry| entry.picture_file.is_some())
+    }
+
+    /// The same entries on a square grid of another size, to see how they would fit there.
+    pub(crate) fn on_grid(&self, side: usize) -> Option<Self> {
+        let lists = vec![EntryList { heading: None, entries: self.entries.clone() }];
+        Self::new(lists, Grid::new(side, side, None).ok()?, 0).ok().filter(|_| self.pools.len() == 1)
+    }
+
+    /// Whether some entries are pictures and some words.
+    pub(crate) fn is_mixed(&self) -> bool {
+        self.has_pictures() && self.entries.iter().any(|entry| entry.picture_file.is_none())
     }
 
     pub(crate) fn columns(&self) -> usize {

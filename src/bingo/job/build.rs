@@ -2,30 +2,23 @@
 
 use std::path::Path;
 
-use sha2::{Digest, Sha256};
-
 use super::Job;
 use super::entries::{self, ListSource};
 use super::file::RECORD_VERSION;
+use super::layout::{Layout, Layouts, usual_per_sheet};
+use super::look::Look;
 use super::option_groups::EventOptions;
 use super::options::{JobOptions, Options, Unstated};
-use super::order::Arrangement;
+use super::pins::pin;
 use super::schedule::{Count, Schedule};
-use crate::base::error::{Error, ErrorKind, Result};
+use crate::base::error::{Error, Result};
 use crate::base::message::{Mention, message};
 use crate::base::parsed::Parsed;
 use crate::base::wording::{counted, grouped};
-use crate::bingo::card::{self, CLASSIC_COLORS, CardArt, CardColor, Design, Geometry};
+use crate::bingo::card::{self, CLASSIC_COLORS, CardColor};
 use crate::bingo::deck::{CardFile, Dealer, Deck, FACE_ALGORITHM, Game};
-use crate::bingo::list::cell_images;
-use crate::files::Files;
 use crate::files::encoding::Decoding;
-use crate::frame::{Image, ImageSource, Size};
-use crate::paper::Order;
-use crate::paper::{Imposition, Paper, SheetSetup};
-use crate::picture::Picture;
-use crate::picture::decode::MAX_IMAGE_BYTES;
-use crate::text::{FontFile, Typesetter};
+use crate::paper::{Order, Paper, SheetSetup};
 
 const MAX_CARDS: u64 = 10_000_000;
 /// Keeps a PDF under the 8 million objects that viewers must accept.
@@ -34,7 +27,6 @@ const MAX_SESSIONS: u64 = 10_000;
 const MAX_CARDS_PER_GAME: u64 = 1_000;
 /// Enough for a class or a party.
 const CARDS_FOR_A_LIST: u64 = 30;
-const MAX_TEXT_CHARACTERS: usize = 500;
 
 impl Job {
     /// Checks the options, opens the files that they name, and fits all text.
@@ -60,6 +52,7 @@ fn job(mut options: Options) -> Result<Job> {
     (options.version, options.face_algorithm) = (Some(RECORD_VERSION), Some(FACE_ALGORITHM));
     let home = options.is_for_home();
     let unstated = Unstated::of(&options.event);
+    let has_own_color = home && options.event.colors.is_none();
     let default_colors = if home { &["blue"][..] } else { &CLASSIC_COLORS };
     let mut colors = card::parse_colors(
         options.event.colors.get_or_insert_with(|| default_colors.iter().map(|&name| name.into()).collect()),
@@ -69,44 +62,46 @@ fn job(mut options: Options) -> Result<Job> {
     let (count, cards_per_game) = count(&mut options.event, has_list, colors.len() as u64)?;
     let mut list_source = ListSource::default();
     let mut deck = deck(&mut options, &mut list_source)?;
-    let mut file_warnings = Vec::new();
-    let mut design = design(&mut options, &deck, &mut file_warnings)?;
+    let mut look = Look::new(&mut options, &deck)?;
+    if let Some(theme) = look.theme.as_ref().filter(|_| has_own_color) {
+        colors = card::parse_colors(options.event.colors.insert(vec![theme.color().to_string()]))?;
+    }
 
-    let (paper, setup) = sheet(&mut options, home)?;
-    let card = Geometry::new(&deck, &design).size;
-    let per_sheet = *options.sheets.per_sheet.get_or_insert_with(|| usual_per_sheet(&deck, paper.size));
-    at_least_one(per_sheet, "per_sheet")?;
-    let imposition = Imposition::scaled_to_fit(setup, card, per_sheet, deck.strip_length())?;
-
+    let (mut paper, setup) = sheet(&mut options, home)?;
+    let usual = || usual_per_sheet(&deck, paper.size, look.theme.is_some());
+    let per_sheet = at_least_one(options.sheets.per_sheet.unwrap_or_else(usual), "per_sheet")?;
     let start = at_least_one(*options.faces.start.get_or_insert(1), "start")?;
-    let schedule = Schedule::new(count, colors.len() as u64, cards_per_game, per_sheet, start);
+    let schedule = Schedule::new(count, colors.len() as u64, cards_per_game, per_sheet.min(MAX_CARDS), start);
     check_capacity(&deck, options.faces.deck.as_deref(), start, schedule.cards())?;
-    let arrangement = arrangement(&options, &schedule, &imposition)?;
     if schedule.blackouts > 0 {
         colors.push(CardColor::blackout());
     }
-    design.last_face = schedule.last_face().0;
-    design.last_audit =
-        (arrangement.order == Order::Books).then_some((schedule.players, arrangement.book_length));
-
-    if let (Deck::Entries(entries), [_, ..]) = (&mut deck, &list_source.pictures[..]) {
-        let side = card::picture_side(card.width / entries.columns() as f32 * imposition.scale);
-        let grey = design.style == card::Style::Mono;
-        entries.set_pictures(cell_images(&mut list_source.pictures, side, grey, &mut file_warnings));
-    }
-    let mut typesetter = typesetter(&mut options)?.for_texts(design.texts(&deck));
-    let art = draw_to_fit(&mut typesetter, &mut file_warnings, |typesetter| {
-        CardArt::new(&deck, &design, &colors, options.faces.stars == Some(true), &imposition, typesetter)
-    })?;
-    list_source.notes.extend(art.note.clone());
+    let mut layouts = Layouts {
+        deck: &mut deck,
+        look: &mut look,
+        pictures: &mut list_source.pictures,
+        colors: &colors,
+        stars: options.faces.stars == Some(true),
+        setup,
+        may_turn: options.sheets.paper.landscape.is_none(),
+        order: order(&options, &schedule)?,
+    };
+    let Layout { schedule, arrangement, imposition, card_size, art, may_break, mut warnings } =
+        layouts.best(&schedule, options.sheets.per_sheet.is_none(), options.sheets.strict == Some(true))?;
+    at_most(arrangement.sheets, MAX_SHEETS, "the number of sheets")?;
+    paper.size = imposition.setup.paper;
+    list_source.notes.extend(art.notes.clone());
     let call_pages = match options.sheets.call_sheet {
-        Some(true) => card::call_sheet(&deck, &design, &setup, &typesetter)?,
+        Some(true) => {
+            card::call_sheet(&deck, &look.design, &imposition.setup, &look.supplies.assets.typesetter)?
+        }
         _ => Vec::new(),
     };
-    file_warnings.extend(typesetter.licence_warnings());
-    let listed = |fonts: Vec<FontFile>| Some(fonts).filter(|fonts| !fonts.is_empty());
-    (options.look.font_files, options.look.system_fonts) =
-        (listed(typesetter.user_fonts()), listed(typesetter.system_fonts_used()));
+    warnings.splice(..0, look.supplies.assets.warnings());
+
+    look.record_fonts(&mut options.look);
+    options.look.hyphenation = (may_break && options.look.lang.is_none()).then_some(look.hyphenation);
+    options.sheets.per_sheet = Some(schedule.per_sheet);
     options.list.encoding = None;
     Ok(Job {
         options,
@@ -115,14 +110,14 @@ fn job(mut options: Options) -> Result<Job> {
         schedule,
         arrangement,
         paper,
-        card_size: card,
+        card_size,
         crop_marks: imposition.crop_marks().map(|marks| marks.into_model()).transpose()?,
         imposition,
         art,
         call_pages,
         list_source,
         unstated,
-        remarks: file_warnings,
+        remarks: warnings,
     })
 }
 
@@ -238,19 +233,6 @@ fn deck(options: &mut Options, list_source: &mut ListSource) -> Result<Deck> {
     Ok(deck)
 }
 
-/// Records the hash of the file that `option` names, which must match one already recorded.
-fn pin(recorded: &mut Option<String>, hash: String, path: &Path, option: &'static str) -> Result<()> {
-    if *recorded.get_or_insert_with(|| hash.clone()) != hash {
-        return Err(Error::new(format!("{} has changed since the job was recorded", path.display()))
-            .of_kind(ErrorKind::Changed)
-            .with_hint(message!(
-                "put the earlier file back, or name the new one with {option}",
-                option = Mention::Option(option)
-            )));
-    }
-    Ok(())
-}
-
 fn check_capacity(deck: &Deck, file: Option<&Path>, start: u64, cards: u64) -> Result<()> {
     let (capacity, last) = (deck.capacity(), start.saturating_add(cards - 1));
     if last <= capacity {
@@ -277,53 +259,6 @@ fn check_capacity(deck: &Deck, file: Option<&Path>, start: u64, cards: u64) -> R
     .with_hint(ways.join(", or ")))
 }
 
-fn design(options: &mut Options, deck: &Deck, warnings: &mut Vec<Error>) -> Result<Design> {
-    let text = |text: &Option<String>, name: &str| match text {
-        Some(text) if text.chars().count() > MAX_TEXT_CHARACTERS => {
-            Err(Error::too_large(format!("the {name} is over the limit of {MAX_TEXT_CHARACTERS} characters"))
-                .with_hint("shorten it"))
-        }
-        _ => Ok(text.as_deref().map(str::trim).map(str::to_owned)),
-    };
-    let usual_heading = if deck.columns() == 5 { "BINGO" } else { "" };
-    Ok(Design {
-        style: Parsed::optional(&options.look.style)?.unwrap_or_default(),
-        title: text(&options.look.title, "title")?.filter(|title| !title.is_empty()),
-        event: text(&options.look.event, "event line")?.filter(|event| !event.is_empty()),
-        heading: match (text(&options.look.heading, "heading")?, &options.list.column_headings) {
-            (None, Some(headings)) => headings.clone(),
-            (typed, _) => card::split_heading(typed.as_deref().unwrap_or(usual_heading), deck.columns())?,
-        },
-        captions: options.list.captions == Some(true),
-        heading_style: Parsed::optional(&options.look.heading_style)?.unwrap_or_default(),
-        free: text(&entries::free_cell(options).1, "free cell's text")?.unwrap_or_else(|| "FREE".into()),
-        logo: options
-            .look
-            .logo
-            .as_deref()
-            .map(|path| logo(&*options.reading.files, path, &mut options.look.logo_hash, warnings))
-            .transpose()?,
-        series: options.look.series,
-        seed: options.faces.seed.unwrap_or(0),
-        ..Design::default()
-    })
-}
-
-fn logo(
-    files: &dyn Files,
-    path: &Path,
-    hash: &mut Option<String>,
-    warnings: &mut Vec<Error>,
-) -> Result<Image> {
-    let bytes = files.read(path, MAX_IMAGE_BYTES, "an image")?;
-    pin(hash, format!("{:x}", Sha256::digest(&bytes)), path, "logo")?;
-    let logo = Picture::from_bytes(bytes, path, 64_000_000)?.as_logo();
-    warnings.extend(logo.warning().cloned());
-    // It is on every card, so damage is reported at once.
-    logo.bitmap()?;
-    Ok(Image::new(logo))
-}
-
 fn sheet(options: &mut Options, home: bool) -> Result<(Paper, SheetSetup)> {
     let sheets = &mut options.sheets;
     let paper = sheets.paper.paper_or(if home { "letter" } else { "legal" })?;
@@ -332,18 +267,7 @@ fn sheet(options: &mut Options, home: bool) -> Result<(Paper, SheetSetup)> {
     Ok((paper, setup))
 }
 
-/// As many as fit at nearly full size. Only the paper and the game decide it, because the colour
-/// of each face follows from it.
-fn usual_per_sheet(deck: &Deck, paper: Size) -> u64 {
-    let (card, strip) = (Geometry::new(deck, &Design::default()).size, deck.strip_length());
-    let shrink = if strip > 1 { 0.72 } else { 0.87 };
-    let (columns, rows) =
-        SheetSetup::plain(paper).capacity(Size::new(card.width * shrink, card.height * shrink));
-    let rows = if strip > 1 { (rows / strip).max(1) * strip } else { rows.max(1) };
-    (columns.max(1) * rows).min(600)
-}
-
-fn arrangement(options: &Options, schedule: &Schedule, imposition: &Imposition) -> Result<Arrangement> {
+fn order(options: &Options, schedule: &Schedule) -> Result<Order> {
     let order = Parsed::optional(&options.sheets.order)?.unwrap_or_default();
     if order == Order::Books && !schedule.is_event {
         return Err(Error::new("books are made for players, and this job has only a number of cards")
@@ -354,37 +278,5 @@ fn arrangement(options: &Options, schedule: &Schedule, imposition: &Imposition) 
                 cards
             )));
     }
-    let arrangement = Arrangement::new(order, schedule, imposition.rows);
-    at_most(arrangement.sheets, MAX_SHEETS, "the number of sheets")?;
-    Ok(arrangement)
-}
-
-fn typesetter(options: &mut Options) -> Result<Typesetter> {
-    let files = &*options.reading.files;
-    let named = options.look.font.take().into_iter().flatten().map(|path| FontFile::new(files, path));
-    let user: Vec<FontFile> = named.chain(options.look.font_files.take().into_iter().flatten()).collect();
-    Typesetter::with_fonts(files, &user, options.look.system_fonts.as_deref().unwrap_or_default())
-}
-
-/// Bold is wider, and a job that was recorded when its fonts had no bold must still print.
-fn draw_to_fit(
-    typesetter: &mut Typesetter,
-    warnings: &mut Vec<Error>,
-    draw: impl Fn(&Typesetter) -> Result<CardArt>,
-) -> Result<CardArt> {
-    let error = match draw(typesetter) {
-        Err(error) if typesetter.fonts().next().is_some() => error,
-        outcome => return outcome,
-    };
-    typesetter.ignore_weights();
-    let art = draw(typesetter).map_err(|_| error.clone())?;
-    let message = message!(
-        "all text is in the first {font}'s default weight, as otherwise {cause}",
-        font,
-        cause = error.statement()
-    );
-    warnings.push(
-        Error::new(message).with_hint(error.advice().cloned().unwrap_or_else(|| "shorten the text".into())),
-    );
-    Ok(art)
+    Ok(order)
 }

@@ -121,12 +121,14 @@ impl Job {
     /// Every file that the job was made from, which no output may replace.
     pub(crate) fn inputs(&self) -> Vec<PathBuf> {
         let options = &self.options;
+        let look = &options.look;
         let fonts =
-            options.look.font_files.iter().chain(&options.look.system_fonts).flatten().map(|font| &font.path);
+            [&look.font_files, &look.fallback_files, &look.system_fonts].into_iter().flatten().flatten();
+        let fonts = fonts.map(|font| &font.path);
         let pictures = self.list_source.pictures.iter().map(|picture| &picture.path);
-        let files =
-            [&options.reading.job_file, &options.faces.deck, &options.look.logo, &self.list_source.file];
-        files.into_iter().flatten().chain(fonts).chain(pictures).cloned().collect()
+        let files = [&options.reading.job_file, &options.faces.deck, &look.logo, &self.list_source.file];
+        let files = files.into_iter().chain([&look.theme, &look.background, &look.free_image]);
+        files.flatten().chain(fonts).chain(pictures).cloned().collect()
     }
 
     pub(crate) fn has_stars(&self) -> bool {

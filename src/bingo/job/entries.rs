@@ -1,6 +1,6 @@
 //! Word and picture cards: from the options to a deck, and the entries as a job record keeps them.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -24,7 +24,7 @@ pub(crate) struct ListSource {
     /// What was guessed, merged or left out.
     pub(crate) notes: Vec<Message>,
     pub(crate) file: Option<PathBuf>,
-    /// One for each entry, or none.
+    /// Those of the entries that have one, in order.
     pub(crate) pictures: Vec<PictureFile>,
 }
 
@@ -60,7 +60,7 @@ pub(super) fn check_options(options: &Options) -> Result<()> {
     };
     let lists = [
         ("words", options.list.words.is_some()),
-        ("images", options.list.images.is_some()),
+        ("images", options.list.images.is_some() && options.list.words.is_none()),
         ("entries", options.list.entries.is_some()),
     ];
     let numbers = [("deck", options.faces.deck.is_some()), ("game", options.faces.game.is_some())];
@@ -75,6 +75,18 @@ pub(super) fn check_options(options: &Options) -> Result<()> {
             other = other
         ))
         .with_hint("leave out one of them"));
+    }
+    if options.list.images.is_some() && options.list.per_column == Some(true) && options.list.words.is_some()
+    {
+        return Err(Error::new(message!("{per_column} cannot be used with {images}", per_column, images))
+            .with_hint("leave out one of them"));
+    }
+    if options.is_blank_with_no_calls() && options.sheets.call_sheet == Some(true) {
+        return Err(Error::new("blank cards have nothing for a call sheet to list").with_hint(message!(
+            "give the {words} that guests choose from, or leave out {call_sheet}",
+            words,
+            call_sheet
+        )));
     }
     let reading = first(&[
         ("column", options.list.column.is_some()),
@@ -135,14 +147,26 @@ pub(super) fn deck(
         .or(options.list.images.as_ref())
         .filter(|path| files.label(path) == *path)
         .cloned();
-    if let Some(path) = options.list.words.take() {
-        named_free = read_words(options, path, decoding, source)?;
-    } else if let Some(folder) = options.list.images.take() {
-        source.pictures = list::list_pictures(files.handle(), &folder, &mut source.notes)?;
-    } else {
-        source.pictures = open_pictures(files.handle(), options.list.entries.as_deref().unwrap_or_default())?;
+    if options.is_blank_with_no_calls() {
+        return stand_in_deck(options, shape, seed);
     }
-    record_pictures(options, &source.pictures);
+    let (words, images) = (options.list.words.take(), options.list.images.take());
+    if words.is_none() && images.is_none() {
+        source.pictures = open_pictures(files.handle(), options.list.entries.as_deref().unwrap_or_default())?;
+        record_hashes(options, &source.pictures);
+    }
+    // A folder that makes cards without its drawings always has, and its faces must stay as they are.
+    let takes_drawings = options.list.with_svg.take() == Some(true) || words.is_some();
+    if let Some(path) = words {
+        named_free = read_words(options, path, decoding, source)?;
+    }
+    if let Some(folder) = images {
+        let (columns, rows) = shape.unwrap_or((5, 5));
+        let enough = Grid::new(columns, rows, free_cell(options).0).map_or(0, Grid::calls);
+        let enough = if takes_drawings { usize::MAX } else { enough };
+        let pictures = list::list_pictures(files.handle(), &folder, enough, &mut source.notes)?;
+        source.pictures = record_pictures(options.list.entries.get_or_insert_default(), pictures);
+    }
 
     let lists = lists(options)?;
     let side = if lists.len() > 1 { lists.len() } else { 5 };
@@ -173,6 +197,18 @@ pub(super) fn deck(
     Ok(deck)
 }
 
+/// Blank cards are dealt like any others, from entries that are never shown or recorded.
+fn stand_in_deck(options: &mut Options, shape: Option<(usize, usize)>, seed: u64) -> Result<EntryDeck> {
+    let (columns, rows) = shape.unwrap_or((5, 5));
+    options.list.grid = Some(format!("{columns}x{rows}").into());
+    let entries = (1..100).map(|number: u8| Entry { text: number.to_string(), ..Entry::default() }).collect();
+    EntryDeck::new(
+        vec![EntryList { heading: None, entries }],
+        Grid::new(columns, rows, free_cell(options).0)?,
+        seed,
+    )
+}
+
 /// Returns the list's own name for the free cell.
 fn read_words(
     options: &mut Options,
@@ -196,8 +232,16 @@ fn read_words(
     options.list.column_headings = headings.iter().any(|heading| !heading.is_empty()).then_some(headings);
     let recorded = (1..).zip(words.lists).flat_map(|(column, list)| {
         let column = by_column.then_some(column);
-        list.entries.into_iter().map(move |Entry { text, detail, first_artist, clue, .. }| {
-            Recorded::new(Fields { text, artist: detail, first_artist, clue, column, ..Fields::default() })
+        list.entries.into_iter().map(move |Entry { text, detail, first_artist, clue, more_clues, .. }| {
+            Recorded::new(Fields {
+                text,
+                artist: detail,
+                first_artist,
+                clue,
+                more_clues,
+                column,
+                ..Fields::default()
+            })
         })
     });
     options.list.entries = Some(recorded.collect());
@@ -212,11 +256,6 @@ fn open_pictures(files: &Arc<dyn Files>, entries: &[Recorded]) -> Result<Vec<Pic
         .map(Recorded::fields)
         .filter_map(|entry| Some(((entry.picture?, entry.text), entry.sha256)));
     let (named, hashes): (Vec<_>, Vec<_>) = named.unzip();
-    if !named.is_empty() && named.len() < entries.len() {
-        return Err(
-            Error::new("only some of the entries have a picture").with_hint("give one to all, or to none")
-        );
-    }
     let files = list::open_pictures(files, &named)?;
     match files.iter().zip(hashes).find(|(file, hash)| hash.as_ref().is_some_and(|hash| *hash != file.sha256))
     {
@@ -231,15 +270,32 @@ fn open_pictures(files: &Arc<dyn Files>, entries: &[Recorded]) -> Result<Vec<Pic
     }
 }
 
-fn record_pictures(options: &mut Options, files: &[PictureFile]) {
-    let entries = options
-        .list
-        .entries
-        .get_or_insert_with(|| files.iter().map(|file| Recorded::Text(file.name.clone())).collect());
-    for (entry, file) in entries.iter_mut().zip(files) {
-        let (picture, sha256) = (Some(file.path.clone()), Some(file.sha256.clone()));
-        *entry = Recorded::Table(Fields { picture, sha256, ..entry.fields() });
+/// Gives the entries that name a picture the hashes of their `files`.
+fn record_hashes(options: &mut Options, files: &[PictureFile]) {
+    let entries = options.list.entries.iter_mut().flatten().filter(|entry| entry.fields().picture.is_some());
+    for (entry, file) in entries.zip(files) {
+        *entry = Recorded::Table(Fields { sha256: Some(file.sha256.clone()), ..entry.fields() });
     }
+}
+
+/// Gives each picture to the word that is its name, or else an entry of its own. It returns the files
+/// in the order of their entries.
+fn record_pictures(entries: &mut Vec<Recorded>, files: Vec<PictureFile>) -> Vec<PictureFile> {
+    let words = entries.iter().map(Recorded::fields).enumerate().filter(|(_, word)| word.artist.is_none());
+    let mut places: HashMap<String, usize> =
+        words.map(|(place, word)| (word.text.to_lowercase(), place)).collect();
+    let mut placed = Vec::new();
+    for file in files {
+        let place = places.remove(&file.name.to_lowercase()).unwrap_or_else(|| {
+            entries.push(Recorded::Text(file.name.clone()));
+            entries.len() - 1
+        });
+        let (picture, sha256) = (Some(file.path.clone()), Some(file.sha256.clone()));
+        entries[place] = Recorded::Table(Fields { picture, sha256, ..entries[place].fields() });
+        placed.push((place, file));
+    }
+    placed.sort_by_key(|(place, _)| *place);
+    placed.into_iter().map(|(_, file)| file).collect()
 }
 
 /// The recorded entries, which someone may have typed. Merging any would change the faces.
@@ -249,12 +305,15 @@ fn lists(options: &Options) -> Result<Vec<EntryList>> {
     let mut lists: Vec<EntryList> =
         headings.map(|heading| EntryList { heading: Some(heading.clone()), entries: Vec::new() }).collect();
     let (mut seen, mut by_column) = (HashSet::new(), None);
+    let mut picture_files = 0..;
     for (place, fields) in (1..).zip(recorded.iter().map(Recorded::fields)) {
         let entry = Entry {
             text: fields.text,
             detail: fields.artist,
             first_artist: fields.first_artist,
             clue: fields.clue,
+            more_clues: fields.more_clues,
+            picture_file: fields.picture.and_then(|_| picture_files.next()),
             picture: None,
         };
         let column = fields.column.unwrap_or(1);

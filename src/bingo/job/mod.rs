@@ -10,15 +10,20 @@ mod departure;
 mod document;
 mod entries;
 mod file;
+#[cfg(feature = "cli")]
+mod gallery;
 mod keys;
 mod label;
+mod layout;
 mod listing;
+mod look;
 mod option_groups;
 mod options;
 mod order;
 #[cfg(feature = "cli")]
 mod overriding;
 mod paths;
+mod pins;
 #[cfg(feature = "cli")]
 mod print_run;
 mod recorded;
@@ -34,6 +39,8 @@ pub(crate) use card_number::{CardNumber, page_label};
 pub use checked::{Job, Plan};
 #[cfg(feature = "cli")]
 pub(crate) use departure::Earlier;
+#[cfg(feature = "cli")]
+pub(crate) use gallery::gallery;
 pub use listing::{Card, Cell};
 pub use options::JobOptions;
 #[cfg(feature = "cli")]

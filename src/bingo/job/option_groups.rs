@@ -16,7 +16,7 @@ use crate::base::parsed::Parsed;
 #[cfg(feature = "cli")]
 use crate::base::parsed::Switch;
 use crate::base::wording::quoted;
-use crate::bingo::card::{HeadingStyle, Style};
+use crate::bingo::card::{FooterStyle, HeadingStyle, Language, Style};
 use crate::bingo::deck::Game;
 use crate::paper::Order;
 use crate::paper::{CuttingOptions, PaperOptions};
@@ -80,7 +80,7 @@ pub(crate) struct ListOptions {
     /// Cards from a list: text, CSV, XLSX, ODS, JSON, Markdown, M3U, or - for standard input
     #[cfg_attr(feature = "cli", arg(long, value_name = "FILE"))]
     pub(crate) words: Option<PathBuf>,
-    /// Cards from a folder of pictures
+    /// Cards from a folder of pictures; with --words, they are mixed
     #[cfg_attr(feature = "cli", arg(long, value_name = "DIR"))]
     pub(crate) images: Option<PathBuf>,
     /// Columns by rows, from 3x3 to 7x7 [default: 5x5]
@@ -107,6 +107,9 @@ pub(crate) struct ListOptions {
     /// Put each picture's name under it
     #[cfg_attr(feature = "cli", arg(long, switch()))]
     pub(crate) captions: Option<bool>,
+    /// Take a folder's SVG files even where its other pictures are enough
+    #[cfg_attr(feature = "cli", arg(long, switch()))]
+    pub(crate) with_svg: Option<bool>,
     /// The header of a list per column.
     #[cfg_attr(feature = "cli", arg(skip))]
     pub(crate) column_headings: Option<Vec<String>>,
@@ -135,6 +138,9 @@ pub(crate) struct SheetOptions {
     /// Add the caller's checklist and slips
     #[cfg_attr(feature = "cli", arg(long, switch()))]
     pub(crate) call_sheet: Option<bool>,
+    /// Refuse a long entry, where it would be cut short or take more paper
+    #[cfg_attr(feature = "cli", arg(long, switch()))]
+    pub(crate) strict: Option<bool>,
 }
 
 // What the cards look like.
@@ -142,6 +148,11 @@ pub(crate) struct SheetOptions {
 #[serde(rename_all = "kebab-case")]
 #[cfg_attr(feature = "cli", derive(clap::Args), command(next_help_heading = "Look"))]
 pub(crate) struct LookOptions {
+    /// A design, such as birthday or wedding (dauber themes lists them), or an SVG of your own
+    #[cfg_attr(feature = "cli", arg(long, value_name = "NAME|FILE.svg"))]
+    pub(crate) theme: Option<PathBuf>,
+    #[cfg_attr(feature = "cli", arg(skip))]
+    pub(crate) theme_hash: Option<String>,
     /// classic, low-ink, mono or large-print [default: classic]
     #[cfg_attr(feature = "cli", arg(long))]
     pub(crate) style: Option<Parsed<Style>>,
@@ -172,12 +183,58 @@ pub(crate) struct LookOptions {
     pub(crate) logo: Option<PathBuf>,
     #[cfg_attr(feature = "cli", arg(skip))]
     pub(crate) logo_hash: Option<String>,
+    /// A picture behind each card
+    #[cfg_attr(feature = "cli", arg(long, value_name = "FILE"))]
+    pub(crate) background: Option<PathBuf>,
+    #[cfg_attr(feature = "cli", arg(skip))]
+    pub(crate) background_hash: Option<String>,
+    /// A picture for the free cell
+    #[cfg_attr(feature = "cli", arg(long, value_name = "FILE"))]
+    pub(crate) free_image: Option<PathBuf>,
+    #[cfg_attr(feature = "cli", arg(skip))]
+    pub(crate) free_image_hash: Option<String>,
+    /// full, number or none [default: full, or number with a theme]
+    #[cfg_attr(feature = "cli", arg(long, value_name = "KIND"))]
+    pub(crate) footer: Option<Parsed<FooterStyle>>,
+    /// Add a line for the player's name
+    #[cfg_attr(feature = "cli", arg(long, switch()))]
+    pub(crate) name_line: Option<bool>,
+    /// Add a line to sign in each cell
+    #[cfg_attr(feature = "cli", arg(long, switch()))]
+    pub(crate) sign_lines: Option<bool>,
+    /// A few lines under the grid, with \n between them
+    #[cfg_attr(feature = "cli", arg(long, value_name = "TEXT"))]
+    pub(crate) rules: Option<String>,
+    /// Leave the cells empty, for guests to fill in
+    #[cfg_attr(feature = "cli", arg(long, switch()))]
+    pub(crate) blank: Option<bool>,
+    /// The language of dauber's own words and of hyphenation: en, es, fr, de, it, pt or nl
+    #[cfg_attr(feature = "cli", arg(long, value_name = "TAG"))]
+    pub(crate) lang: Option<Parsed<Language>>,
+    /// The language that hyphenated the entries, where `lang` does not say.
+    #[cfg_attr(feature = "cli", arg(skip))]
+    pub(crate) hyphenation: Option<String>,
+    /// The font of the title, by name or file
+    #[cfg_attr(feature = "cli", arg(long, value_name = "NAME"))]
+    pub(crate) title_font: Option<String>,
+    /// The font of the cells, by name or file
+    #[cfg_attr(feature = "cli", arg(long, value_name = "NAME"))]
+    pub(crate) cell_font: Option<String>,
     /// A font to use before the built-in ones; may be repeated
     #[cfg_attr(feature = "cli", arg(long, value_name = "FILE"))]
     pub(crate) font: Option<Vec<PathBuf>>,
     /// `font`, as a record pins it.
     #[cfg_attr(feature = "cli", arg(skip))]
     pub(crate) font_files: Option<Vec<FontFile>>,
+    /// A font only for letters that the others lack; may be repeated
+    #[cfg_attr(feature = "cli", arg(long, value_name = "FILE"))]
+    pub(crate) fallback_font: Option<Vec<PathBuf>>,
+    /// `fallback_font`, as a record pins it.
+    #[cfg_attr(feature = "cli", arg(skip))]
+    pub(crate) fallback_files: Option<Vec<FontFile>>,
+    /// Take emoji from the built-in colour font before installed ones [default: true]
+    #[cfg_attr(feature = "cli", arg(long, switch()))]
+    pub(crate) color_emoji: Option<bool>,
     #[cfg_attr(feature = "cli", arg(skip))]
     pub(crate) system_fonts: Option<Vec<FontFile>>,
 }

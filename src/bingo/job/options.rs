@@ -1,13 +1,15 @@
 //! A job's options as they are given, and what follows from them before any default is filled in.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 
 use super::option_groups::{EventOptions, FaceOptions, ListOptions, LookOptions, SheetOptions};
 use super::recorded::Recorded;
 use crate::base::error::Error;
+use crate::bingo::card::Shipped;
 use crate::files::SharedFiles;
+use crate::text::Font;
 
 /// What to print. With nothing set but a seed, it is the classic run of 3,780 cards.
 ///
@@ -52,6 +54,8 @@ pub(crate) struct Reading {
     pub(crate) job_file: Option<PathBuf>,
     /// The user's country, for guessing an encoding.
     pub(crate) region: Option<String>,
+    /// The user's language, for hyphenation.
+    pub(crate) language: Option<String>,
     /// Whether the seed was drawn for this run, as none was given.
     #[cfg_attr(not(feature = "cli"), expect(dead_code))]
     pub(crate) has_new_seed: bool,
@@ -72,6 +76,7 @@ impl Options {
             .look
             .font_files
             .iter_mut()
+            .chain(&mut self.look.fallback_files)
             .chain(&mut self.look.system_fonts)
             .flatten()
             .map(|font| &mut font.path);
@@ -81,7 +86,11 @@ impl Options {
         lists
             .chain(&mut self.faces.deck)
             .chain(&mut self.look.logo)
-            .chain(self.look.font.iter_mut().flatten())
+            .chain(&mut self.look.background)
+            .chain(&mut self.look.free_image)
+            .chain(self.look.theme.iter_mut().filter(|theme| Shipped::is_file(theme)))
+            .chain(self.look.font.iter_mut().flatten().filter(|font| !is_bundled_name(font)))
+            .chain(self.look.fallback_font.iter_mut().flatten())
             .chain(fonts)
     }
 
@@ -100,10 +109,27 @@ impl Options {
         colors.is_some_and(|colors| colors.len() == 1) && (self.event.cards.is_some() || self.has_list())
     }
 
-    /// Whether the cards hold words or pictures.
+    /// Whether the cards hold words or pictures, which guests may be left to write.
     pub(super) fn has_list(&self) -> bool {
+        self.names_a_list() || self.is_blank_with_no_calls()
+    }
+
+    fn names_a_list(&self) -> bool {
         self.list.words.is_some() || self.list.images.is_some() || self.list.entries.is_some()
     }
+
+    /// Whether the cards are blank, and no list or game says what is called.
+    pub(crate) fn is_blank_with_no_calls(&self) -> bool {
+        self.look.blank == Some(true)
+            && !self.names_a_list()
+            && self.faces.game.is_none()
+            && self.faces.deck.is_none()
+    }
+}
+
+/// Whether a `font` option names a bundled family, and no file.
+pub(super) fn is_bundled_name(font: &Path) -> bool {
+    Font::bundled(&font.to_string_lossy(), 400, false).is_some()
 }
 
 /// The counts of an event that were left to their defaults, which suit a hall of 75-ball players.

@@ -15,7 +15,11 @@ const REPLACES: &[(&str, &[&str])] = &[
     ("words", &["entries", "column-headings", "images", "captions", "game"]),
     ("images", &["entries", "column-headings", "words", "game"]),
     ("logo", &["logo-hash"]),
+    ("theme", &["theme-hash"]),
+    ("background", &["background-hash"]),
+    ("free-image", &["free-image-hash"]),
     ("font", &["font-files"]),
+    ("fallback-font", &["fallback-files"]),
 ];
 
 impl Options {

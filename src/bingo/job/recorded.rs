@@ -20,6 +20,8 @@ pub(crate) struct Fields {
     #[serde(rename = "first-artist")]
     pub(super) first_artist: Option<String>,
     pub(super) clue: Option<String>,
+    #[serde(default, rename = "more-clues", skip_serializing_if = "Vec::is_empty")]
+    pub(super) more_clues: Vec<String>,
     /// The only column of the card that it may stand in, from 1.
     pub(super) column: Option<usize>,
     pub(super) picture: Option<PathBuf>,

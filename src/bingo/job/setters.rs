@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use super::options::JobOptions;
 use super::recorded::Recorded;
 use crate::base::wording::name_of;
-use crate::bingo::card::{HeadingStyle, Style};
+use crate::bingo::card::{FooterStyle, HeadingStyle, Style};
 use crate::bingo::deck::Game;
 use crate::files::{Files, SharedFiles};
 use crate::paper::Order;
@@ -60,6 +60,8 @@ impl JobOptions {
         encoding: &str => list;
         /// Whether each picture has its name under it.
         captions: bool => list;
+        /// Whether a folder's SVG files are taken even where its other pictures are enough.
+        with_svg: bool => list;
         /// A paper name such as `"a4"`, or a size such as `"200x300mm"`.
         paper: &str => sheets.paper;
         /// Whether the paper's long side runs across.
@@ -76,6 +78,8 @@ impl JobOptions {
         crop_marks: bool => sheets.cutting;
         /// Whether the caller's checklist and slips follow the cards.
         call_sheet: bool => sheets;
+        /// Whether a long entry is refused, where it would be cut short or take more paper.
+        strict: bool => sheets;
         /// Whether colours are given as press inks.
         cmyk: bool => look;
         /// Text for the top of each card.
@@ -88,6 +92,22 @@ impl JobOptions {
         free: &str => look;
         /// The series number in the footer. Without it, cards show none.
         series: u64 => look;
+        /// Whether each card has a line for the player's name.
+        name_line: bool => look;
+        /// Whether each cell has a line to sign.
+        sign_lines: bool => look;
+        /// A few lines of text under the grid.
+        rules: &str => look;
+        /// Whether the cells are left empty, for guests to fill in.
+        blank: bool => look;
+        /// The language of dauber's own words and of hyphenation, such as `"de"`.
+        lang: &str => look;
+        /// The family of the title's font, such as `"Lobster"`.
+        title_font: &str => look;
+        /// The family of the font in the cells.
+        cell_font: &str => look;
+        /// Whether emoji take the bundled colour font before installed ones. Without it, they do.
+        color_emoji: bool => look;
     }
 
     /// Reads every input through `files`, in place of the disk.
@@ -133,6 +153,14 @@ impl JobOptions {
         self.forget_list();
         self.0.list.images = Some(folder.into());
         self
+    }
+
+    /// Cards that mix the words of a list with a folder of pictures. They replace any other list.
+    #[must_use]
+    pub fn words_and_images(self, file: impl Into<PathBuf>, folder: impl Into<PathBuf>) -> Self {
+        let mut options = self.words(file);
+        options.0.list.images = Some(folder.into());
+        options
     }
 
     /// Cards from these texts, which must all differ. They replace any other list.
@@ -184,6 +212,45 @@ impl JobOptions {
     pub fn font(mut self, file: impl Into<PathBuf>) -> Self {
         self.0.look.font.get_or_insert_default().push(file.into());
         self.0.look.font_files = None;
+        self
+    }
+
+    /// A design: the name of a bundled one, such as `"birthday"`, or an SVG file.
+    #[must_use]
+    pub fn theme(mut self, theme: impl Into<PathBuf>) -> Self {
+        self.0.look.theme = Some(theme.into());
+        self.0.look.theme_hash = None;
+        self
+    }
+
+    /// A picture behind each card.
+    #[must_use]
+    pub fn background(mut self, background: impl Into<PathBuf>) -> Self {
+        self.0.look.background = Some(background.into());
+        self.0.look.background_hash = None;
+        self
+    }
+
+    /// A picture for the free cell.
+    #[must_use]
+    pub fn free_image(mut self, free_image: impl Into<PathBuf>) -> Self {
+        self.0.look.free_image = Some(free_image.into());
+        self.0.look.free_image_hash = None;
+        self
+    }
+
+    /// How much each card says of itself. Without it, that is all, or only the number in a theme.
+    #[must_use]
+    pub fn footer(mut self, footer: FooterStyle) -> Self {
+        self.0.look.footer = Some(name_of(&footer, FooterStyle::NAMES).into());
+        self
+    }
+
+    /// Adds a font for letters that the others lack, in place of those that a record names.
+    #[must_use]
+    pub fn fallback_font(mut self, file: impl Into<PathBuf>) -> Self {
+        self.0.look.fallback_font.get_or_insert_default().push(file.into());
+        self.0.look.fallback_files = None;
         self
     }
 

@@ -14,7 +14,7 @@ mod playlist;
 mod words;
 
 pub(crate) use columns::Selection;
-pub(crate) use pictures::{PictureFile, cell_images, check_pictures, list_pictures, open_pictures};
+pub(crate) use pictures::{PictureFile, cell_pictures, check_pictures, list_pictures, open_pictures};
 #[cfg(feature = "internals")]
 pub(crate) use words::parse_words;
 pub(crate) use words::{is_too_long, read_words};

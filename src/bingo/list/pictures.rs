@@ -10,12 +10,13 @@ use sha2::{Digest, Sha256};
 
 use super::words::merged_note;
 use crate::base::error::{Error, ErrorKind, Result};
-use crate::base::message::Message;
+use crate::base::message::{Message, message};
 use crate::base::wording::{counted, some_of};
 use crate::files::Files;
-use crate::frame::{Image, ImageSource};
+use crate::frame::{Illustration, Image, ImageSource};
 use crate::picture::decode::MAX_IMAGE_BYTES;
-use crate::picture::{Finish, Picture, file_name, list_folder};
+use crate::picture::{Finish, Picture, file_name, is_svg_name, list_folder};
+use crate::svg::{Assets, Source, open_drawing};
 use crate::table::tidy;
 
 const MAX_PICTURES: usize = 500;
@@ -29,26 +30,41 @@ pub(crate) struct PictureFile {
     /// Its caption, and what the caller says.
     pub(crate) name: String,
     pub(crate) sha256: String,
-    picture: Picture,
+    content: Content,
+}
+
+#[derive(Debug, Clone)]
+enum Content {
+    Pixels(Picture),
+    /// It is read when it is first drawn, as its text needs the job's fonts.
+    Drawing(Option<Illustration>),
 }
 
 impl PictureFile {
     /// Hashes the file, and refuses it if its header is over a limit.
     fn open(source: &Arc<dyn Files>, path: &Path, name: &str) -> Result<Self> {
-        let picture = Picture::open(source.clone(), path)?;
+        let content = if is_svg_name(path) {
+            Content::Drawing(None)
+        } else {
+            Content::Pixels(Picture::open(source.clone(), path)?)
+        };
         let sha256 = format!("{:x}", Sha256::digest(source.read(path, MAX_IMAGE_BYTES, "a picture")?));
-        Ok(Self { path: path.into(), name: name.into(), sha256, picture })
+        Ok(Self { path: path.into(), name: name.into(), sha256, content })
     }
 }
 
-/// The different pictures in `folder`, in the order of their names. `notes` gains what was left out.
+/// The different pictures in `folder`, in the order of their names. Its SVG files are among them unless
+/// the others are `enough`. `notes` gains what was left out.
 pub(crate) fn list_pictures(
     source: &Arc<dyn Files>,
     folder: &Path,
+    enough: usize,
     notes: &mut Vec<Message>,
 ) -> Result<Vec<PictureFile>> {
     let tidy_name = |path: &Path| tidy(&file_name(path));
-    let listing = list_folder(source.as_ref(), folder, MAX_PICTURES, tidy_name)?;
+    let list = |with_drawings| list_folder(source.as_ref(), folder, MAX_PICTURES, with_drawings, tidy_name);
+    let listing =
+        list(false).ok().filter(|listing| listing.pictures.len() >= enough).map_or_else(|| list(true), Ok)?;
     let file_names: Vec<String> = listing.pictures.iter().map(|path| tidy_name(path)).collect();
     let names = captions(&file_names.iter().map(String::as_str).collect::<Vec<_>>());
     let named: Vec<(PathBuf, String)> = listing.pictures.into_iter().zip(names).collect();
@@ -63,14 +79,24 @@ pub(crate) fn list_pictures(
             repeats.push(name);
         }
     }
-    let mut note = |text: String| notes.push(format!("{}: {text}", folder.display()).into());
-    if !listing.others.is_empty() {
-        let names: Vec<String> = listing.others.iter().map(|path| tidy_name(path)).collect();
-        let count = counted(names.len() as u64, "item");
-        note(format!("left out {count}, not PNG, JPEG, GIF, WebP or BMP: {}", some_of(&names)));
+    let mut note = |text: Message| {
+        notes.push(message!("{folder}: {text}", folder = folder.display().to_string(), text = text))
+    };
+    let (drawings, others): (Vec<_>, Vec<_>) = listing.others.iter().partition(|path| is_svg_name(path));
+    let names = |paths: &[&PathBuf]| some_of(&paths.iter().map(|path| tidy_name(path)).collect::<Vec<_>>());
+    if !others.is_empty() {
+        let count = counted(others.len() as u64, "item");
+        note(format!("left out {count}, not PNG, JPEG, GIF, WebP, SVG or BMP: {}", names(&others)).into());
+    }
+    if !drawings.is_empty() {
+        note(message!(
+            "left out {names}; {with_svg} takes SVG too, and makes other cards",
+            names = names(&drawings),
+            with_svg
+        ));
     }
     if let Some(merged) = merged_note(&repeats) {
-        note(merged);
+        note(merged.into());
     }
     Ok(files)
 }
@@ -88,29 +114,36 @@ pub(crate) fn open_pictures(
     in_lanes(named.len(), 4, |index| PictureFile::open(source, &named[index].0, &named[index].1))
 }
 
-/// An image of each file, at most `side` pixels either way. None is decoded yet. `warnings` gains one
-/// for each colour profile that cannot be used.
-pub(crate) fn cell_images(
+/// Each file as a picture, of at most `side` pixels either way if it has pixels. None is decoded yet.
+pub(crate) fn cell_pictures(
     files: &mut [PictureFile],
     side: u32,
     grey: bool,
-    warnings: &mut Vec<Error>,
-) -> Vec<Image> {
+    assets: &Assets,
+) -> Result<Vec<Illustration>> {
     let finish = if grey { Finish::Grey } else { Finish::Compact };
-    let mut images = Vec::new();
-    for PictureFile { picture, .. } in files {
-        *picture = picture.limited((side, side), finish);
-        warnings.extend(picture.warning().cloned());
-        images.push(Image::new(picture.clone()));
-    }
-    images
+    let prepare = |PictureFile { path, content, .. }: &mut PictureFile| match content {
+        Content::Pixels(picture) => {
+            *picture = picture.limited((side, side), finish);
+            picture.warning().into_iter().for_each(|warning| assets.warn(warning.clone()));
+            Ok(Illustration::Pixels(Image::new(picture.clone())))
+        }
+        Content::Drawing(Some(drawing)) => Ok(drawing.clone()),
+        Content::Drawing(unread) => {
+            Ok(unread.insert(open_drawing(&Source::read(&*assets.files, path)?, assets)?).clone())
+        }
+    };
+    files.iter_mut().map(prepare).collect()
 }
 
 /// Decodes each picture now, to find the first that is damaged. Its cell image keeps the result.
 pub(crate) fn check_pictures(files: &[PictureFile]) -> Result<()> {
-    let largest = files.iter().map(|file| file.picture.pixels()).fold(1, u64::max);
+    let pictures: Vec<&Picture> = (files.iter())
+        .filter_map(|file| if let Content::Pixels(picture) = &file.content { Some(picture) } else { None })
+        .collect();
+    let largest = pictures.iter().map(|picture| picture.pixels()).fold(1, u64::max);
     let lanes = (PIXELS_AT_ONCE / largest).max(1) as usize;
-    in_lanes(files.len(), lanes, |index| files[index].picture.bitmap()).map(drop)
+    in_lanes(pictures.len(), lanes, |index| pictures[index].bitmap()).map(drop)
 }
 
 /// Does `work` for `0..count`, at most `lanes` at a time however many threads there are. It stops

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use rustc_hash::FxHashSet;
+use rustc_hash::FxHashMap;
 
 use super::columns::{Selection, Source, choose};
 use super::{formats, free_cell, playlist};
@@ -17,6 +17,8 @@ use crate::table::{Table, is_error_value, left_out};
 const MAX_LIST_BYTES: u64 = 16_000_000;
 /// Far more than a cell can show, and enough for any clue.
 const MAX_CHARACTERS: usize = 1_000;
+/// As many as a row of the checklist holds.
+const MOST_CLUES: usize = 8;
 
 #[derive(Debug, Default)]
 pub(crate) struct WordList {
@@ -106,6 +108,12 @@ impl WordList {
         }
         self.notes.extend(left_out("failed formula", &found.errors));
         self.notes.extend(merged_note(&found.repeats).map(Message::from));
+        let entries = found.lists.iter().flat_map(|list| &list.entries);
+        let several: Vec<String> =
+            entries.filter(|entry| !entry.more_clues.is_empty()).map(Entry::label).collect();
+        if !several.is_empty() {
+            self.notes.push(format!("there are several clues for {}", some_of(&several)).into());
+        }
         (self.lists, self.free) = (found.lists, found.free);
         Ok(())
     }
@@ -116,7 +124,8 @@ impl WordList {
 struct Found {
     lists: Vec<EntryList>,
     entries: Vec<Entry>,
-    seen: FxHashSet<String>,
+    /// By what tells entries apart, the place of each in its list.
+    seen: FxHashMap<String, usize>,
     repeats: Vec<String>,
     errors: Vec<String>,
     free: Option<String>,
@@ -151,12 +160,32 @@ impl Found {
             self.errors.push(entry.text);
         } else if let Some(name) = free_cell::named_by(&label, context).filter(|_| may_be_free) {
             self.free = Some(name.into());
-        } else if self.seen.insert(key) {
-            self.entries.push(entry);
+        } else if let Some(&place) = self.seen.get(&key) {
+            if !self.add_clue(place, entry.clue) {
+                self.repeats.push(label);
+            }
         } else {
-            self.repeats.push(label);
+            self.seen.insert(key, self.entries.len());
+            self.entries.push(entry);
         }
         Ok(())
+    }
+
+    /// Gives the entry at `place` another clue, if that is new and it has room for one.
+    fn add_clue(&mut self, place: usize, clue: Option<String>) -> bool {
+        let Some((clue, entry)) = clue.zip(self.entries.get_mut(place)) else { return false };
+        let length: usize = entry.clues().chain([clue.as_str()]).map(|clue| clue.chars().count()).sum();
+        if entry.clues().any(|known| known == clue)
+            || entry.clues().count() == MOST_CLUES
+            || length > MAX_CHARACTERS
+        {
+            return false;
+        }
+        match entry.clue {
+            Some(_) => entry.more_clues.push(clue),
+            None => entry.clue = Some(clue),
+        }
+        true
     }
 
     fn close(&mut self, heading: Option<&str>) {
@@ -170,7 +199,9 @@ impl Found {
 /// Whether an entry or its clue is over the limit.
 pub(crate) fn is_too_long(entry: &Entry) -> bool {
     let length = |text: &Option<String>| text.as_ref().map_or(0, |text| text.chars().count());
-    (entry.text.chars().count() + length(&entry.detail)).max(length(&entry.clue)) > MAX_CHARACTERS
+    (entry.text.chars().count() + length(&entry.detail))
+        .max(entry.clues().map(|clue| clue.chars().count()).sum())
+        > MAX_CHARACTERS
 }
 
 /// The note for entries that came more than once.

@@ -18,7 +18,7 @@ use super::caller::{Action, Caller};
 use super::view;
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::message::{Message, message};
-use crate::frame::Embedded;
+use crate::frame::{self, Bitmap, Color, Embedded, Frame, Illustration, Point, Rect};
 
 /// The port that is tried first, so that an open page finds a restarted caller.
 const USUAL_PORT: u16 = 7575;
@@ -233,7 +233,11 @@ async fn picture(State(shared): State<Arc<Shared>>, Path((run, call)): Path<(Str
         return StatusCode::NOT_FOUND.into_response();
     };
     let headers = |kind| [(header::CONTENT_TYPE, kind), (header::CACHE_CONTROL, "private, max-age=86400")];
-    let picture = match picture.source().for_pdf() {
+    let embedded = match picture {
+        Illustration::Pixels(image) => image.source().for_pdf(),
+        drawing => in_pixels(&drawing).map(|bitmap| Embedded::Bitmap(bitmap.into())),
+    };
+    let picture = match embedded {
         Ok(Embedded::Jpeg(jpeg)) => return (headers("image/jpeg"), jpeg.bytes).into_response(),
         Ok(Embedded::Bitmap(bitmap)) => bitmap,
         Err(error) => return refusal(&error, shared.wording),
@@ -244,4 +248,15 @@ async fn picture(State(shared): State<Arc<Shared>>, Path((run, call)): Path<(Str
         Ok(()) => (headers("image/png"), png).into_response(),
         Err(_) => StatusCode::INTERNAL_SERVER_ERROR.into_response(),
     }
+}
+
+fn in_pixels(drawing: &Illustration) -> Result<Bitmap> {
+    const SIDE: f32 = 800.0;
+    let size = Rect::new(0.0, 0.0, SIDE, SIDE).fit(drawing.shape()).size();
+    let mut frame = Frame::new();
+    // It is drawn for paper, and on white it has no alpha to undo.
+    frame.fill(frame::Path::rect(Rect::new(0.0, 0.0, SIDE, SIDE)), Color::WHITE);
+    drawing.draw(&mut frame, Rect::at(Point::ZERO, size));
+    let [width, height] = [size.width, size.height].map(|side| side.ceil().max(1.0) as u32);
+    Ok(Bitmap { width, height, rgba: crate::raster::pixels_of(&frame, width, height)? })
 }

@@ -55,7 +55,7 @@ impl Slips {
             add(&mut by_text, loosened(&entry.label()));
             // A song goes by its title alone, too.
             add(&mut by_text, loosened(&entry.text));
-            if let Some(clue) = &entry.clue {
+            for clue in entry.clues() {
                 add(&mut by_clue, tokens(&loosened(clue)));
             }
             for title in short_titles(&entry.text) {

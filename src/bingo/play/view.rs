@@ -43,6 +43,7 @@ pub(super) fn setup(hall: &Hall) -> Value {
             "text": call_set.text(call),
             "band": call_set.column(call),
             "clue": entry.and_then(|entry| entry.clue.as_ref()),
+            "more_clues": entry.map_or(&[][..], |entry| &entry.more_clues),
             "picture": entry.is_some_and(|entry| entry.picture.is_some()),
         })
     };

@@ -24,14 +24,20 @@ pub(in crate::cli) fn open_hall(args: &JobArgs, console: Console) -> Result<Hall
         );
     }
     let options = &mut given.options;
+    if options.is_blank_with_no_calls() {
+        return Err(Error::new("these cards are blank, and no list says what is called")
+            .with_hint("give the --words that guests choose from"));
+    }
     let counted = options.event.cards.or(options.event.players).or(options.event.sessions).is_some();
     let known = match (options.faces.seed, &options.faces.deck) {
         (None, None) => KnownCards::GameOnly,
+        // Only its owner knows what is on a blank card.
+        _ if options.look.blank == Some(true) => KnownCards::GameOnly,
         _ if counted || args.file.is_some() => KnownCards::WholeRun,
         _ => KnownCards::FacesOnly,
     };
     if known == KnownCards::GameOnly {
-        options.faces.seed = Some(0);
+        options.faces.seed.get_or_insert(0);
     } else if !counted {
         fit_to_card_file(options)?;
     }

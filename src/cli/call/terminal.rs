@@ -107,7 +107,9 @@ fn latest(caller: &mut Caller) -> String {
     let standing = caller.standing();
     let (call_set, round) = (&caller.hall.call_set, caller.round());
     let call = round.calls[round.calls.len() - 1];
-    let clue = call_set.entry(call).and_then(|entry| entry.clue.as_ref());
+    let clues: Vec<&str> = call_set.entry(call).into_iter().flat_map(|entry| entry.clues()).collect();
+    // The caller's screen picks the same one.
+    let clue = clues.get(round.calls.len() % clues.len().max(1));
     let said = clue
         .map_or_else(|| call_set.label(call), |clue| format!("{clue}  [answer: {}]", call_set.label(call)));
     let mut text = format!("Call {}: {said}", round.calls.len());

@@ -15,6 +15,5 @@ mod tiling;
 
 pub(super) use canvas::{BAND_PIXELS, Canvas};
 pub(super) use display_list::DisplayList;
-#[cfg(feature = "cli")]
 pub(crate) use painter::pixels_of;
 pub(super) use painter::{Painter, Text};

@@ -163,7 +163,6 @@ impl Painter {
 }
 
 /// `frame` painted on nothing, a pixel to a point from the origin, as premultiplied RGBA.
-#[cfg(feature = "cli")]
 pub(crate) fn pixels_of(frame: &Frame, width: u32, height: u32) -> Result<Vec<u8>> {
     const LONGEST: u32 = 32_000;
     const MOST_PIXELS: u64 = 1 << 28;

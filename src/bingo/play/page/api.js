@@ -1,7 +1,7 @@
 // What the page and dauber say to each other.
 
 /**
- * @typedef {{ text: string, band: number | null, clue: string | null, picture: boolean }} Call
+ * @typedef {{ text: string, band: number | null, clue: string | null, more_clues: string[], picture: boolean }} Call
  * @typedef {{ letter: string, color: string }} Band
  * @typedef {{ name: string, title: string, about: string, stars: boolean, examples: number[][] }} Pattern
  * @typedef {{ title: string, color: string }} Game

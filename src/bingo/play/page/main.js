@@ -3,7 +3,7 @@
 import { fetchSetup, fetchState, sendAction, Unreachable } from "./api.js";
 import { openClaim, prepareClaims } from "./claim.js";
 import { find, make, part, styled } from "./dom.js";
-import { drawPattern, showCalls, showFacts } from "./screen.js";
+import { currentClue, drawPattern, showCalls, showFacts } from "./screen.js";
 
 /** @import { Action, State } from "./api.js" */
 
@@ -118,7 +118,8 @@ function speak() {
   if (call && isOn("speech")) {
     const letter = call.band === null ? "" : setup.bands[call.band].letter;
     speechSynthesis.cancel();
-    speechSynthesis.speak(new SpeechSynthesisUtterance(call.clue ?? (letter ? `${letter}, ${call.text}` : call.text)));
+    const clue = currentClue(setup, state.calls);
+    speechSynthesis.speak(new SpeechSynthesisUtterance(clue ?? (letter ? `${letter}, ${call.text}` : call.text)));
   }
 }
 

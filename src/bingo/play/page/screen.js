@@ -32,12 +32,23 @@ export function entry(setup, call) {
 }
 
 /**
+ * The clue of the latest call. Its turn picks among several, as it does in the terminal.
+ * @param {Setup} setup
+ * @param {number[]} calls At least one.
+ */
+export function currentClue(setup, calls) {
+  const { clue, more_clues: more } = setup.calls[calls[calls.length - 1] - 1];
+  return [clue, ...more][calls.length % (more.length + 1)];
+}
+
+/**
  * @param {Setup} setup
  * @param {number} call
+ * @param {string | null} clue
  * @param {boolean} secret
  */
-function placard(setup, call, secret) {
-  const { text, clue, picture } = setup.calls[call - 1];
+function placard(setup, call, clue, secret) {
+  const { text, picture } = setup.calls[call - 1];
   const shown = make("div", "placard", clue === null ? entry(setup, call) : words(clue));
   if (clue === null ? picture : !secret) {
     shown.append(Object.assign(make("span", "caption", text), { dir: "auto" }));
@@ -56,7 +67,8 @@ export function showCalls(setup, calls, secret) {
   if (current === undefined) {
     part("current").replaceChildren(make("div", "waiting", "Eyes down"));
   } else {
-    part("current").replaceChildren(numbers ? ball(setup, current) : placard(setup, current, secret));
+    const clue = currentClue(setup, calls);
+    part("current").replaceChildren(numbers ? ball(setup, current) : placard(setup, current, clue, secret));
   }
   const recent = calls.slice(-1 - (numbers ? RECENT_BALLS : RECENT_ENTRIES), -1).reverse();
   const small = (/** @type {number} */ call) => (numbers ? ball(setup, call) : make("div", "tile", entry(setup, call)));
