@@ -14,6 +14,8 @@ use crate::raster::spot::Spot;
 
 /// Bounds the memory of a backdrop in which every row has many colours.
 const MOST_RUNS: usize = 4_000_000;
+/// Colours take turns sheet by sheet, so the backdrops of all must fit. A theme's takes a few megabytes.
+const BUDGET: usize = 64 << 20;
 
 /// The backdrops of one document, by the page's size and the stamps on it.
 pub(in crate::raster) struct Backdrops(Cache<(PxRect, Vec<Spot>), Traced>);
@@ -32,7 +34,7 @@ impl Cached for Traced {
 
 impl Backdrops {
     pub(in crate::raster) fn new() -> Self {
-        Self(Cache::new(12 << 20))
+        Self(Cache::new(BUDGET))
     }
 
     pub(super) fn get(&self, tiles: &Tiles, page: PxRect, spots: &[Spot]) -> Option<Arc<Traced>> {
