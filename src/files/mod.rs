@@ -17,6 +17,5 @@ pub use memory::MemoryFiles;
 #[cfg(feature = "cli")]
 pub(crate) use recorder::Recorder;
 pub(crate) use shared::SharedFiles;
-#[cfg(feature = "cli")]
 pub(crate) use source::read_stream;
 pub use source::{FileKind, Files, ReadSeek};

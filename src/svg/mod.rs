@@ -14,6 +14,7 @@ mod fields;
 mod filter;
 mod flow;
 mod fonts;
+#[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only merging uses all of it"))]
 mod left_out;
 mod lettering;
 mod limits;
@@ -32,6 +33,7 @@ pub(crate) use build::{Hole, Opening};
 pub(crate) use drawing::{Drawing, is_address, open_drawing, open_picture};
 pub(crate) use fields::{FieldId, Fields, Subject, Use};
 pub(crate) use filter::View;
+#[cfg(feature = "cli")]
 pub(crate) use left_out::PARSER_LOG;
 pub(crate) use lettering::{Emphasis, Lettering, Piece};
 pub(crate) use paint::parse_color;

@@ -4,8 +4,11 @@
 //! so that each can be a stamp.
 
 mod binding;
+#[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only merging uses all of it"))]
 mod columns;
+#[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only merging uses all of it"))]
 mod compiled;
+#[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only merging uses all of it"))]
 mod filling;
 mod format;
 mod layers;
@@ -16,10 +19,9 @@ mod room;
 mod text;
 mod tokens;
 
-pub(crate) use columns::{Columns, wanted_names};
+pub(crate) use columns::Columns;
 pub(crate) use compiled::Template;
 pub(crate) use filling::{Row, Supplies};
-pub(crate) use format::Format;
-pub(crate) use layers::LayerKind;
 pub(crate) use loose::{Loose, bled};
-pub(crate) use tokens::Pattern;
+#[cfg(feature = "cli")]
+pub(crate) use {columns::wanted_names, format::Format, layers::LayerKind, tokens::Pattern};

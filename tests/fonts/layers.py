@@ -14,7 +14,7 @@ pen.closePath()
 ramp = {
     "Format": PaintFormat.PaintLinearGradient,
     "ColorLine": {"ColorStop": [(0.0, 0), (1.0, 1)]},
-    **{"x0": 0, "y0": 0, "x1": 800, "y1": 0, "x2": 0, "y2": 800},
+    "x0": 0, "y0": 0, "x1": 800, "y1": 0, "x2": 0, "y2": 800,
 }
 own = {"Format": PaintFormat.PaintSolid, "PaletteIndex": 0xFFFF, "Alpha": 1.0}
 corner_square = {
