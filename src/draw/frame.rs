@@ -110,9 +110,7 @@ impl Frame {
                 && area.right() <= one_cell.right()
                 && area.bottom() <= one_cell.bottom()
             {
-                let clip = Some(Clip { path: model::Path::rect(area), rule: model::FillRule::NonZero });
-                let group = model::Group { clip, ..model::Group::new(frame) };
-                drawn.push(Transform::IDENTITY, Content::Group(Box::new(group)));
+                drawn.push(Transform::IDENTITY, frame.clipped(model::Path::rect(area)));
                 return Ok(());
             }
             if frame.blends() {

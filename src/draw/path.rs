@@ -97,14 +97,7 @@ impl Path {
     }
 
     pub(super) fn add(&mut self, outline: &model::Path, transform: Transform) {
-        let at = |point| transform.apply(point);
-        let segments = outline.segments.iter().map(|&segment| match segment {
-            Segment::Move(to) => Segment::Move(at(to)),
-            Segment::Line(to) => Segment::Line(at(to)),
-            Segment::Quad(control, to) => Segment::Quad(at(control), at(to)),
-            Segment::Cubic(first, second, to) => Segment::Cubic(at(first), at(second), at(to)),
-            Segment::Close => Segment::Close,
-        });
+        let segments = outline.mapped(|point| transform.apply(point)).segments;
         *self = std::mem::take(self).with(segments);
     }
 

@@ -150,6 +150,12 @@ impl Frame {
         }
     }
 
+    /// The frame as one item, of which only what lies inside `path` shows.
+    pub(crate) fn clipped(self, path: Path) -> Content {
+        let clip = Some(Clip { path, rule: FillRule::NonZero });
+        Content::Group(Box::new(Group { clip, ..Group::new(self) }))
+    }
+
     /// Makes `change` to every colour but those of images, in masks too.
     pub(crate) fn change_colors(&mut self, change: &impl Fn(Color) -> Color) {
         for item in &mut self.items {

@@ -79,7 +79,6 @@ impl Path {
         }))
     }
 
-    /// Adds the outlines of `other`.
     /// The path with each point, and each control point, where `place` puts it.
     pub(crate) fn mapped(&self, place: impl Fn(Point) -> Point) -> Self {
         let moved = |segment: &Segment| match *segment {
@@ -92,6 +91,7 @@ impl Path {
         Self { segments: self.segments.iter().map(moved).collect() }
     }
 
+    /// Adds the outlines of `other`.
     pub(crate) fn extend(&mut self, other: Path) {
         self.segments.extend(other.segments);
     }

@@ -2,7 +2,7 @@
 
 use super::design::Design;
 use crate::bingo::deck::{Deck, Game};
-use crate::frame::{Point, Rect, Size};
+use crate::frame::{Path, Point, Rect, Size};
 
 const BORDER: f32 = 9.0;
 const BANNER_HEIGHT: f32 = 38.0;
@@ -149,6 +149,19 @@ impl Geometry {
         let (column, row) = (index % self.columns, index / self.columns);
         let step = Point::new(column as f32 * self.cell.width, row as f32 * self.cell.height);
         Rect::at(self.grid.origin() + step, self.cell)
+    }
+
+    /// The lines between the cells.
+    pub(super) fn inner_lines(&self) -> Path {
+        let Self { grid, cell, .. } = *self;
+        let mut lines = Path::default();
+        for x in (1..self.columns).map(|column| grid.x + column as f32 * cell.width) {
+            lines.extend(Path::line(Point::new(x, grid.y), Point::new(x, grid.bottom())));
+        }
+        for y in (1..self.rows).map(|row| grid.y + row as f32 * cell.height) {
+            lines.extend(Path::line(Point::new(grid.x, y), Point::new(grid.right(), y)));
+        }
+        lines
     }
 
     /// The part of a cell that shows its call, where the cell's centre is the origin.

@@ -184,7 +184,7 @@ impl<'a> Ground<'a> {
     }
 
     fn draw_grid(&self, frame: &mut Frame, inks: &Inks) -> Result<()> {
-        let Geometry { grid, cell, columns, rows, .. } = *self.geometry;
+        let grid = self.geometry.grid;
         let outline = Path::rounded(grid, GRID_CORNER);
         let game = self.deck.game();
         if inks.ground.is_some() {
@@ -204,12 +204,7 @@ impl<'a> Ground<'a> {
             self.draw_free_cell(frame, self.geometry.cell_area(free), inks)?;
         }
         let mut lines = if inks.ground == Some(inks.lines) { Path::default() } else { outline };
-        for x in (1..columns).map(|column| grid.x + column as f32 * cell.width) {
-            lines.extend(Path::line(Point::new(x, grid.y), Point::new(x, grid.bottom())));
-        }
-        for y in (1..rows).map(|row| grid.y + row as f32 * cell.height) {
-            lines.extend(Path::line(Point::new(grid.x, y), Point::new(grid.right(), y)));
-        }
+        lines.extend(self.geometry.inner_lines());
         frame.stroke(lines, inks.lines, inks.line_width);
         Ok(())
     }

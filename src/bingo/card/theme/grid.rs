@@ -8,7 +8,7 @@ use crate::bingo::card::ground::{BANDS, draw_free, draw_headline};
 use crate::bingo::card::notes;
 use crate::bingo::card::style::Style;
 use crate::bingo::deck::{Deck, Game};
-use crate::frame::{Clip, Color, Content, FillRule, Frame, Group, Path, Point, Rect, Transform};
+use crate::frame::{Color, Frame, Path, Rect, Transform};
 use crate::ransom;
 use crate::text::{Line, Typesetter, Voice};
 
@@ -85,7 +85,7 @@ impl Grid<'_> {
 
     /// Cells with a gap are tiles, each with its own outline. Without one they share their lines.
     fn draw_cells(&self, frame: &mut Frame, tint: Option<Color>, lines: Option<(Color, f32)>) {
-        let Geometry { grid, cell, gap, columns, rows, .. } = *self.geometry;
+        let Geometry { grid, gap, columns, rows, .. } = *self.geometry;
         let mut fills: Vec<(Color, Path)> = Vec::new();
         let mut outlines = if gap > 0.0 { Path::default() } else { self.outline(grid, true) };
         for index in 0..columns * rows {
@@ -102,18 +102,12 @@ impl Grid<'_> {
         let mut filled = Frame::new();
         fills.into_iter().for_each(|(fill, path)| filled.fill(path, fill));
         if gap == 0.0 && self.look.corner > 0.0 {
-            let clip = Some(Clip { path: outlines.clone(), rule: FillRule::NonZero });
-            frame.push(Transform::IDENTITY, Content::Group(Box::new(Group { clip, ..Group::new(filled) })));
+            frame.push(Transform::IDENTITY, filled.clipped(outlines.clone()));
         } else {
             frame.append(filled, Transform::IDENTITY);
         }
         if gap == 0.0 {
-            for x in (1..columns).map(|column| grid.x + column as f32 * cell.width) {
-                outlines.extend(Path::line(Point::new(x, grid.y), Point::new(x, grid.bottom())));
-            }
-            for y in (1..rows).map(|row| grid.y + row as f32 * cell.height) {
-                outlines.extend(Path::line(Point::new(grid.x, y), Point::new(grid.right(), y)));
-            }
+            outlines.extend(self.geometry.inner_lines());
         }
         if let Some((color, width)) = lines {
             frame.stroke(outlines, color, width);

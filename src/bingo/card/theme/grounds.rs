@@ -11,7 +11,7 @@ use crate::bingo::card::kit::{Colored, Counter, Kit, Place, Shows};
 use crate::bingo::card::palette::CardColor;
 use crate::bingo::deck::Deck;
 use crate::draw;
-use crate::frame::{Clip, Color, Content, FillRule, Frame, Group, Path, Point, Rect, Size, Transform};
+use crate::frame::{Color, Content, Frame, Path, Point, Rect, Size, Transform};
 use crate::template::{Loose, Row, Supplies, bled};
 use crate::text::{Voice, Weight};
 
@@ -212,9 +212,8 @@ impl Painter<'_> {
         let mut covering = Frame::new();
         picture
             .draw(&mut covering, Rect::at(card.center() - Point::new(size.width, size.height) * 0.5, size));
-        let clip = Some(Clip { path: Path::rect(card), rule: FillRule::NonZero });
         let mut frame = Frame::new();
-        frame.push(Transform::IDENTITY, Content::Group(Box::new(Group { clip, ..Group::new(covering) })));
+        frame.push(Transform::IDENTITY, covering.clipped(Path::rect(card)));
 
         let margin = self.card.width.min(self.card.height) * 0.018;
         let place = self.theme.stretch(self.card).rect(self.theme.place);

@@ -2,7 +2,7 @@
 //!
 //! What lies beside the grid keeps its size. Borders and grounds lengthen, and ornaments move apart.
 
-use crate::frame::{Clip, Content, FillRule, Frame, Group, Item, Paint, Path, Point, Rect, Size, Transform};
+use crate::frame::{Content, Frame, Item, Paint, Path, Point, Rect, Size, Transform};
 
 /// What covers more than this share of the page, across or down, is lengthened that way.
 const LONG: f32 = 0.5;
@@ -146,11 +146,7 @@ impl Stretch {
             Content::Image(_) => {
                 let mut frame = Frame::new();
                 frame.push(scaled([scales[0].max(scales[1]); 2]), item.content.clone());
-                let clip = Some(Clip { path: Path::rect(goal), rule: FillRule::NonZero });
-                *item = Item {
-                    transform: Transform::IDENTITY,
-                    content: Content::Group(Box::new(Group { clip, ..Group::new(frame) })),
-                };
+                *item = Item { transform: Transform::IDENTITY, content: frame.clipped(Path::rect(goal)) };
             }
             _ => item.transform = scaled(scales),
         }
