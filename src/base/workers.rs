@@ -4,11 +4,14 @@ use std::cell::Cell;
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
+use std::time::Duration;
 
 use crate::base::error::{Error, Result};
 
 /// How many bytes of finished results may wait for an earlier one, for each thread.
 const MOST_BYTES_WAITING: usize = 1 << 20;
+/// How long helpers wait for the rest, who may be at other work.
+const MOST_MUSTERING: Duration = Duration::from_millis(10);
 
 thread_local! {
     /// Whether this thread is in the middle of a task.
@@ -46,12 +49,12 @@ pub(crate) fn for_each<S>(
             }
         }
     };
+    let helpers = count.min(rayon::current_num_threads() as u64).saturating_sub(1);
+    let muster = Muster { roll: Mutex::new(Some(helpers)), closed: Condvar::new() };
     rayon::in_place_scope(|scope| {
-        for _ in 1..count.min(rayon::current_num_threads() as u64) {
-            // A task that uses rayon may pick this up while it waits. More tasks started on top of it
-            // could wait for ever for the one underneath.
+        for _ in 0..helpers {
             scope.spawn(|_| {
-                if !IS_BUSY.get() {
+                if muster.admits(!IS_BUSY.get() && next.load(Ordering::Relaxed) < count) {
                     work();
                 }
             });
@@ -59,6 +62,37 @@ pub(crate) fn for_each<S>(
         work();
     });
     failure.into_inner().unwrap_or_else(PoisonError::into_inner).map_or(Ok(()), |(_, error)| Err(error))
+}
+
+/// Has the helpers of a run start together, or not at all.
+///
+/// A thread that waits in rayon picks up other jobs. If it became a helper on top of a task, or of a piece
+/// that a task has given to rayon, its own tasks could wait for ever for the one underneath. It knows when
+/// it is in a task, but not when it holds a piece. The calling thread's pieces queue behind the helpers' jobs,
+/// so no thread can hold one until a helper has begun, and after that none is admitted.
+struct Muster {
+    /// How many helpers have yet to report, until the roll is closed.
+    roll: Mutex<Option<u64>>,
+    closed: Condvar,
+}
+
+impl Muster {
+    /// Reports a helper, and says whether it may work.
+    fn admits(&self, is_able: bool) -> bool {
+        let mut roll = lock(&self.roll);
+        let Some(missing) = roll.map(|missing| missing - 1) else { return false };
+        *roll = Some(missing);
+        if missing > 0 {
+            if !is_able {
+                return false;
+            }
+            let waited = self.closed.wait_timeout_while(roll, MOST_MUSTERING, |roll| roll.is_some());
+            roll = waited.unwrap_or_else(PoisonError::into_inner).0;
+        }
+        *roll = None;
+        self.closed.notify_all();
+        is_able
+    }
 }
 
 /// As [`for_each`], and hands the results to `consume` in task order. A thread that is ahead
@@ -221,7 +255,7 @@ mod tests {
         let task = |(): &mut (), index| {
             started.fetch_add(1, Ordering::Relaxed);
             if index == 0 {
-                std::thread::sleep(std::time::Duration::from_millis(50));
+                std::thread::sleep(Duration::from_millis(50));
                 assert!(started.load(Ordering::Relaxed) <= 5);
             }
             Ok(())
