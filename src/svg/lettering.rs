@@ -10,7 +10,7 @@ use crate::draw::{
 
 /// Text is not shrunk below this many points, which is the least that can be read.
 const SMALLEST_SIZE: f32 = 4.0;
-/// A single line has this many lines' height to shrink into, so a very long one takes two.
+/// A single line has up to this many lines' height to shrink into, so a very long one takes two.
 const LINE_ROOM: f32 = 1.25;
 /// How far above the baseline the middle of a line is, in ems.
 const MIDDLE: f32 = 0.35;
@@ -171,7 +171,13 @@ impl Lettering {
                 let text = text.align([Align::Left, Align::Center, Align::Right][(2.0 * anchor) as usize]);
                 let width = span(at.x, anchor, room.x, room.right());
                 let whole = assets.typesetter.set(&text)?;
-                let own = line * if lines == 1 { LINE_ROOM } else { lines as f32 + 0.01 };
+                let middle = at.y - MIDDLE * self.size;
+                // The drawing's own descenders may reach into what lies below, and nothing else may.
+                let floor = room.bottom().max(middle + self.size * 0.6);
+                let own = match lines {
+                    1 => (2.0 * (floor - middle)).clamp(line * 1.01, line * LINE_ROOM),
+                    _ => line * (lines as f32 + 0.01),
+                };
                 let height = own.max((whole.size().height + 0.01).min(room.bottom() - at.y + above));
                 let is_one_line = lines == 1 && whole.lines() == 1;
                 let fits = whole.size().width <= width && whole.size().height <= height;
@@ -179,7 +185,7 @@ impl Lettering {
                     if fits { (whole.size().width, whole) } else { (width, fit(text, width, height)?) };
                 let top = match block.lines() {
                     1 => at.y - block.baseline(),
-                    _ if is_one_line => at.y - MIDDLE * self.size - block.size().height / 2.0,
+                    _ if is_one_line => (middle - block.size().height / 2.0).min(floor - block.size().height),
                     _ => at.y - block.baseline() / block.scale(),
                 };
                 (block, Point::new(at.x - anchor * width, top))
