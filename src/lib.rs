@@ -53,7 +53,7 @@ mod text;
 pub use base::error::{Error, ErrorKind, Result};
 pub use bingo::card::{FooterStyle, HeadingStyle, Style};
 pub use bingo::deck::Game;
-pub use bingo::job::{Card, Cell, Job, JobOptions, Plan, Sheets};
+pub use bingo::job::{Card, Cell, GameOptions, Job, JobOptions, Plan, Sheets};
 pub use files::{DiskFiles, FileKind, Files, MemoryFiles, ReadSeek};
 pub use paper::Order;
 pub use raster::Dpi;

@@ -37,6 +37,16 @@ pub(crate) fn counted(number: u64, noun: &str) -> String {
     format!("{} {noun}{}", grouped(number), if number == 1 { "" } else { "s" })
 }
 
+/// `book 7`, or `books 141 to 160`.
+#[cfg(feature = "cli")]
+pub(crate) fn books(first: u64, last: u64) -> String {
+    if first == last {
+        format!("book {}", grouped(first))
+    } else {
+        format!("books {} to {}", grouped(first), grouped(last))
+    }
+}
+
 /// A file size in decimal units, as file managers show it.
 pub(crate) fn file_size(bytes: u64) -> String {
     match bytes {

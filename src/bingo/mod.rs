@@ -4,5 +4,6 @@ pub(crate) mod card;
 pub(crate) mod deck;
 pub(crate) mod job;
 pub(crate) mod list;
+pub(crate) mod pattern;
 #[cfg(feature = "cli")]
 pub(crate) mod play;

@@ -100,7 +100,7 @@ impl JobArgs {
             warnings.extend(foreign_paper(&job));
         }
         job.add_warnings(warnings);
-        job.list_source().notes.iter().for_each(|note| console.say(with_flags(note)));
+        job.notes().for_each(|note| console.say(with_flags(note)));
         job.warnings().iter().for_each(|warning| console.warn(warning));
         Ok(job)
     }
@@ -137,6 +137,49 @@ impl JobArgs {
             Error::new(format!("these are not the sheets of {}, which records another job", path.display()))
                 .with_hint(format!("for cards that were printed, give their record: {}", shell_word(&path)))
         })
+    }
+
+    /// A warning if a job file's own record has late arrivals, which its `options` know nothing of.
+    pub(super) fn missed_arrivals(&self, options: &Options) -> Option<Error> {
+        let path = self.own_record().filter(|_| options.event.late_players.is_none())?;
+        Options::from_file(SharedFiles::default(), &path, &Decoding::default()).ok()?.event.late_players?;
+        let warning = Error::new(format!("only {} has the books of late arrivals", path.display()));
+        Some(warning.with_hint(format!("give {} in place of the job file", shell_word(&path))))
+    }
+
+    /// Where the calls of the job file's games are kept, unless another log is named.
+    pub(super) fn usual_log(&self) -> Option<PathBuf> {
+        Some(self.stem()?.with_added_extension("calls.jsonl"))
+    }
+
+    /// The job of a record with so many more `players`, and the record's path and options as they were.
+    pub(super) fn extended(&self, players: u64, console: Console) -> Result<(Job, PathBuf, Options)> {
+        let no_record = |what: String| {
+            let record = self.own_record().map_or_else(|| "NAME.job.toml".into(), |path| shell_word(&path));
+            Error::new(format!("--add-players needs the record of the books on paper, and {what}"))
+                .with_hint(format!("give the {record} that dauber print wrote beside their PDF"))
+        };
+        let path = self.file.clone().ok_or_else(|| no_record("none is given".into()))?;
+        let Given { options: earlier, record } = self.given()?;
+        if earlier.version.is_none() {
+            return Err(no_record(format!("{} is only a job file", path.display())));
+        }
+        if record.is_some() {
+            return Err(Error::new(
+                "--add-players keeps every option of the record, so no other can be given",
+            )
+            .with_hint("leave out the others; for books of another kind, print a new job with --start"));
+        }
+        let mut options = earlier.clone();
+        options.event.late_players.get_or_insert_default().push(players);
+        let job = build(options)?;
+        let lowest = self.usual_log().and_then(|log| crate::bingo::play::lowest_phone_face(&log));
+        if lowest.is_some_and(|lowest| lowest <= job.plan().last_face) {
+            return Err(Error::new("the faces that these books need are on players' phones")
+                .with_hint("add fewer players, or let them join by phone"));
+        }
+        job.warnings().iter().for_each(|warning| console.warn(warning));
+        Ok((job, path, earlier))
     }
 
     /// The record that printing the job file has left beside it.
@@ -196,10 +239,12 @@ fn build(mut options: Options) -> Result<Job> {
             .ok()
             .map(|year| year * 10_000 + u64::from(today.month() * 100 + today.day()));
     }
-    // With one colour the paper decides nothing about the cards, so it can follow the locale.
+    // With one colour the paper decides nothing about the cards, so it can follow the locale, as a programme's does.
     // Where that is Letter, scripts rely on Legal for a job that names its colour.
     if options.sheets.paper.paper.is_none()
-        && (options.is_for_home() || options.is_small_in_one_color() && home_paper() == "a4")
+        && (options.is_for_home()
+            || options.event.games.is_some()
+            || options.is_small_in_one_color() && home_paper() == "a4")
     {
         options.sheets.paper.paper = Some(home_paper().into());
     }

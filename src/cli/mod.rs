@@ -6,6 +6,7 @@ mod deck;
 mod diff;
 mod faces;
 mod flags;
+mod forecast;
 mod job_args;
 mod locale;
 mod manual;
@@ -19,6 +20,7 @@ mod preview;
 mod print;
 mod ransom;
 mod repeats;
+mod share;
 mod signals;
 mod sprite;
 mod standard_input;
@@ -95,8 +97,10 @@ enum Command {
     Patterns(patterns::Args),
     /// Check a claim by face number
     Verify(verify::Args),
-    /// Call a game
+    /// Call a game, on a screen and to players' phones
     Call(call::Args),
+    /// Write a static site with each player's cards, for remote play
+    Share(share::Args),
     /// Work out how long a game takes and how often it ties
     Odds(odds::Args),
     /// Write tab completions for a shell
@@ -144,6 +148,7 @@ fn run(cli: Cli, console: Console) -> Result<Outcome> {
         Command::Patterns(args) => patterns::run(args, console),
         Command::Verify(args) => verify::run(args, console),
         Command::Call(args) => call::run(args, console),
+        Command::Share(args) => share::run(&args, console),
         Command::Odds(args) => odds::run(args, console),
         Command::Completions(args) => manual::completions(&args, Cli::command(), console),
         Command::Man => manual::man_page(Cli::command(), console),

@@ -9,7 +9,8 @@ use super::outcome::Outcome;
 use crate::base::error::{Error, Result};
 use crate::base::message::printable;
 use crate::base::wording::{counted, grouped};
-use crate::bingo::play::{Hall, Odds, Pattern, Played, Rule, ScheduledGame};
+use crate::bingo::pattern::{Pattern, Rule};
+use crate::bingo::play::{Hall, Odds, Played, ScheduledGame};
 
 const HISTOGRAM_ROWS: usize = 30;
 const BAR_WIDTH: f64 = 48.0;
@@ -20,6 +21,8 @@ const BAR_WIDTH: f64 = 48.0;
   dauber odds bingo.job.toml --pattern corners --pace 8
   dauber odds --game 90 --cards 120 --pattern full-house")]
 #[command(mut_args(game_night_help))]
+// Here --games is another name for --trials.
+#[command(mut_arg("games", |arg| arg.long("programme-games").hide(true)))]
 pub(super) struct Args {
     #[command(flatten)]
     pattern: PatternArgs,
@@ -43,8 +46,7 @@ pub(super) fn run(mut args: Args, console: Console) -> Result<Outcome> {
     }
     let mut hall = open_hall(&args.job, console)?;
     let game = hall.games[args.choice.find(&hall)?];
-    let blackout = hall.is_blackout(game);
-    let pattern = args.pattern.one(&mut hall, blackout, &args.job, console)?;
+    let pattern = args.pattern.one(&mut hall, game, &args.job, console)?;
     let cards = in_play.unwrap_or_else(|| hall.job.schedule().game_size(game.session, game.color));
     let trials = args.trials.unwrap_or((1_000_000_000 / cards).clamp(100, 100_000));
     let bar = console.progress(trials, "games");

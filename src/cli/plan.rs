@@ -2,19 +2,27 @@
 
 use serde_json::{Value, json};
 
+use super::call::hall_args::parse_pace;
 use super::console::Console;
 use super::flags::with_flags;
+use super::forecast::Forecast;
 use super::job_args::{JobArgs, Purpose};
 use super::outcome::Outcome;
 use crate::base::error::Result;
+use crate::base::message::printable;
 use crate::base::wording::{counted, grouped};
 use crate::bingo::job::Job;
+use crate::bingo::play::{Hall, KnownCards};
 
 #[derive(clap::Args)]
 #[command(before_help = "Examples:
   dauber plan --players 80 --sessions 3 --blackout
+  dauber plan --games 10 --players 140
   dauber plan hall.job.toml --json")]
 pub(super) struct Args {
+    /// Seconds from call to call, for the lengths of a programme's games
+    #[arg(long, value_name = "SECONDS", default_value = "10", value_parser = parse_pace)]
+    pace: f64,
     #[command(flatten)]
     job: JobArgs,
 }
@@ -22,7 +30,20 @@ pub(super) struct Args {
 pub(super) fn run(args: Args, console: Console) -> Result<Outcome> {
     let job = args.job.resolve(Purpose::Plan, console)?;
     job.check_pictures()?;
-    console.answer(text(&job), &to_json(&job))?;
+    let (mut text, mut json) = (text(&job), to_json(&job));
+    if job.options().event.games.is_some() {
+        let known =
+            if job.options().reading.has_new_seed { KnownCards::GameOnly } else { KnownCards::WholeRun };
+        match Forecast::of(&Hall::new(job, known)?, args.pace) {
+            Ok(forecast) => {
+                text += &printable(&forecast.text(), ' ');
+                json["games"] = json!(forecast.games);
+                json["minutes"] = json!(forecast.minutes());
+            }
+            Err(error) => console.warn(&error.within("the games cannot be estimated")),
+        }
+    }
+    console.answer(text, &json)?;
     Ok(Outcome::Done)
 }
 
@@ -34,7 +55,7 @@ pub(super) fn to_json(job: &Job) -> Value {
     value["colors"] = json!(options.event.colors);
     if let Some(entries) = job.deck().entries() {
         value["entries"] = json!(entries.call_count());
-        value["notes"] = job.list_source().notes.iter().map(with_flags).collect();
+        value["notes"] = job.notes().map(with_flags).collect();
     }
     value["warnings"] = job.warnings().iter().map(|warning| with_flags(warning.statement())).collect();
     value
@@ -45,6 +66,9 @@ fn text(job: &Job) -> String {
     let mut rows: Vec<(&str, String)> = Vec::new();
     let kind = match (job.deck().game(), &options.list.grid) {
         (Some(game), _) => format!(" of {game}-ball bingo"),
+        (None, _) if job.decks().count() > 1 => {
+            format!(" from {}", counted(job.decks().count() as u64, "list"))
+        }
         (None, grid) => {
             format!(
                 " of {} from {} entries",
@@ -73,7 +97,8 @@ fn text(job: &Job) -> String {
         ),
     ));
     if plan.pages > plan.sheets {
-        rows.push(("Call sheet", counted(plan.pages - plan.sheets, "more page")));
+        let name = if options.book.programme_page == Some(true) { "Programme" } else { "Call sheet" };
+        rows.push((name, counted(plan.pages - plan.sheets, "more page")));
     }
     match job.book_shape() {
         Some((length, 1)) => {

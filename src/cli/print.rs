@@ -12,7 +12,7 @@ use super::job_args::{JobArgs, Purpose};
 use super::outcome::Outcome;
 use super::{plan, viewer};
 use crate::base::error::{Error, Result};
-use crate::base::wording::{counted, duration, file_size, grouped, shell_word};
+use crate::base::wording::{books, counted, duration, file_size, grouped, shell_word};
 use crate::bingo::job::{Job, PrintRun, Sheets};
 use crate::files::output::{is_stream, shown, suffixed};
 use crate::paper::parse_sheet_range;
@@ -22,7 +22,9 @@ use crate::text::{Typesetter, Weight};
 #[command(before_help = "Examples:
   dauber print -o bingo.pdf                      3,780 cards on 630 Legal sheets
   dauber print --cards 24 --title \"Spring Fair\"  a few for a home printer
-  dauber print bingo.job.toml --sheets 41-42     again, just what jammed")]
+  dauber print bingo.job.toml --sheets 41-42     again, just what jammed
+  dauber print --games 10 --players 140 --cover  books for an evening
+  dauber print bingo.job.toml --add-players 20   more books, for late arrivals")]
 pub(super) struct Args {
     /// The PDF to write, or - for standard output; NAME.job.toml goes beside it [default: bingo.pdf]
     #[arg(short, long, value_name = "FILE.pdf")]
@@ -30,6 +32,9 @@ pub(super) struct Args {
     /// Only these sheets, such as 41-42
     #[arg(long, value_name = "A-B")]
     sheets: Option<String>,
+    /// Print only the books of this many more players, and add them to the job record
+    #[arg(long, value_name = "N", conflicts_with = "sheets", value_parser = clap::value_parser!(u64).range(1..))]
+    add_players: Option<u64>,
     /// Write several files, of at most N sheets each
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
     split: Option<u64>,
@@ -58,10 +63,20 @@ pub(super) fn prepare() {
 pub(super) fn run(args: Args, console: Console) -> Result<Outcome> {
     let started = Instant::now();
     let range = args.sheets.as_deref().unwrap_or("all");
+    let (job, earlier) = match args.add_players {
+        Some(players) => {
+            args.job.extended(players, console).map(|(job, path, options)| (job, Some((path, options))))?
+        }
+        None => (args.job.resolve(Purpose::Print(range), console)?, None),
+    };
     // The process ends with this command, so freeing a long list's glyphs one by one is wasted time.
-    let job = ManuallyDrop::new(args.job.resolve(Purpose::Print(range), console)?);
+    let job = ManuallyDrop::new(job);
     job.check_pictures()?;
-    let sheets = job.sheets(parse_sheet_range(range)?)?;
+    let sheets = if earlier.is_some() {
+        job.sheets(job.last_batch().0)?
+    } else {
+        job.sheets(parse_sheet_range(range)?)?
+    };
     let output = output_path(&args, &job, &sheets)?;
     let bar = console.progress(sheets.count(), "sheets");
     let advance = |done| bar.advance(done);
@@ -71,6 +86,7 @@ pub(super) fn run(args: Args, console: Console) -> Result<Outcome> {
         split: args.split,
         manifest: args.manifest.as_deref(),
         force: args.force,
+        extends: earlier.as_ref().map(|(path, options)| (path.as_path(), options)),
     };
     let printed = run.write()?;
     drop(bar);
@@ -84,6 +100,7 @@ pub(super) fn run(args: Args, console: Console) -> Result<Outcome> {
             files,
             output: &output,
             record: printed.record.as_deref(),
+            is_late: earlier.is_some(),
             bytes: printed.bytes,
             elapsed: started.elapsed(),
         };
@@ -99,7 +116,10 @@ fn output_path(args: &Args, job: &Job, sheets: &Sheets) -> Result<PathBuf> {
     let Some(path) = &args.output else {
         let mut name = OsString::from(args.job.stem().unwrap_or_else(|| "bingo".into()));
         // A reprint of a few sheets must not replace the whole run.
-        if sheets.count() < job.plan().pages {
+        if args.add_players.is_some() {
+            let (first, last) = job.last_batch().1;
+            name.push(format!("-books-{first}-{last}"));
+        } else if sheets.count() < job.plan().pages {
             name.push(format!("-sheets-{}-{}", sheets.ends().0, sheets.ends().1));
         }
         name.push(".pdf");
@@ -133,6 +153,8 @@ struct Summary<'a> {
     files: Vec<&'a Path>,
     output: &'a Path,
     record: Option<&'a Path>,
+    /// Whether the sheets were added to the record.
+    is_late: bool,
     bytes: u64,
     elapsed: Duration,
 }
@@ -151,13 +173,16 @@ impl Summary<'_> {
             [first, .., last] => format!("{} to {}", first.display(), last.display()),
             _ => shown(self.files[0]).display().to_string(),
         };
+        let (first_book, last_book) = self.job.last_batch().1;
+        let late = if self.is_late { books(first_book, last_book) + ", " } else { String::new() };
         let mut text = format!(
-            "Wrote {names}: {} on {}",
+            "Wrote {names}: {late}{} on {}",
             counted(cards, "card"),
             counted(sheets, &format!("{} sheet", self.job.paper().title()))
         );
         if self.sheets.count() > sheets {
-            text += &format!(" and {}", counted(self.sheets.count() - sheets, "caller's page"));
+            let kind = if options.book.programme_page == Some(true) { "more page" } else { "caller's page" };
+            text += &format!(" and {}", counted(self.sheets.count() - sheets, kind));
         }
         if let (Some(first), Some(last)) = (first, last) {
             text += &format!(", faces {} to {}", grouped(first), grouped(last));
@@ -169,9 +194,15 @@ impl Summary<'_> {
         if let Some(seed) = options.faces.seed {
             text += &format!("Seed:         {seed}\n");
         }
-        if let Some(record) = self.record.map(shell_word) {
+        if let Some(record) = self.record.map(shell_word).filter(|_| self.is_late) {
+            text += &format!("Added to:     {record}, which now has {}\n", counted(last_book, "book"));
+            text += &format!("Print again:  dauber print {record} --sheets {from}-{to}\n");
+        } else if let Some(record) = self.record.map(shell_word) {
             text += &format!("Print again:  dauber print {record}\n");
-            if plan.next_face + plan.cards - 1 <= self.job.deck().capacity() {
+            if options.event.games.is_some() {
+                text += &format!("More books:   dauber print {record} --add-players 10\n");
+                text += &format!("Play:         dauber call {record} --open\n");
+            } else if plan.next_face + plan.cards - 1 <= self.job.deck().capacity() {
                 let next = shell_word(&suffixed(self.output, &format!("-from-{}", plan.next_face), "pdf"));
                 text +=
                     &format!("More cards:   dauber print {record} --start {} -o {next}\n", plan.next_face);
@@ -197,6 +228,10 @@ impl Summary<'_> {
         });
         for (key, field) in printed.as_object().into_iter().flatten() {
             value[key] = field.clone();
+        }
+        if self.is_late {
+            value["first_book"] = first_book.into();
+            value["last_book"] = last_book.into();
         }
         console.summary(text, &value)
     }

@@ -14,8 +14,9 @@ use crate::base::error::{Error, Result};
 use crate::base::message::printable;
 use crate::bingo::card::Mark;
 use crate::bingo::job::CardNumber;
+use crate::bingo::pattern::cells;
 use crate::bingo::play::sheet_as_text;
-use crate::bingo::play::{CallSet, Calls, KnownCards, MarkedCard, Report, Verdict, cells};
+use crate::bingo::play::{CallSet, Calls, KnownCards, MarkedCard, Report, Verdict};
 use crate::draw::export::Export;
 use crate::files::encoding::Text;
 use crate::files::output::Outputs;
@@ -57,27 +58,29 @@ pub(super) fn run(args: Args, console: Console) -> Result<Outcome> {
         return Err(unknown_cards(&args.job, "the claim cannot be checked"));
     }
     let number = hall.job.card_number(&args.face)?;
-    let seat = hall.job.schedule().seat(hall.job.faces_of(number)[0]);
-    let blackout = seat.is_some_and(|seat| hall.job.schedule().is_blackout(seat.color));
-    let pattern = args.pattern.one(&mut hall, blackout, &args.job, console)?;
-    let calls = without_repeats(read_calls(&args, &hall.call_set, console)?, &hall.call_set, console);
+    let first = hall.job.faces_of(number)[0];
+    let game = hall.game_of(first);
+    let pattern = args.pattern.one(&mut hall, game, &args.job, console)?;
+    let call_set = hall.call_set(game);
+    let calls = without_repeats(read_calls(&args, call_set, console)?, call_set, console);
     let report = Report::new(&hall, number, &pattern, &calls, None)?;
-    if let Some(path) = &args.output
-        && let Some(card) = report.cards.iter().find(|card| card.number == report.face)
-    {
+    let card = &report.cards[report.best];
+    let face = card.number.unwrap_or(first);
+    if let Some(path) = &args.output {
         let inputs = hall.job.inputs().into_iter().chain(args.pattern.inputs()).chain(args.called_file);
         let outputs = Outputs::sparing(inputs);
-        let document = hall.job.card_document(card.number, &marks(card))?;
+        let document = hall.job.card_document(face, &marks(card))?;
         Export::new(&document).add_as_named(Dpi::default(), &outputs, path)?;
         outputs.commit()?;
     }
-    let mut json = json!({ "face": report.face.0, "in_run": seat.is_some(), "pattern": pattern.name, "calls": calls.len() });
+    let in_run = hall.job.schedule().seat(first).is_some();
+    let mut json = json!({ "face": face.0, "in_run": in_run, "pattern": pattern.name, "calls": calls.len() });
     if let CardNumber::Page { book, page } = number {
         json["book"] = book.into();
         json["book_page"] = page.into();
     }
-    add_verdict(&mut json, &report, &hall.call_set);
-    console.answer(printable(&describe(&report, &hall.call_set), ' '), &json)?;
+    add_verdict(&mut json, &report, call_set);
+    console.answer(printable(&describe(&report, call_set), ' '), &json)?;
     report.flags.iter().for_each(|flag| console.warn(flag));
     Ok(if report.is_win() { Outcome::Done } else { Outcome::No })
 }
@@ -141,7 +144,7 @@ fn marks(card: &MarkedCard) -> Vec<(usize, Mark)> {
 pub(super) fn describe(report: &Report, call_set: &CallSet) -> String {
     let cards: String = report.cards.iter().map(|card| draw(card, call_set) + "\n").collect();
     let key = if report.is_win() { "[ ] wins   ( ) called" } else { "( ) called   > < missing" };
-    format!("{cards}{key}\n\n{}\n{}\n", report.headline, report.details.join("\n"))
+    format!("{cards}{key}\n\n{}\n{}\n", report.headline(), report.details.join("\n"))
 }
 
 fn draw(card: &MarkedCard, call_set: &CallSet) -> String {
@@ -194,7 +197,7 @@ fn add_verdict(json: &mut Value, report: &Report, call_set: &CallSet) {
     let card = |card: &MarkedCard| {
         let cell = |(cell, &call)| json!({ "call": call_json(call_set, call), "marked": card.marked >> cell & 1 == 1 });
         let cells: Vec<Value> = (0usize..).zip(card.face.cells()).map(cell).collect();
-        json!({ "face": card.number.0, "cells": Value::from_iter(cells.chunks(card.face.columns())) })
+        json!({ "face": card.number.map(|face| face.0), "cells": Value::from_iter(cells.chunks(card.face.columns())) })
     };
     json["win"] = report.is_win().into();
     json["late"] = report.is_late().into();

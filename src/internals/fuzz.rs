@@ -19,7 +19,8 @@ use crate::bingo::deck::import::{Imported, Repairs};
 use crate::bingo::deck::{CardFile, Face, FaceNumber, Game};
 use crate::bingo::job::{CardNumber, Job, JobOptions};
 use crate::bingo::list::{Selection, is_too_long, parse_words};
-use crate::bingo::play::{Action, Board, CallSet, Caller, Calls, Hall, KnownCards, Rule, read_patterns};
+use crate::bingo::pattern::{Board, PatternFile, Rule};
+use crate::bingo::play::{Action, CallSet, Caller, Calls, Hall, KnownCards};
 use crate::files::DISK;
 use crate::files::encoding::{Decoding, decode_text};
 use crate::paper::parse_sheet_range;
@@ -184,7 +185,8 @@ pub fn patterns(bytes: &[u8]) {
     let (_folder, path) = saved(bytes);
     for (columns, rows, free) in [(5, 5, 1 << 12), (9, 3, 0), (3, 3, 0), (4, 6, 0), (7, 7, 1 << 24)] {
         let board = Board { columns, rows, free, by_rows: columns == 9 };
-        for pattern in accepted(read_patterns(&path, &Decoding::default(), board)).unwrap_or_default().0 {
+        let read = PatternFile::read(DISK, &path).and_then(|file| file.patterns(&Decoding::default(), board));
+        for pattern in accepted(read).unwrap_or_default().0 {
             let Rule::Shape(shape) = &pattern.rule else { panic!("a drawing is a shape") };
             let ways = shape.ways();
             assert!(!pattern.title().is_empty() && !ways.is_empty());

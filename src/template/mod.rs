@@ -24,4 +24,6 @@ pub(crate) use compiled::Template;
 pub(crate) use filling::{Row, Supplies};
 pub(crate) use loose::{Loose, bled};
 #[cfg(feature = "cli")]
-pub(crate) use {columns::wanted_names, format::Format, layers::LayerKind, tokens::Pattern};
+pub(crate) use {
+    columns::wanted_names, format::Format, layers::LayerKind, qr::draw as qr_code, tokens::Pattern,
+};

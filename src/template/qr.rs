@@ -10,7 +10,7 @@ use crate::draw::{Color, Frame, Path, Rect, Size, Transform};
 const QUIET_ZONE: usize = 4;
 
 /// A code for `text`, black on white, in the largest square in the middle of `area`.
-pub(super) fn draw(text: &str, area: Rect) -> Result<Frame> {
+pub(crate) fn draw(text: &str, area: Rect) -> Result<Frame> {
     let code = QRBuilder::new(text).ecl(ECL::M).build().map_err(|_| {
         Error::does_not_fit(format!("{} bytes are too many for a QR code", grouped(text.len() as u64)))
             .with_hint("keep it under 2,300, and far shorter for a small code")

@@ -1,83 +1,14 @@
 // The caller's screen, in a real browser against the real binary.
 
 import assert from "node:assert/strict";
-import { execFileSync, spawn } from "node:child_process";
+import { execFileSync } from "node:child_process";
 import { once } from "node:events";
-import { appendFileSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { appendFileSync, mkdirSync, writeFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { join } from "node:path";
-import { createInterface } from "node:readline";
-import { after, test } from "node:test";
-import { dauber, launch, scratch } from "./harness.mjs";
-
-const HALL = ["--seed", "7"];
-const browser = await launch();
-after(() => browser.close());
-
-/** Starts `dauber call` in a folder, and gives the process and its address. */
-async function start(t, cwd, args, port = "0") {
-  const options = { cwd, stdio: ["ignore", "pipe", "inherit"] };
-  const child = spawn(dauber, ["call", ...args, "--port", port, "--log", "log", "--quiet"], options);
-  t.after(() => child.kill("SIGKILL"));
-  for await (const url of createInterface(child.stdout)) {
-    return { child, url };
-  }
-  throw new Error("dauber call ended without an address");
-}
-
-/** Opens a window that fails the test on a script error or a request to anywhere else. */
-async function visit(t, url, viewport = { width: 1280, height: 720 }) {
-  const page = await browser.newPage({ viewport, reducedMotion: "reduce" });
-  const faults = [];
-  page.setDefaultTimeout(20_000);
-  page.on("pageerror", (error) => faults.push(error.message));
-  page.on("request", (request) => request.url().startsWith(url) || faults.push(request.url()));
-  t.after(async () => {
-    await page.close();
-    assert.deepEqual(faults, []);
-  });
-  await page.addInitScript(() => {
-    window.spoken = [];
-    speechSynthesis.speak = (utterance) => window.spoken.push(utterance.text);
-  });
-  await page.goto(url);
-  await page.locator("#current > *").waitFor();
-  return page;
-}
-
-async function evening(t, args = HALL, folder = scratch(t)) {
-  const caller = await start(t, folder, args);
-  return { ...caller, folder, page: await visit(t, caller.url) };
-}
-
-const shows = (page, selector, text) => page.locator(selector).filter({ hasText: text }).waitFor();
-const hasCalled = (page, count) => shows(page, "#count", new RegExp(`^${count}$`));
-const lit = async (page) => (await page.locator("#board .called").allTextContents()).map(Number);
-const rising = (calls) => calls.toSorted((a, b) => a - b);
-
-function logged(folder) {
-  const events = readFileSync(join(folder, "log"), "utf8").trim().split("\n").map((line) => JSON.parse(line));
-  return events.filter(({ event }) => event === "call").map(({ call }) => call);
-}
-
-function faces(args, cwd) {
-  return JSON.parse(execFileSync(dauber, ["faces", ...args, "--format", "json"], { cwd, maxBuffer: 1e8 }));
-}
-
-async function enter(page, calls) {
-  for (const call of calls) {
-    await page.fill("#entry", String(call));
-    await page.keyboard.press("Enter");
-  }
-  await page.keyboard.press("Escape");
-}
-
-async function claim(page, face, headline) {
-  await page.keyboard.press("c");
-  await page.fill("#face", face);
-  await page.keyboard.press("Enter");
-  await shows(page, "#verdict", headline);
-}
+import { test } from "node:test";
+import { browser, claim, enter, evening, faces, HALL, hasCalled, lit, logged, rising, shows, start, visit } from "./evening.mjs";
+import { dauber, scratch } from "./harness.mjs";
 
 test("calls, undo and a reload all show what the log holds", async (t) => {
   const { page, folder } = await evening(t);
@@ -151,14 +82,14 @@ test("a wrong or repeated ball is refused in words, and the board stays", async 
   assert.deepEqual(await lit(page), [22]);
 });
 
-test("timed calls are spoken, reach a second window, and stop for a claim", async (t) => {
+test("timed calls are spoken, reach a second window, and stop for a claim there", async (t) => {
   const { page, url, folder } = await evening(t, [...HALL, "--pace", "1"]);
   const projector = await visit(t, url);
   await page.keyboard.press("s");
   await page.keyboard.press("a");
   await page.waitForFunction(() => window.spoken.length >= 2);
-  await page.keyboard.press("c");
-  assert.equal(await page.getAttribute("#auto", "aria-pressed"), "false");
+  await projector.keyboard.press("c");
+  await page.locator("#auto[aria-pressed=false]").waitFor();
   await page.waitForTimeout(1500);
   const calls = logged(folder);
   const said = calls.map((call) => `${"BINGO"[Math.floor((call - 1) / 15)]}, ${call}`);
@@ -210,6 +141,7 @@ test("a clue is shown and spoken without its answer, until that is asked for", a
   assert.equal(await page.textContent("#current"), "3 plus 20");
   assert.deepEqual([await lit(page), await page.evaluate(() => window.spoken)], [[], ["3 plus 20"]]);
   await page.keyboard.press("r");
+  await page.locator(".caption").waitFor();
   assert.deepEqual([await lit(page), await page.textContent(".caption")], [[23], "23"]);
 });
 
@@ -224,6 +156,10 @@ test("a picture game shows its pictures", async (t) => {
   await enter(page, ["card 3"]);
   await shows(page, ".caption", /card 3/i);
   await page.waitForFunction(() => [...document.images].filter((image) => image.naturalWidth > 0).length === 9);
+  await claim(page, "1", "Not yet");
+  for (const highlight of ["#board .latest", ".cell.marked:has(img)"]) {
+    assert.equal(await page.$eval(highlight, (cell) => getComputedStyle(cell).backgroundColor), "rgb(255, 255, 255)");
+  }
 });
 
 test("the screen fits a projector whole, and a phone without scrolling sideways", async (t) => {
@@ -239,6 +175,110 @@ test("the screen fits a projector whole, and a phone without scrolling sideways"
       assert.ok(ball.height > Math.min(width, height) * 0.4 && button.y + button.height <= height);
     }
   }
+});
+
+test("the projector's view has no controls, and shows the answer and the checked card", async (t) => {
+  const folder = scratch(t);
+  const sums = Array.from({ length: 8 }, (_, index) => `${index} plus 20,${index + 20}`);
+  writeFileSync(join(folder, "sums.csv"), ["clue,answer", ...sums].join("\n"));
+  const { page, view } = await evening(t, [...HALL, "--words", "sums.csv", "--grid", "3x3"], folder);
+  const projector = await visit(t, view);
+  await projector.keyboard.press("Space");
+  await enter(page, ["23"]);
+  await shows(projector, "#current", /^3 plus 20$/);
+  await page.keyboard.press("r");
+  await shows(projector, ".caption", "23");
+  await claim(page, "1", "Not yet");
+  await shows(projector, ".cell.marked", "23");
+  assert.equal(await projector.locator("button:visible, input:visible").count(), 0);
+  await page.keyboard.press("Escape");
+  await projector.locator("#claim-dialog").waitFor({ state: "hidden" });
+  assert.deepEqual([logged(folder).length, await projector.evaluate(() => window.locks)], [1, 1]);
+});
+
+test("keys work after a typed ball, a double click is one click, and Space presses a focused button", async (t) => {
+  const { page, folder } = await evening(t);
+  await page.keyboard.type("7\nn35\n");
+  await shows(page, "#game-title", "Session 1, orange");
+  await shows(page, "#board .called", "35");
+  await page.dblclick("#draw");
+  await hasCalled(page, 2);
+  await page.dblclick("#next");
+  await shows(page, "#game-title", "Session 1, green");
+  await page.focus("#options");
+  await page.keyboard.press("Space");
+  await page.locator("#options-dialog").waitFor();
+  await page.selectOption("#game", { label: "Session 2, red" });
+  await page.getByRole("button", { name: "Kite" }).click();
+  await shows(page, "#pattern-title", "Kite");
+  await shows(page, "#game-title", "Session 2, red");
+  assert.equal(logged(folder).length, 3);
+});
+
+test("a programme is followed stage by stage, to the results", async (t) => {
+  const folder = scratch(t);
+  writeFileSync(join(folder, "night.toml"), "seed = 7\nplayers = 4\n[[games]]\nname = 'Opener'\nprizes = ['tea', 'cake']\nsponsor = 'Mill'");
+  execFileSync(dauber, ["print", "night.toml", "-q"], { cwd: folder });
+  const { page, view } = await evening(t, ["night.job.toml"], folder);
+  const projector = await visit(t, view);
+  await page.keyboard.press("o");
+  await page.fill("#sold", "1-3");
+  await page.keyboard.press("Escape");
+  await shows(projector, "#near", "of 9 cards");
+  execFileSync(dauber, ["print", "night.job.toml", "--add-players", "2", "-q"], { cwd: folder });
+  await shows(page, "#notice", "books 5 to 6");
+  await shows(projector, "#near", "of 15 cards");
+
+  await enter(page, faces(["night.job.toml"], folder).find(({ player }) => player === 6).cells[0]);
+  await claim(page, "006-01", "Prize: tea");
+  await page.keyboard.press("Escape");
+  await shows(page, "#next", "Next: Full house");
+  await page.keyboard.press("n");
+  await shows(projector, "#prize", "cake");
+  await hasCalled(projector, 5);
+  await page.keyboard.press("n");
+  await shows(projector, "#results-dialog", /last game[^]*Opener[^]*tea[^]*Book 006/);
+  await page.getByRole("button", { name: "Back to the last game" }).click();
+  await projector.locator("#results-dialog").waitFor({ state: "hidden" });
+});
+
+test("speech is in the job's language, holds a timed call, repeats, and says when it has no voice", async (t) => {
+  const { page, folder } = await evening(t, [...HALL, "--game", "90", "--lang", "de", "--pace", "1"]);
+  await page.evaluate(() => {
+    Object.defineProperty(speechSynthesis, "speaking", { get: () => window.isSpeaking });
+    speechSynthesis.getVoices = () => [];
+  });
+  await page.keyboard.press("s");
+  await shows(page, "#notice", "no voice");
+  await page.evaluate(() => (window.isSpeaking = true));
+  await enter(page, [22]);
+  await hasCalled(page, 1);
+  await page.keyboard.press("p");
+  await page.waitForFunction(() => window.spoken.join() === "22,22" && window.spokenIn === "de");
+  await page.keyboard.press("o");
+  await page.check("#nicknames");
+  await page.keyboard.press("Escape");
+  await shows(page, "#nickname", "Two little ducks");
+  await page.keyboard.press("a");
+  await page.waitForTimeout(2500);
+  assert.deepEqual(logged(folder), [22]);
+  await page.evaluate(() => (window.isSpeaking = false));
+  await page.waitForFunction(() => /^[A-Z].*, \d+$/.test(window.spoken[2]));
+});
+
+test("sixty called words all show on a projector, in type that can be read", async (t) => {
+  const folder = scratch(t);
+  const words = Array.from({ length: 60 }, (_, index) => `sunflower${index}`);
+  writeFileSync(join(folder, "words.txt"), words.join("\n"));
+  const { page, view } = await evening(t, [...HALL, "--words", "words.txt"], folder);
+  const projector = await visit(t, view, { width: 1920, height: 1080 });
+  await enter(page, words);
+  await hasCalled(projector, 60);
+  const [size, hidden] = await projector.$eval("#board", (board) => [
+    parseFloat(getComputedStyle(board.lastChild).fontSize),
+    board.scrollHeight - board.clientHeight,
+  ]);
+  assert.ok(size >= 30 && hidden === 0, `${size}px, with ${hidden}px out of sight`);
 });
 
 test("another site's page cannot make a call", async (t) => {

@@ -5,8 +5,19 @@ use dauber::golden::Golden;
 use crate::sandbox::Sandbox;
 
 /// Each folder of `golden/` belongs to one test, which also looks for orphans in it.
-const FOLDERS: [&str; 12] = [
-    "cards", "draw", "emoji", "lists", "play", "ransom", "sheets", "sprite", "starters", "svg", "text",
+const FOLDERS: [&str; 13] = [
+    "cards",
+    "draw",
+    "emoji",
+    "lists",
+    "play",
+    "ransom",
+    "sheets",
+    "sprite",
+    "starters",
+    "svg",
+    "text",
+    "programme",
     "themes",
 ];
 

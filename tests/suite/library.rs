@@ -9,8 +9,8 @@ use std::path::{Path, PathBuf};
 
 use dauber::sprite::Sheet;
 use dauber::{
-    DiskFiles, Dpi, Error, ErrorKind, FileKind, Files, Game, HeadingStyle, Job, JobOptions, MemoryFiles,
-    Order, Style,
+    DiskFiles, Dpi, Error, ErrorKind, FileKind, Files, FooterStyle, Game, GameOptions, HeadingStyle, Job,
+    JobOptions, MemoryFiles, Order, Style,
 };
 
 use crate::sandbox::Sandbox;
@@ -222,12 +222,33 @@ fn every_flag_and_key_has_a_setter_that_means_the_same() {
         ("heading-style = 'ransom'", none().heading_style(HeadingStyle::Ransom)),
         ("logo = 'x'", none().logo("x")),
         ("font = ['x', 'y']", none().font("x").font("y")),
+        ("games = 2", none().games(2)),
+        (
+            "games = [{}, { name = 'a', color = 'b', patterns = 'c', prizes = 5, sponsor = 'e', words = 'f', images = 'g', column = 'h', clues = 'i' }]",
+            none().games(9).add_game(GameOptions::new()).add_game(
+                GameOptions::new()
+                    .name("a")
+                    .color("b")
+                    .patterns(&["c"])
+                    .prizes(&["5"])
+                    .sponsor("e")
+                    .words("f")
+                    .images("g")
+                    .column("h")
+                    .clues("i"),
+            ),
+        ),
+        ("pattern-file = 'x'", none().pattern_file("x")),
+        ("cover = true", none().cover(true)),
+        ("cover-image = 'x'", none().cover_image("x")),
+        ("advert = ['x', 'y']", none().advert("x").advert("y")),
+        ("programme-page = true", none().programme_page(true)),
         ("with-svg = true", none().with_svg(true)),
         ("strict = true", none().strict(true)),
         ("theme = 'x'", none().theme("x")),
         ("background = 'x'", none().background("x")),
         ("free-image = 'x'", none().free_image("x")),
-        ("footer = 'number'", none().footer(dauber::FooterStyle::Number)),
+        ("footer = 'number'", none().footer(FooterStyle::Number)),
         ("name-line = true", none().name_line(true)),
         ("sign-lines = true", none().sign_lines(true)),
         ("rules = 'x'", none().rules("x")),
@@ -247,8 +268,9 @@ fn every_flag_and_key_has_a_setter_that_means_the_same() {
 
     let help = Sandbox::new().ok("plan --help").stdout;
     let flags = help.lines().filter_map(|line| line.trim().strip_prefix("--")?.split([' ', '[']).next());
-    let mut flags: BTreeSet<&str> = flags.filter(|flag| !["threads", "json"].contains(flag)).collect();
-    flags.insert("entries");
+    let mut flags: BTreeSet<&str> =
+        flags.filter(|flag| !["threads", "json", "pace"].contains(flag)).collect();
+    flags.extend(["entries", "pattern-file"]);
     assert_eq!(flags, covered);
 
     // These are no options: a record writes them down to pin its format and its files.
@@ -260,6 +282,10 @@ fn every_flag_and_key_has_a_setter_that_means_the_same() {
         "theme-hash",
         "background-hash",
         "free-image-hash",
+        "cover-image-hash",
+        "advert-hashes",
+        "pattern-file-hash",
+        "late-players",
         "hyphenation",
         "fallback-files",
         "column-headings",

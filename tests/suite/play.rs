@@ -2,9 +2,13 @@
 
 mod calling;
 mod claims;
+mod evening;
 mod odds;
 mod patterns;
+mod phones;
 mod screen;
+mod served;
+mod sharing;
 mod verifying;
 
 use serde_json::Value;
@@ -17,7 +21,7 @@ fn row(face: &Value, row: usize) -> Vec<String> {
     cells.map(|cell| cell.as_str().map_or_else(|| cell.to_string(), str::to_owned)).collect()
 }
 
-fn faces(sandbox: &Sandbox, job: &str) -> Vec<Value> {
+pub fn faces(sandbox: &Sandbox, job: &str) -> Vec<Value> {
     serde_json::from_str(&sandbox.ok(&format!("faces {job} --format json")).stdout).unwrap()
 }
 

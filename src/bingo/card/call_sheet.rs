@@ -6,34 +6,23 @@ use super::stationery::{RULE, Stationery};
 use crate::base::error::{Error, Result};
 use crate::base::message::message;
 use crate::bingo::deck::{Deck, Game};
-use crate::frame::{Color, Frame, Path, Point, Rect, Size, Transform};
-use crate::paper::{SAFE_MARGIN, SheetSetup};
+use crate::frame::{Color, Frame, Path, Point, Rect, Size};
+use crate::paper::SheetSetup;
 use crate::text::Typesetter;
 
-/// The pages are designed at this width, and scaled to the paper.
-const WIDTH: f32 = 540.0;
-const HEADER: f32 = 46.0;
-
+/// `game` is the title of the one game that the deck is for.
 pub(crate) fn call_sheet(
     deck: &Deck,
+    game: Option<&str>,
     design: &Design,
     setup: &SheetSetup,
     typesetter: &Typesetter,
 ) -> Result<Vec<Frame>> {
-    let room = Rect::at(Point::ZERO, setup.paper).inset(setup.margin.0.max(SAFE_MARGIN.0) + 12.0);
-    // Wide paper gets a wider design rather than larger type.
-    let scale = room.width.min(room.height) / WIDTH;
-    if scale < 0.3 {
-        return Err(Error::does_not_fit("this paper is too small for a call sheet")
-            .with_hint(message!("use A5 or larger, or leave out {call_sheet}", call_sheet)));
-    }
-    let body = Rect::new(0.0, HEADER, room.width / scale, room.height / scale - HEADER);
-    let stationery = Stationery {
-        typesetter,
-        phrases: design.phrases,
-        title: design.title.as_deref().unwrap_or("Bingo"),
-        body,
-    };
+    let (mut stationery, place) = Stationery::on(setup, design, typesetter).ok_or_else(|| {
+        Error::does_not_fit("this paper is too small for a call sheet")
+            .with_hint(message!("use A5 or larger, or leave out {call_sheet}", call_sheet))
+    })?;
+    stationery.title = game.unwrap_or(stationery.title);
     let pages = match (deck.game(), deck.entries()) {
         (Some(game), _) => {
             vec![number_checklist(&stationery, game, design)?, number_slips(&stationery, game, design)?]
@@ -41,7 +30,6 @@ pub(crate) fn call_sheet(
         (_, Some(entries)) => entry_calls::pages(&stationery, entries.entries())?,
         _ => Vec::new(),
     };
-    let place = Transform::scale(scale).then(Transform::translate(room.x, room.y));
     Ok(pages.into_iter().map(|page| page.transformed(place)).collect())
 }
 

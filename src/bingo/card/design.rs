@@ -4,13 +4,12 @@ use std::str::FromStr;
 
 use unicode_segmentation::UnicodeSegmentation;
 
+use super::billing::BillingRoom;
 use super::language::Phrases;
 use super::style::Style;
 use crate::base::error::{Error, Result};
 use crate::base::message::message;
 use crate::base::wording::{choose, quoted};
-use crate::bingo::deck::Deck;
-use crate::bingo::deck::entry::Entry;
 use crate::frame::{Color, Illustration};
 use crate::text::{Font, Hyphenation, Voice, Weight};
 
@@ -50,15 +49,19 @@ pub(crate) struct Design {
     /// The longest audit number, if cards carry them.
     pub(crate) last_audit: Option<(u64, u64)>,
     pub(crate) last_face: u64,
+    pub(crate) has_several_colors: bool,
+    /// What the games of a programme need.
+    pub(crate) billing_room: Option<BillingRoom>,
+    pub(crate) has_cover: bool,
+    pub(crate) cover_picture: Option<Illustration>,
+    pub(crate) adverts: Vec<Illustration>,
 }
 
 impl Design {
-    /// All the user's text that the cards of `deck` and their call sheet may show.
-    pub(crate) fn texts<'a>(&'a self, deck: &'a Deck) -> impl Iterator<Item = &'a str> {
-        let entries = deck.entries().into_iter().flat_map(|deck| deck.entries());
-        let own =
-            self.title.iter().chain(&self.event).chain(&self.heading).chain([&self.free]).chain(&self.rules);
-        own.map(String::as_str).chain(entries.flat_map(Entry::texts))
+    /// All the user's text in it.
+    pub(crate) fn texts(&self) -> impl Iterator<Item = &str> {
+        let texts = self.title.iter().chain(&self.event).chain(&self.heading).chain([&self.free]);
+        texts.chain(&self.rules).map(String::as_str)
     }
 
     pub(super) fn cell_weight(&self) -> Weight {

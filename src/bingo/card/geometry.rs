@@ -13,10 +13,12 @@ const SIGNING: f32 = 0.3;
 /// How much longer than wide, or wider than long, a theme's cell may be.
 const MOST_OBLONG: f32 = 2.0;
 
-/// From the top: an optional banner, the heading, the grid, any notes, and the footer.
+/// From the top: any billing and banner, the heading, the grid, any notes, and the footer.
 #[derive(Debug, Clone, Default)]
 pub(crate) struct Geometry {
     pub(crate) size: Size,
+    /// With the size of its title.
+    pub(super) billing: Option<(Rect, f32)>,
     /// For the logo, title and event line, on cards that have more than a title. A theme has only the logo there.
     pub(super) banner: Option<Rect>,
     pub(super) heading: Rect,
@@ -37,7 +39,13 @@ pub(crate) struct Geometry {
 impl Geometry {
     /// That of a card with no theme.
     pub(crate) fn new(deck: &Deck, design: &Design) -> Self {
+        Self::widened(deck, design, 0.0)
+    }
+
+    /// The same, with cells that share `extra` points of width.
+    pub(crate) fn widened(deck: &Deck, design: &Design, extra: f32) -> Self {
         const RULES_SIZE: f32 = 7.5;
+        const BILLING_SIZE: f32 = 11.0;
         let (columns, rows) = (deck.columns(), deck.rows());
         let side = 270.0 / columns as f32;
         let (cell, heading_height) = if deck.game() == Some(Game::Ball90) {
@@ -45,15 +53,19 @@ impl Geometry {
         } else {
             (Size::new(side, side), 36.0)
         };
+        let cell = Size::new(cell.width + extra / columns as f32, cell.height);
         let width = cell.width * columns as f32;
         let has_banner = design.event.is_some() || design.logo.is_some();
-        let banner = has_banner.then_some(Rect::new(BORDER, 0.0, width, BANNER_HEIGHT));
+        let billing =
+            design.billing_room.map(|room| Rect::new(BORDER, 7.0, width, room.height(BILLING_SIZE, width)));
+        let top = billing.map_or(0.0, Rect::bottom);
+        let banner = has_banner.then_some(Rect::new(BORDER, top, width, BANNER_HEIGHT));
         let heading_height = match (has_banner, design.heading.is_empty()) {
             (false, _) => heading_height,
             (true, false) => heading_height - 6.0,
             (true, true) => 2.0,
         };
-        let heading = Rect::new(BORDER, banner.map_or(0.0, Rect::bottom), width, heading_height);
+        let heading = Rect::new(BORDER, banner.map_or(top, Rect::bottom), width, heading_height);
         let grid = Rect::new(BORDER, heading.bottom(), width, cell.height * rows as f32);
         let mut bottom = grid.bottom();
         let mut strip = |height: f32| {
@@ -66,6 +78,7 @@ impl Geometry {
         let footer = Rect::new(BORDER, bottom, width, FOOTER_HEIGHT);
         Self {
             size: Size::new(width + 2.0 * BORDER, footer.bottom()),
+            billing: billing.map(|area| (area, BILLING_SIZE)),
             banner,
             heading,
             grid,
@@ -96,6 +109,11 @@ impl Geometry {
             rest = Rect::new(rest.x, rest.y + height, rest.width, rest.height - height);
             Rect { y: rest.y - height, height, ..rest }
         };
+        let billing = design.billing_room.map(|room| {
+            let size = unit * 1.3;
+            let height = room.height(size, place.width);
+            (Rect { height, ..take_top(height + unit / 2.0) }, size)
+        });
         let top = (has_logo || design.name_line).then(|| take_top(unit * if has_logo { 3.8 } else { 2.6 }));
         let share = if has_logo && design.name_line { 0.3 } else { f32::from(u8::from(has_logo)) };
         let banner = top
@@ -130,6 +148,7 @@ impl Geometry {
         let heading = Rect::at(corner, Size::new(whole.width, heading_height));
         Self {
             size,
+            billing,
             banner,
             heading,
             grid: Rect::new(corner.x, heading.bottom(), whole.width, whole.height - heading_height),

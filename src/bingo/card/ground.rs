@@ -71,6 +71,12 @@ impl<'a> Ground<'a> {
             Some(ground) => frame.fill(Path::rounded(card.inset(EDGE), CORNER), ground),
             None => frame.stroke(Path::rounded(card.inset(2.0), CORNER - 1.0), inks.lines, inks.line_width),
         }
+        if let Some((billing, place)) = color.billing.as_ref().zip(self.geometry.billing) {
+            if inks.ground.is_some() {
+                frame.fill(Path::rounded(place.0, GRID_CORNER), Color::WHITE);
+            }
+            billing.draw(&mut frame, place, self.design.phrases, Color::BLACK, self.typesetter)?;
+        }
         self.draw_top(&mut frame, &inks)?;
         self.draw_grid(&mut frame, &inks)?;
         self.draw_notes(&mut frame, &inks)?;

@@ -23,6 +23,11 @@ pub(crate) struct Phrases {
     pub(super) checklist_advice: [&'static str; 2],
     pub(super) slips: &'static str,
     pub(super) slips_advice: &'static str,
+    pub(crate) game: &'static str,
+    pub(super) programme: &'static str,
+    pub(super) sponsored_by: &'static str,
+    /// A line, two lines, a full card and the corners. English has the catalogue's names.
+    patterns: Option<[&'static str; 4]>,
     /// In the order of the palette, with commas between.
     colors: &'static str,
 }
@@ -44,6 +49,10 @@ pub(crate) static LANGUAGES: [Phrases; 7] = [
         ],
         slips: "Slips",
         slips_advice: "Cut along the lines, fold the slips and draw them from a bowl.",
+        game: "Game",
+        programme: "Programme",
+        sponsored_by: "Sponsored by",
+        patterns: None,
         colors: "red,orange,green,blue,purple,brown,yellow,pink,teal,grey,lime,navy,olive,aqua,maroon,black,blackout",
     },
     Phrases {
@@ -62,6 +71,10 @@ pub(crate) static LANGUAGES: [Phrases; 7] = [
         ],
         slips: "Papeletas",
         slips_advice: "Recorta por las líneas, dobla las papeletas y sácalas de un cuenco.",
+        game: "Partida",
+        programme: "Programa",
+        sponsored_by: "Patrocina",
+        patterns: Some(["Línea", "Dos líneas", "Cartón lleno", "Cuatro esquinas"]),
         colors: "rojo,naranja,verde,azul,morado,marrón,amarillo,rosa,verde azulado,gris,lima,azul marino,oliva,\
                  celeste,granate,negro,cartón lleno",
     },
@@ -81,6 +94,10 @@ pub(crate) static LANGUAGES: [Phrases; 7] = [
         ],
         slips: "Étiquettes",
         slips_advice: "Découpez le long des traits, pliez les étiquettes et tirez-les d’un bol.",
+        game: "Partie",
+        programme: "Programme",
+        sponsored_by: "Offert par",
+        patterns: Some(["Une ligne", "Deux lignes", "Carton plein", "Quatre coins"]),
         colors: "rouge,orange,vert,bleu,violet,marron,jaune,rose,bleu canard,gris,vert anis,bleu marine,olive,\
                  bleu ciel,bordeaux,noir,carton plein",
     },
@@ -100,6 +117,10 @@ pub(crate) static LANGUAGES: [Phrases; 7] = [
         ],
         slips: "Lose",
         slips_advice: "An den Linien ausschneiden, falten und aus einer Schüssel ziehen.",
+        game: "Spiel",
+        programme: "Programm",
+        sponsored_by: "Gesponsert von",
+        patterns: Some(["Eine Reihe", "Zwei Reihen", "Volle Karte", "Vier Ecken"]),
         colors: "rot,orange,grün,blau,lila,braun,gelb,rosa,petrol,grau,hellgrün,dunkelblau,oliv,hellblau,weinrot,\
                  schwarz,volle karte",
     },
@@ -119,6 +140,10 @@ pub(crate) static LANGUAGES: [Phrases; 7] = [
         ],
         slips: "Bigliettini",
         slips_advice: "Ritaglia lungo le linee, piega i bigliettini ed estraili da una ciotola.",
+        game: "Partita",
+        programme: "Programma",
+        sponsored_by: "Offerto da",
+        patterns: Some(["Una riga", "Due righe", "Cartella piena", "Quattro angoli"]),
         colors: "rosso,arancione,verde,blu,viola,marrone,giallo,rosa,verde petrolio,grigio,lime,blu notte,oliva,\
                  celeste,bordeaux,nero,cartella piena",
     },
@@ -138,6 +163,10 @@ pub(crate) static LANGUAGES: [Phrases; 7] = [
         ],
         slips: "Papelinhos",
         slips_advice: "Recorte pelas linhas, dobre os papelinhos e tire-os de uma tigela.",
+        game: "Jogo",
+        programme: "Programa",
+        sponsored_by: "Patrocínio de",
+        patterns: Some(["Linha", "Duas linhas", "Cartela cheia", "Quatro cantos"]),
         colors: "vermelho,laranja,verde,azul,roxo,castanho,amarelo,rosa,azul-petróleo,cinza,lima,azul-marinho,\
                  oliva,azul-claro,bordô,preto,cartela cheia",
     },
@@ -157,12 +186,28 @@ pub(crate) static LANGUAGES: [Phrases; 7] = [
         ],
         slips: "Lootjes",
         slips_advice: "Knip langs de lijnen, vouw de lootjes en trek ze uit een kom.",
+        game: "Ronde",
+        programme: "Programma",
+        sponsored_by: "Gesponsord door",
+        patterns: Some(["Eén rij", "Twee rijen", "Volle kaart", "Vier hoeken"]),
         colors: "rood,oranje,groen,blauw,paars,bruin,geel,roze,petrol,grijs,limoen,marineblauw,olijf,lichtblauw,\
                  bordeaux,zwart,volle kaart",
     },
 ];
 
 impl Phrases {
+    /// The language's own word for the pattern with this name, if it has one.
+    pub(crate) fn pattern(&self, name: &str) -> Option<&'static str> {
+        let [line, two_lines, full_card, corners] = self.patterns?;
+        match name {
+            "line" | "one-line" => Some(line),
+            "two-lines" => Some(two_lines),
+            "coverall" | "full-house" => Some(full_card),
+            "corners" => Some(corners),
+            _ => None,
+        }
+    }
+
     /// What the colour with this English name is called. A hex colour stays as it is.
     pub(super) fn color<'a>(&self, name: &'a str) -> &'a str {
         let mut pairs = LANGUAGES[0].colors.split(',').zip(self.colors.split(','));

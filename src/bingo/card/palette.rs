@@ -1,5 +1,6 @@
 //! The colours of cards, and the number that each gives to a group_face.
 
+use super::billing::Billing;
 use crate::base::error::{Error, Result};
 use crate::base::message::message;
 use crate::base::wording::{quoted, suggestion};
@@ -27,7 +28,7 @@ const PALETTE: [(&str, u32, [u8; 4]); 17] = [
     (BLACKOUT, 0x383838, [0, 0, 0, 80]),
 ];
 const BLACKOUT: &str = "blackout";
-const MOST_COLORS: usize = 64;
+pub(crate) const MOST_COLORS: usize = 64;
 pub(crate) const CLASSIC_COLORS: [&str; 6] = ["red", "orange", "green", "blue", "purple", "brown"];
 
 #[derive(Debug, Clone, PartialEq)]
@@ -37,6 +38,10 @@ pub(crate) struct CardColor {
     pub(crate) color: Color,
     /// The first part of a group_face.
     pub(crate) group: u64,
+    /// Which of the job's decks its faces come from.
+    pub(crate) deck: usize,
+    /// Its game, if the job has a programme.
+    pub(crate) billing: Option<Billing>,
 }
 
 impl CardColor {
@@ -47,8 +52,21 @@ impl CardColor {
 
     fn at(index: usize) -> Self {
         let (name, value, recipe) = PALETTE[index];
-        Self { name: name.into(), color: Color::hex(value).with_recipe(recipe), group: index as u64 + 1 }
+        Self::new(name.into(), Color::hex(value).with_recipe(recipe), index as u64 + 1)
     }
+
+    fn new(name: String, color: Color, group: u64) -> Self {
+        Self { name, color, group, deck: 0, billing: None }
+    }
+}
+
+/// The colours of games that name none: the palette's, then its first twelve in lighter and darker shades.
+pub(crate) fn usual_colors() -> impl Iterator<Item = String> {
+    let shades = [(Color::WHITE, 0.5), (Color::BLACK, 0.4), (Color::WHITE, 0.25), (Color::WHITE, 0.72)];
+    let shaded = shades.into_iter().flat_map(|(other, share)| {
+        PALETTE[..12].iter().map(move |&(_, value, _)| Color::hex(value).mix(other, share).to_string())
+    });
+    PALETTE[..PALETTE.len() - 1].iter().map(|&(name, ..)| name.into()).chain(shaded)
 }
 
 /// Reads names and hex colours in any letter case. An item may hold several, with commas between.
@@ -67,7 +85,7 @@ pub(crate) fn parse_colors(items: &[String]) -> Result<Vec<CardColor>> {
             (Some(index), _) => CardColor::at(index),
             (None, Some(color)) => {
                 last_group += 1;
-                CardColor { name: color.to_string(), color, group: last_group }
+                CardColor::new(color.to_string(), color, last_group)
             }
             (None, None) => {
                 return Err(Error::new(format!("there is no colour {}", quoted(typed)))
@@ -154,6 +172,11 @@ mod tests {
         let colors = parse_colors(&["#0A8, BLUE,Gray".into(), "ff0000".into()]).unwrap();
         let found: Vec<(&str, u64)> = colors.iter().map(|color| (color.name.as_str(), color.group)).collect();
         assert_eq!(found, [("#00aa88", 18), ("blue", 4), ("grey", 10), ("#ff0000", 19)]);
+    }
+
+    #[test]
+    fn there_is_a_usual_colour_for_every_game_that_a_job_may_have() {
+        assert_eq!(parse_colors(&usual_colors().collect::<Vec<_>>()).unwrap().len(), MOST_COLORS);
     }
 
     #[test]

@@ -65,6 +65,11 @@ impl Game {
         }
     }
 
+    /// How many consecutive faces make a set that players keep together.
+    pub(crate) fn strip_length(self) -> u64 {
+        if self == Self::Ball90 { 6 } else { 1 }
+    }
+
     /// The index of the free cell, counted row by row.
     pub(crate) fn free_cell(self) -> Option<usize> {
         (self == Self::Ball75).then_some(12)

@@ -2,7 +2,6 @@
 
 use super::entries::EntryDeck;
 use super::face::no_such_face;
-use super::strips::STRIP;
 use super::{CardFile, Dealer, Face, FaceNumber, Game};
 use crate::base::error::Result;
 
@@ -60,7 +59,7 @@ impl Deck {
 
     /// How many consecutive faces make a set that players keep together.
     pub(crate) fn strip_length(&self) -> u64 {
-        if self.game() == Some(Game::Ball90) { STRIP as u64 } else { 1 }
+        self.game().map_or(1, Game::strip_length)
     }
 
     /// The number of the last face.

@@ -1,6 +1,8 @@
 //! What to tell someone before a job that is valid but may not be what they want.
 
 use super::Job;
+use super::decks::JobDeck;
+use super::programme::in_game;
 use crate::base::error::Error;
 use crate::base::message::message;
 use crate::base::wording::{counted, grouped};
@@ -17,10 +19,10 @@ impl Job {
             self.broken_strips(),
             self.imposition.setup.thin_margin(),
             self.idle_blackout(),
-            self.repeated_sets(),
         ];
         let others = self.options.reading.doubts.iter().chain(&self.remarks).cloned();
-        others.chain(own.into_iter().flatten()).collect()
+        let short_lists = self.decks.iter().filter_map(|deck| self.repeated_sets(deck));
+        others.chain(own.into_iter().flatten()).chain(short_lists).collect()
     }
 
     #[cfg(feature = "cli")]
@@ -47,7 +49,7 @@ impl Job {
     }
 
     fn broken_strips(&self) -> Option<Error> {
-        let (strip, first) = (self.deck.strip_length(), self.schedule.first_face().0);
+        let (strip, first) = (self.deck().strip_length(), self.schedule.first_face().0);
         if !(first - 1).is_multiple_of(strip) {
             let next = grouped((first - 1).next_multiple_of(strip) + 1);
             return Some(
@@ -69,15 +71,15 @@ impl Job {
     }
 
     fn idle_blackout(&self) -> Option<Error> {
-        (self.options.event.blackout == Some(true) && self.schedule.blackouts == 0).then(|| {
+        (self.options.event.blackout == Some(true) && self.schedule.blackouts() == 0).then(|| {
             Error::new("a blackout is played between sessions, so one session has none")
                 .with_hint(message!("give {sessions} 2 or more", sessions))
         })
     }
 
     /// A warning if the list is too short for every card to hold a different set.
-    fn repeated_sets(&self) -> Option<Error> {
-        let deck = self.deck.entries()?;
+    fn repeated_sets(&self, JobDeck { deck, game, .. }: &JobDeck) -> Option<Error> {
+        let deck = deck.entries()?;
         let (sets, entries, cards) = (deck.distinct_sets(), deck.call_count(), self.schedule.cards());
         let message = match sets {
             _ if cards <= sets => return None,
@@ -90,6 +92,7 @@ impl Job {
                 counted(cards, "card")
             ),
         };
-        Some(Error::new(message).with_hint("play for a line, or add a few more entries"))
+        let warning = Error::new(message).with_hint("play for a line, or add a few more entries");
+        Some(game.map_or(warning.clone(), |game| in_game(game)(warning)))
     }
 }

@@ -1,32 +1,26 @@
 //! From options to a job: defaults, limits and the files that the options name.
 
-use std::path::Path;
-
 use super::Job;
-use super::entries::{self, ListSource};
+use super::batch::Batch;
+use super::counts::{MAX_CARDS, at_least_one, at_most, count, with_late_players};
+use super::decks::{self, JobDeck, check_capacity};
 use super::file::RECORD_VERSION;
 use super::layout::{Layout, Layouts, usual_per_sheet};
 use super::look::Look;
-use super::option_groups::EventOptions;
 use super::options::{JobOptions, Options, Unstated};
-use super::pins::pin;
-use super::schedule::{Count, Schedule};
+use super::order::Inserts;
+use super::programme;
+use super::schedule::Schedule;
 use crate::base::error::{Error, Result};
-use crate::base::message::{Mention, message};
+use crate::base::message::message;
 use crate::base::parsed::Parsed;
-use crate::base::wording::{counted, grouped};
-use crate::bingo::card::{self, CLASSIC_COLORS, CardColor};
-use crate::bingo::deck::{CardFile, Dealer, Deck, FACE_ALGORITHM, Game};
-use crate::files::encoding::Decoding;
+use crate::bingo::card::{self, CLASSIC_COLORS, CardColor, InsertArt};
+use crate::bingo::deck::FACE_ALGORITHM;
+use crate::frame::Frame;
 use crate::paper::{Order, Paper, SheetSetup};
 
-const MAX_CARDS: u64 = 10_000_000;
 /// Keeps a PDF under the 8 million objects that viewers must accept.
 const MAX_SHEETS: u64 = 2_000_000;
-const MAX_SESSIONS: u64 = 10_000;
-const MAX_CARDS_PER_GAME: u64 = 1_000;
-/// Enough for a class or a party.
-const CARDS_FOR_A_LIST: u64 = 30;
 
 impl Job {
     /// Checks the options, opens the files that they name, and fits all text.
@@ -43,7 +37,7 @@ impl Job {
 
     /// Fails if a picture is damaged, so that this is known before any output appears.
     pub(crate) fn check_pictures(&self) -> Result<()> {
-        crate::bingo::list::check_pictures(&self.list_source.pictures)
+        self.decks.iter().try_for_each(|deck| crate::bingo::list::check_pictures(&deck.source.pictures))
     }
 }
 
@@ -51,52 +45,65 @@ impl Job {
 fn job(mut options: Options) -> Result<Job> {
     (options.version, options.face_algorithm) = (Some(RECORD_VERSION), Some(FACE_ALGORITHM));
     let home = options.is_for_home();
-    let unstated = Unstated::of(&options.event);
     let has_own_color = home && options.event.colors.is_none();
-    let default_colors = if home { &["blue"][..] } else { &CLASSIC_COLORS };
-    let mut colors = card::parse_colors(
-        options.event.colors.get_or_insert_with(|| default_colors.iter().map(|&name| name.into()).collect()),
-    )?;
-    options.event.colors = Some(colors.iter().map(|color| color.name.clone()).collect());
     let has_list = options.has_list();
+    let mut decks = decks::open(&mut options)?;
+    programme::imply(&mut options, &decks[0].deck)?;
+    let unstated = Unstated::of(&options.event);
+    let mut colors = colors(&mut options, home, &decks)?;
     let (count, cards_per_game) = count(&mut options.event, has_list, colors.len() as u64)?;
-    let mut list_source = ListSource::default();
-    let mut deck = deck(&mut options, &mut list_source)?;
-    let mut look = Look::new(&mut options, &deck)?;
+    let patterns = programme::own_patterns(&mut options, &decks[0].deck)?;
+    programme::bill(&options, &decks[0].deck, &patterns, &mut colors)?;
+    let mut look = Look::new(&mut options, &decks, &colors)?;
     if let Some(theme) = look.theme.as_ref().filter(|_| has_own_color) {
         colors = card::parse_colors(options.event.colors.insert(vec![theme.color().to_string()]))?;
     }
 
-    let (mut paper, setup) = sheet(&mut options, home)?;
-    let usual = || usual_per_sheet(&deck, paper.size, look.theme.is_some());
+    let is_programme = options.event.games.is_some();
+    let (mut paper, setup) = sheet(&mut options, home || is_programme)?;
+    let usual = || usual_per_sheet(&decks[0].deck, paper.size, look.theme.is_some());
     let per_sheet = at_least_one(options.sheets.per_sheet.unwrap_or_else(usual), "per_sheet")?;
     let start = at_least_one(*options.faces.start.get_or_insert(1), "start")?;
-    let schedule = Schedule::new(count, colors.len() as u64, cards_per_game, per_sheet.min(MAX_CARDS), start);
-    check_capacity(&deck, options.faces.deck.as_deref(), start, schedule.cards())?;
-    if schedule.blackouts > 0 {
+    let first = Batch::new(count, colors.len() as u64, cards_per_game, per_sheet.min(MAX_CARDS), start);
+    let check = |cards: u64| {
+        let file = |deck: &JobDeck| options.faces.deck.as_deref().filter(|_| deck.game.is_none());
+        decks.iter().try_for_each(|deck| check_capacity(&deck.deck, file(deck), start, cards))
+    };
+    check(first.cards())?;
+    let mut schedule = with_late_players(first, &options.event, decks[0].deck.strip_length())?;
+    check(schedule.last_face().0 - start + 1)?;
+    if schedule.blackouts() > 0 {
         colors.push(CardColor::blackout());
     }
+    look.design.has_several_colors = colors.len() > 1;
     let mut layouts = Layouts {
-        deck: &mut deck,
+        decks: &mut decks,
         look: &mut look,
-        pictures: &mut list_source.pictures,
         colors: &colors,
         stars: options.faces.stars == Some(true),
         setup,
         may_turn: options.sheets.paper.landscape.is_none(),
         order: order(&options, &schedule)?,
+        inserts: Inserts::of(&options.book),
     };
-    let Layout { schedule, arrangement, imposition, card_size, art, may_break, mut warnings } =
-        layouts.best(&schedule, options.sheets.per_sheet.is_none(), options.sheets.strict == Some(true))?;
+    let may_change = options.sheets.per_sheet.is_none();
+    if is_programme && may_change {
+        schedule = layouts.filling_the_sheets(schedule);
+    }
+    let Layout { schedule, arrangement, imposition, card_size, arts, may_break, mut warnings } =
+        layouts.best(&schedule, may_change, options.sheets.strict == Some(true))?;
     at_most(arrangement.sheets, MAX_SHEETS, "the number of sheets")?;
     paper.size = imposition.setup.paper;
-    list_source.notes.extend(art.notes.clone());
-    let call_pages = match options.sheets.call_sheet {
-        Some(true) => {
-            card::call_sheet(&deck, &look.design, &imposition.setup, &look.supplies.assets.typesetter)?
-        }
-        _ => Vec::new(),
-    };
+    for (deck, art) in decks.iter_mut().zip(&arts) {
+        deck.source.notes.extend(art.notes.clone());
+    }
+    let page = arrangement.lane_area(&imposition, 0).size();
+    let inserts = InsertArt::new(page, &look.design, &colors, &look.supplies.assets.typesetter)?;
+    if inserts.lacks_programme {
+        let warning = Error::new("the cover is too small to list the games");
+        warnings.push(warning.with_hint(message!("{programme_page} lists them on a page", programme_page)));
+    }
+    let extra_pages = extra_pages(&options, &decks, &colors, &look, &imposition.setup)?;
     warnings.splice(..0, look.supplies.assets.warnings());
 
     look.record_fonts(&mut options.look);
@@ -105,20 +112,63 @@ fn job(mut options: Options) -> Result<Job> {
     options.list.encoding = None;
     Ok(Job {
         options,
-        deck,
+        decks,
         colors,
+        patterns,
         schedule,
         arrangement,
         paper,
         card_size,
         crop_marks: imposition.crop_marks().map(|marks| marks.into_model()).transpose()?,
         imposition,
-        art,
-        call_pages,
-        list_source,
+        arts,
+        inserts,
+        extra_pages,
+        free_text: look.design.free,
         unstated,
         remarks: warnings,
     })
+}
+
+/// The colours of a session's games, each with its deck.
+fn colors(options: &mut Options, home: bool, decks: &[JobDeck]) -> Result<Vec<CardColor>> {
+    let usual = if home { &["blue"][..] } else { &CLASSIC_COLORS };
+    let names = options.event.colors.get_or_insert_with(|| usual.iter().map(|&name| name.into()).collect());
+    let mut colors = card::parse_colors(names)?;
+    *names = colors.iter().map(|color| color.name.clone()).collect();
+    for (place, deck) in decks.iter().enumerate() {
+        if let Some(game) = deck.game {
+            colors[game].deck = place;
+        }
+    }
+    Ok(colors)
+}
+
+/// The programme, and the call sheet of each deck.
+fn extra_pages(
+    options: &Options,
+    decks: &[JobDeck],
+    colors: &[CardColor],
+    look: &Look,
+    setup: &SheetSetup,
+) -> Result<Vec<Frame>> {
+    let (design, typesetter) = (&look.design, &look.supplies.assets.typesetter);
+    let mut pages = Vec::new();
+    if options.book.programme_page == Some(true) {
+        if options.event.games.is_none() {
+            return Err(Error::new(message!(
+                "{programme_page} lists the games, and the job has none",
+                programme_page
+            ))
+            .with_hint(message!("give {games} N, or list them in a job file", games)));
+        }
+        pages = card::programme_pages(colors, design, setup, typesetter)?;
+    }
+    for JobDeck { deck, game, .. } in decks.iter().filter(|_| options.sheets.call_sheet == Some(true)) {
+        let title = game.and_then(|game| colors[game].billing.as_ref()).map(card::Billing::title);
+        pages.extend(card::call_sheet(deck, title.as_deref(), design, setup, typesetter)?);
+    }
+    Ok(pages)
 }
 
 /// The schedule of a job record, which needs none of the files that it names.
@@ -128,135 +178,8 @@ pub(super) fn recorded_schedule(record: &Options) -> Option<Schedule> {
     let (count, cards_per_game) = count(&mut record.event.clone(), false, colors).ok()?;
     let per_sheet = at_most(record.sheets.per_sheet?, MAX_CARDS, "per_sheet").ok()?;
     let start = at_most(record.faces.start?, u64::MAX / 2, "start").ok()?;
-    Some(Schedule::new(count, colors, cards_per_game, per_sheet, start))
-}
-
-fn at_least_one(value: u64, option: &'static str) -> Result<u64> {
-    if value == 0 {
-        let hint = message!("give {mention} 1 or more", mention = Mention::Option(option));
-        return Err(Error::new(format!("{} cannot be 0", option.replace('_', "-"))).with_hint(hint));
-    }
-    Ok(value)
-}
-
-fn at_most(value: u64, limit: u64, name: &'static str) -> Result<u64> {
-    if at_least_one(value, name)? > limit {
-        let name = name.replace('_', "-");
-        let (value, limit) = (grouped(value), grouped(limit));
-        return Err(Error::too_large(format!("{name} is {value}, over the limit of {limit}"))
-            .with_hint(message!("print the event in several runs, each with the next {start}", start)));
-    }
-    Ok(value)
-}
-
-/// The count of cards, and the cards in a player's game.
-fn count(counts: &mut EventOptions, has_list: bool, colors: u64) -> Result<(Count, u64)> {
-    let named_event = counts.players.or(counts.sessions).is_some();
-    let blackout = counts.blackout == Some(true);
-    if has_list && !named_event && !blackout {
-        counts.cards.get_or_insert(CARDS_FOR_A_LIST);
-    }
-    if let Some(cards) = counts.cards.filter(|_| !named_event) {
-        if blackout {
-            return Err(Error::new(message!(
-                "a blackout is played between sessions, and {cards} has none",
-                cards
-            ))
-            .with_hint(message!(
-                "give {players} and {sessions} in place of {cards}",
-                players,
-                sessions,
-                cards
-            )));
-        }
-        let cards_per_game =
-            at_most(counts.cards_per_game.unwrap_or(1), MAX_CARDS_PER_GAME, "cards_per_game")?;
-        return Ok((Count::Cards(at_most(cards, MAX_CARDS, "cards")?), cards_per_game));
-    }
-    let players = at_most(*counts.players.get_or_insert(30), MAX_CARDS, "players")?;
-    let sessions = at_most(*counts.sessions.get_or_insert(7), MAX_SESSIONS, "sessions")?;
-    let cards_per_game =
-        at_most(*counts.cards_per_game.get_or_insert(3), MAX_CARDS_PER_GAME, "cards_per_game")?;
-    let regular = players * sessions * colors * cards_per_game;
-    at_most(regular + if blackout { players * (sessions - 1) } else { 0 }, MAX_CARDS, "the number of cards")?;
-    if let Some(cards) = counts.cards.take().filter(|&cards| cards != regular) {
-        let event = format!(
-            "{} in {} need {}",
-            counted(players, "player"),
-            counted(sessions, "session"),
-            counted(regular, "card")
-        );
-        return Err(Error::new(message!("{cards} is {count}, but {event}", cards, count = grouped(cards)))
-            .with_hint(message!(
-                "give either {cards}, or {players} and {sessions}",
-                cards,
-                players,
-                sessions
-            )));
-    }
-    Ok((Count::Event { players, sessions, blackout }, cards_per_game))
-}
-
-fn deck(options: &mut Options, list_source: &mut ListSource) -> Result<Deck> {
-    let no_seed = || Error::new("the job has no seed").with_hint("give any number as its seed");
-    entries::check_options(options)?;
-    let decoding = Decoding::new(options.list.encoding.as_deref(), options.reading.region.clone())?;
-    if options.has_list() {
-        return Ok(Deck::Entries(entries::deck(
-            options,
-            options.faces.seed.ok_or_else(no_seed)?,
-            decoding,
-            list_source,
-        )?));
-    }
-    let game = Parsed::optional(&options.faces.game)?;
-    let deck = match &options.faces.deck {
-        Some(path) => {
-            let file = CardFile::open(&*options.reading.files, path)?;
-            if let Some(game) = game.filter(|&game| game != file.game()) {
-                return Err(Error::new(format!(
-                    "{} holds {}-ball cards, not {game}-ball",
-                    path.display(),
-                    file.game()
-                ))
-                .with_hint(message!("leave out {game}", game)));
-            }
-            pin(&mut options.faces.deck_hash, file.fingerprint(), path, "deck")?;
-            Deck::File(file)
-        }
-        None => {
-            Deck::Dealt(Dealer::new(game.unwrap_or(Game::Ball75), options.faces.seed.ok_or_else(no_seed)?))
-        }
-    };
-    entries::check_number_game(options, &deck)?;
-    options.faces.game = deck.game().map(|game| game.to_string().into());
-    Ok(deck)
-}
-
-fn check_capacity(deck: &Deck, file: Option<&Path>, start: u64, cards: u64) -> Result<()> {
-    let (capacity, last) = (deck.capacity(), start.saturating_add(cards - 1));
-    if last <= capacity {
-        return Ok(());
-    }
-    let holder = match file {
-        Some(path) => format!("{} holds {}", path.display(), grouped(capacity)),
-        None => format!("only {} different faces exist", grouped(capacity)),
-    };
-    let earlier =
-        capacity.checked_sub(cards).map(|spare| format!("start at face {} or lower", grouped(spare + 1)));
-    let fewer =
-        capacity.checked_sub(start).map(|spare| format!("print at most {}", counted(spare + 1, "card")));
-    let whole = (earlier.is_none() && fewer.is_none())
-        .then(|| format!("print at most {} from face 1", counted(capacity, "card")));
-    let ways: Vec<String> =
-        [earlier, fewer, whole, file.map(|_| "make a larger deck".into())].into_iter().flatten().collect();
-    Err(Error::new(format!(
-        "{} from face {} would end at {}, but {holder}",
-        counted(cards, "card"),
-        grouped(start),
-        grouped(last)
-    ))
-    .with_hint(ways.join(", or ")))
+    let strip = Parsed::optional(&record.faces.game).ok()?.map_or(1, crate::bingo::deck::Game::strip_length);
+    with_late_players(Batch::new(count, colors, cards_per_game, per_sheet, start), &record.event, strip).ok()
 }
 
 fn sheet(options: &mut Options, home: bool) -> Result<(Paper, SheetSetup)> {
@@ -277,6 +200,13 @@ fn order(options: &Options, schedule: &Schedule) -> Result<Order> {
                 sessions,
                 cards
             )));
+    }
+    if order != Order::Books && options.book.has_inserts() {
+        return Err(Error::new("only books have a cover and adverts").with_hint(message!(
+            "give {order} books, or {games} N",
+            order,
+            games
+        )));
     }
     Ok(order)
 }

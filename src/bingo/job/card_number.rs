@@ -81,12 +81,13 @@ impl Job {
 
     fn book_page(&self, book: u64, page: u64) -> Result<CardNumber> {
         let label = page_label(book, page);
-        let Some((length, _)) = self.book_shape() else {
+        let length = self.arrangement.card_pages;
+        if self.book_shape().is_none() {
             return Err(Error::new(format!(
                 "{label} is a page of a book, and this job is not printed as books"
             ))
             .with_hint("type the card's own number, such as 2_004, or give the record of the books"));
-        };
+        }
         if !(1..=self.schedule.players).contains(&book) || !(1..=length).contains(&page) {
             let books = counted(self.schedule.players, "book");
             return Err(Error::new(format!(
@@ -103,12 +104,7 @@ impl Job {
         match number {
             CardNumber::Face { face, .. } => vec![face],
             CardNumber::Page { book, page } => {
-                let sheet = self.arrangement.book_sheet(&self.schedule, book - 1, page - 1);
-                let imprints = self.cards_on(sheet).map(|(_, index)| self.imprint(index).0);
-                imprints
-                    .filter(|imprint| imprint.audit == Some((book, page)))
-                    .map(|imprint| imprint.number)
-                    .collect()
+                self.arrangement.book_page(&self.schedule, book - 1, page - 1).collect()
             }
         }
     }

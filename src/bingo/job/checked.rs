@@ -2,13 +2,15 @@
 
 use std::path::{Path, PathBuf};
 
-use super::entries::ListSource;
+use super::batch::Seat;
+use super::decks::JobDeck;
 use super::options::{Options, Unstated};
-use super::order::Arrangement;
-use super::schedule::{Schedule, Seat};
+use super::order::{Arrangement, CardIndex};
+use super::schedule::Schedule;
 use crate::base::error::{Error, Result};
-use crate::bingo::card::{CardArt, CardColor, Imprint, Mark};
+use crate::bingo::card::{CardArt, CardColor, Imprint, InsertArt, Mark};
 use crate::bingo::deck::{Deck, FaceNumber};
+use crate::bingo::pattern::Pattern;
 use crate::draw::export::Export;
 use crate::frame::{Document, Frame, Size};
 use crate::paper::{Imposition, Paper};
@@ -19,20 +21,27 @@ use crate::raster::Dpi;
 pub struct Job {
     /// With every default that decides the cards filled in: the job record.
     pub(super) options: Options,
-    pub(super) deck: Deck,
+    /// At least one.
+    pub(super) decks: Vec<JobDeck>,
     /// Those of the games, then the blackout's.
     pub(super) colors: Vec<CardColor>,
+    /// Those of its pattern file.
+    #[cfg_attr(not(feature = "cli"), expect(dead_code))]
+    pub(super) patterns: Vec<Pattern>,
     pub(super) schedule: Schedule,
     pub(super) arrangement: Arrangement,
     pub(super) paper: Paper,
     /// Before it is scaled to the sheet.
     pub(super) card_size: Size,
     pub(super) imposition: Imposition,
-    pub(super) art: CardArt,
-    /// They follow the sheets of cards.
+    /// One for each deck, with the colours that use it.
+    pub(super) arts: Vec<CardArt>,
+    pub(super) inserts: InsertArt<Frame>,
     pub(super) crop_marks: Option<Frame>,
-    pub(super) call_pages: Vec<Frame>,
-    pub(super) list_source: ListSource,
+    /// The programme and the call sheet, which follow the sheets of cards.
+    pub(super) extra_pages: Vec<Frame>,
+    #[cfg_attr(not(feature = "cli"), expect(dead_code))]
+    pub(super) free_text: String,
     pub(super) unstated: Unstated,
     /// Warnings about its fonts and pictures, and those that the command line adds.
     pub(super) remarks: Vec<Error>,
@@ -44,9 +53,9 @@ pub struct Job {
 pub struct Plan {
     /// All cards, with the blackout's.
     pub cards: u64,
-    /// The sheets of cards.
+    /// The sheets of cards, with the covers and adverts of their books.
     pub sheets: u64,
-    /// The sheets of cards, and the caller's pages after them.
+    /// The sheets of cards, and the programme and the caller's pages after them.
     pub pages: u64,
     /// The lowest face number.
     pub first_face: u64,
@@ -65,15 +74,15 @@ pub struct Plan {
 impl Job {
     /// Counts the cards and the paper.
     pub fn plan(&self) -> Plan {
-        let (schedule, pages) = (&self.schedule, self.arrangement.sheets + self.call_pages.len() as u64);
+        let (schedule, pages) = (&self.schedule, self.arrangement.sheets + self.extra_pages.len() as u64);
         Plan {
             cards: schedule.cards(),
             sheets: self.arrangement.sheets,
             pages,
             first_face: schedule.first_face().0,
             last_face: schedule.last_face().0,
-            next_face: schedule.next_face(self.deck.strip_length()),
-            blackout_cards: schedule.blackouts,
+            next_face: schedule.next_face(),
+            blackout_cards: schedule.blackouts(),
             books: if schedule.is_event { schedule.players } else { 0 },
             reams: pages.div_ceil(500),
         }
@@ -99,23 +108,36 @@ impl Job {
         number: FaceNumber,
         marks: &[(usize, Mark)],
     ) -> Result<Document<'static>> {
-        let imprint = match self.schedule.seat(number) {
-            Some(_) => self.imprint(number.0 - self.schedule.first_face().0).0,
+        let imprint = match self.schedule.locate(number) {
+            Some(card) => self.imprint(card).0,
             None => Imprint { color: 0, number, audit: None },
         };
-        Ok(self.art.single(self.deck.face(number)?, imprint, marks))
+        let (deck, color) = self.art_of(imprint.color);
+        Ok(self.arts[deck].single(self.decks[deck].deck.face(number)?, Imprint { color, ..imprint }, marks))
     }
 
-    pub(super) fn imprint(&self, index: u64) -> (Imprint, Seat) {
-        let seat = self.schedule.seat_of(index);
-        let audit = self.arrangement.audit(&self.schedule, index, seat);
-        (Imprint { color: seat.color, number: self.schedule.face(index), audit }, seat)
+    /// The place of a colour's deck, and of the colour among those that the deck's art has.
+    pub(super) fn art_of(&self, color: usize) -> (usize, usize) {
+        let deck = self.colors[color].deck;
+        (deck, self.colors[..color].iter().filter(|earlier| earlier.deck == deck).count())
+    }
+
+    /// The job's own deck or, if every game has another, the first game's. All have its grid.
+    pub(crate) fn deck(&self) -> &Deck {
+        &self.decks[0].deck
+    }
+
+    pub(crate) fn deck_of(&self, color: usize) -> &Deck {
+        &self.decks[self.colors[color].deck].deck
+    }
+
+    pub(super) fn imprint(&self, card: CardIndex) -> (Imprint, Seat) {
+        self.arrangement.imprint(&self.schedule, card)
     }
 
     /// The slot and index of each card on a sheet. All count from 0.
-    pub(super) fn cards_on(&self, sheet: u64) -> impl Iterator<Item = (u64, u64)> {
-        let slots = if sheet < self.arrangement.sheets { self.schedule.per_sheet } else { 0 };
-        (0..slots).filter_map(move |slot| Some((slot, self.arrangement.card(&self.schedule, sheet, slot)?)))
+    pub(super) fn cards_on(&self, sheet: u64) -> impl Iterator<Item = (u64, CardIndex)> {
+        self.arrangement.cards_on(&self.schedule, sheet)
     }
 
     /// Every file that the job was made from, which no output may replace.
@@ -125,10 +147,18 @@ impl Job {
         let fonts =
             [&look.font_files, &look.fallback_files, &look.system_fonts].into_iter().flatten().flatten();
         let fonts = fonts.map(|font| &font.path);
-        let pictures = self.list_source.pictures.iter().map(|picture| &picture.path);
-        let files = [&options.reading.job_file, &options.faces.deck, &look.logo, &self.list_source.file];
-        let files = files.into_iter().chain([&look.theme, &look.background, &look.free_image]);
-        files.flatten().chain(fonts).chain(pictures).cloned().collect()
+        let sources = || self.decks.iter().map(|deck| &deck.source);
+        let pictures = sources().flat_map(|source| &source.pictures).map(|picture| &picture.path);
+        let files = [&options.reading.job_file, &options.faces.deck, &options.event.pattern_file, &look.logo];
+        let files = files.into_iter().chain(sources().map(|source| &source.file));
+        let files = files.chain([&look.theme, &look.background, &look.free_image, &options.book.cover_image]);
+        files
+            .flatten()
+            .chain(options.book.advert.iter().flatten())
+            .chain(fonts)
+            .chain(pictures)
+            .cloned()
+            .collect()
     }
 
     pub(crate) fn has_stars(&self) -> bool {
@@ -143,12 +173,28 @@ impl Job {
         &self.options
     }
 
-    pub(crate) fn list_source(&self) -> &ListSource {
-        &self.list_source
+    /// What was guessed, merged or left out of its lists.
+    pub(crate) fn notes(&self) -> impl Iterator<Item = &crate::base::message::Message> {
+        self.decks.iter().flat_map(|deck| &deck.source.notes)
     }
 
-    pub(crate) fn deck(&self) -> &Deck {
-        &self.deck
+    /// What [`CardColor::deck`] indexes.
+    pub(crate) fn decks(&self) -> impl Iterator<Item = &Deck> {
+        self.decks.iter().map(|deck| &deck.deck)
+    }
+
+    /// A face as it is printed. One outside the run is of the first colour.
+    pub(crate) fn face(&self, number: FaceNumber) -> Result<crate::bingo::deck::Face> {
+        self.deck_of(self.schedule.seat(number).map_or(0, |seat| seat.color)).face(number)
+    }
+
+    pub(crate) fn own_patterns(&self) -> &[Pattern] {
+        &self.patterns
+    }
+
+    /// What the free cell says.
+    pub(crate) fn free_text(&self) -> &str {
+        &self.free_text
     }
 
     pub(crate) fn schedule(&self) -> &Schedule {
@@ -168,10 +214,10 @@ impl Job {
         &self.imposition
     }
 
-    /// In books order, the pages of a book and how many books lie side by side.
+    /// In books order, all the pages of a book, and how many books lie side by side.
     pub(crate) fn book_shape(&self) -> Option<(u64, u64)> {
         let arrangement = &self.arrangement;
         (arrangement.order == crate::paper::Order::Books)
-            .then(|| (arrangement.book_length, arrangement.books_per_sheet(&self.schedule)))
+            .then(|| (arrangement.book_length(), arrangement.books_per_sheet()))
     }
 }

@@ -2,8 +2,9 @@
 
 use std::path::Path;
 
+use super::batch::Seat;
 use super::options::Options;
-use super::schedule::{Schedule, Seat};
+use super::schedule::Schedule;
 use super::{Job, Sheets, build, entries};
 use crate::base::error::Error;
 use crate::base::message::{Message, message};
@@ -51,7 +52,7 @@ impl<'a> Earlier<'a> {
         }
         let faces = Span::of(self.shared(sheets).map(|(face, _)| face)).words()?;
         let record = self.path.display();
-        let next = self.next_face(sheets.job);
+        let next = self.schedule.next_face();
         let (before, now) = (&self.schedule, &sheets.job.schedule);
         let count = match now.first_face() == before.first_face() {
             true if now.is_event && now.players > before.players => {
@@ -84,7 +85,7 @@ impl<'a> Earlier<'a> {
             let faces = Span::of(self.shared(sheets).map(|(face, _)| face)).words()?;
             let message =
                 format!("these options change what is on {faces}, which {record} has as other cards");
-            let next = self.next_face(job);
+            let next = self.schedule.next_face();
             return Some(Error::new(message).with_hint(message!(
                 "leave them out for the cards of that record; for new cards with numbers of their own, \
                  give {start} {next}",
@@ -123,19 +124,18 @@ impl<'a> Earlier<'a> {
         let overlaps = job.schedule.first_face() <= schedule.last_face()
             && schedule.first_face() <= job.schedule.last_face();
         let cards = sheets.pages.clone().take_while(move |_| overlaps).flat_map(|sheet| job.cards_on(sheet));
-        cards.filter_map(move |(_, index)| {
-            let face = job.schedule.face(index);
+        cards.filter_map(move |(_, (batch, index))| {
+            let face = job.schedule.batches[batch].face(index);
             Some((face, schedule.seat(face)?))
         })
-    }
-
-    fn next_face(&self, job: &Job) -> u64 {
-        self.schedule.next_face(job.deck.strip_length())
     }
 
     /// Whether a face number means the same card in both.
     fn has_same_faces(&self, job: &Job) -> bool {
         let (before, now) = (self.record, &job.options);
+        if !entries::games_deal_alike(before, now) {
+            return false;
+        }
         if before.has_list() || now.has_list() {
             return before.faces.seed == now.faces.seed && entries::deal_alike(before, now);
         }
@@ -143,10 +143,12 @@ impl<'a> Earlier<'a> {
             return before.faces.deck_hash == now.faces.deck_hash;
         }
         // A card file that was made from the record's seed holds the same faces.
-        let game = job.deck.game().filter(|_| before.faces.game == now.faces.game);
+        let game = job.deck().game().filter(|_| before.faces.game == now.faces.game);
         game.zip(before.faces.seed).is_some_and(|(game, seed)| {
             let first = FaceNumber(1);
-            job.deck.face(first).is_ok_and(|face| face.cells() == Dealer::new(game, seed).face(first).cells())
+            job.deck()
+                .face(first)
+                .is_ok_and(|face| face.cells() == Dealer::new(game, seed).face(first).cells())
         })
     }
 }

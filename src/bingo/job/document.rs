@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::Job;
+use crate::bingo::card::Imprint;
 use crate::frame::{Bookmark, Document, PageLabel, Point, StampId, Stamps};
 use crate::paper::Order;
 
@@ -13,20 +14,32 @@ impl Job {
     /// `pages` count from 0.
     pub(super) fn document(&self, pages: Range<u64>) -> Document<'_> {
         let mut stamps = Stamps::default();
-        let kit = self.art.stamped(self.imposition.scale, &mut stamps);
+        let kits: Vec<_> =
+            self.arts.iter().map(|art| art.stamped(self.imposition.scale, &mut stamps)).collect();
+        let arts: Vec<(usize, usize)> = (0..self.colors.len()).map(|color| self.art_of(color)).collect();
+        let inserts = self.inserts.stamped(&mut stamps);
         let marks = self.crop_marks.clone().map(|marks| stamps.add(marks));
-        let call_pages: Vec<StampId> = self.call_pages.iter().map(|page| stamps.add(page.clone())).collect();
+        let extra_pages: Vec<StampId> =
+            self.extra_pages.iter().map(|page| stamps.add(page.clone())).collect();
         let corners: Vec<Point> =
             (0..self.schedule.per_sheet).map(|slot| self.imposition.slot(slot).origin()).collect();
         let first = pages.start;
         let mut document = Document::new(self.paper.size, pages.end - first, stamps, move |index, page| {
             if let Some(extra) = (first + index).checked_sub(self.arrangement.sheets) {
-                page.add_backdrop(call_pages[extra as usize], Point::ZERO);
+                page.add_backdrop(extra_pages[extra as usize], Point::ZERO);
                 return Ok(());
+            }
+            if let Some(insert) = self.arrangement.insert_on(first + index) {
+                for (lane, player) in (0..).zip(self.arrangement.books_on(&self.schedule, first + index)) {
+                    let corner = self.arrangement.lane_area(&self.imposition, lane).origin();
+                    inserts.place(page, corner, insert, player + 1);
+                }
             }
             for (slot, card) in self.cards_on(first + index) {
                 let imprint = self.imprint(card).0;
-                kit.place(page, corners[slot as usize], &self.deck.face(imprint.number)?, imprint);
+                let (deck, color) = arts[imprint.color];
+                let face = self.decks[deck].deck.face(imprint.number)?;
+                kits[deck].place(page, corners[slot as usize], &face, Imprint { color, ..imprint });
             }
             if let Some(marks) = marks {
                 page.add_backdrop(marks, Point::ZERO);
@@ -80,10 +93,13 @@ impl Job {
     }
 
     fn part_of(&self, sheet: u64) -> Part {
-        let Some((_, card)) = self.cards_on(sheet).next() else { return Part::Calls };
-        let seat = self.schedule.seat_of(card);
+        if self.arrangement.order == Order::Books && sheet < self.arrangement.sheets {
+            let books = self.arrangement.books_on(&self.schedule, sheet);
+            return Part::Books(books.start + 1, books.end);
+        }
+        let Some((_, (batch, card))) = self.cards_on(sheet).next() else { return Part::Calls };
+        let seat = self.schedule.batches[batch].seat_of(card);
         match self.arrangement.order {
-            Order::Books => Part::Books(seat.player),
             Order::Games => Part::Game(seat.session, seat.color),
             _ if self.schedule.is_blackout(seat.color) => Part::Blackouts,
             Order::Cycle if self.schedule.sessions > 1 => Part::Session(seat.session),
@@ -93,16 +109,13 @@ impl Job {
 
     fn name_of(&self, part: Part) -> String {
         match part {
-            Part::Books(first) => {
-                match self.schedule.players.min(first + self.arrangement.books_per_sheet(&self.schedule)) {
-                    last if last == first + 1 => format!("Book {last}"),
-                    last => format!("Books {}-{last}", first + 1),
-                }
-            }
+            Part::Books(first, last) if first == last => format!("Book {last}"),
+            Part::Books(first, last) => format!("Books {first}-{last}"),
             Part::Game(session, color) => format!("Session {}, {}", session + 1, self.colors[color].name),
             Part::Session(session) => format!("Session {}", session + 1),
             Part::Cards => "Cards".into(),
             Part::Blackouts => "Blackout".into(),
+            Part::Calls if self.options.book.programme_page == Some(true) => "Programme".into(),
             Part::Calls => "Call sheet".into(),
         }
     }
@@ -111,8 +124,8 @@ impl Job {
 /// A stretch of sheets that gets a bookmark.
 #[derive(Clone, Copy, PartialEq)]
 enum Part {
-    /// The books that lie beside this player's.
-    Books(u64),
+    /// The first and last of the books that lie side by side.
+    Books(u64, u64),
     Game(u64, usize),
     Session(u64),
     Cards,

@@ -45,12 +45,30 @@ pub(super) fn deal_alike(one: &Options, other: &Options) -> bool {
         let (columns, rows) = asked_grid(options).ok()??;
         Grid::new(columns, rows, free_cell(options).0).ok()
     };
-    let shown = |entry: &Recorded| {
-        let Fields { text, artist, column, sha256, .. } = entry.fields();
-        (text, artist, column, sha256)
+    grid(one) == grid(other) && shown(&one.list.entries) == shown(&other.list.entries)
+}
+
+/// As [`deal_alike`], for the lists of single games.
+#[cfg(feature = "cli")]
+pub(super) fn games_deal_alike(one: &Options, other: &Options) -> bool {
+    let lists = |options: &Options| {
+        let lists = options.listed_games().iter().map(|game| shown(&game.entries)).enumerate();
+        lists.filter(|(_, entries)| !entries.is_empty()).collect::<Vec<_>>()
     };
-    grid(one) == grid(other)
-        && one.list.entries.iter().flatten().map(shown).eq(other.list.entries.iter().flatten().map(shown))
+    lists(one) == lists(other)
+}
+
+/// The entries, with only what cards show of them.
+#[cfg(feature = "cli")]
+fn shown(entries: &Option<Vec<Recorded>>) -> Vec<Fields> {
+    let shown = |Fields { text, artist, column, sha256, .. }| Fields {
+        text,
+        artist,
+        column,
+        sha256,
+        ..Fields::default()
+    };
+    entries.iter().flatten().map(Recorded::fields).map(shown).collect()
 }
 
 /// Refuses options that would have no effect, or that contradict each other.

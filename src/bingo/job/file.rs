@@ -5,6 +5,7 @@ use std::path::Path;
 
 use toml::Table;
 
+use super::keys::plain_key;
 use super::options::{JobOptions, Options};
 use super::paths;
 use crate::base::error::{Error, Result};
@@ -81,7 +82,7 @@ impl Options {
                 };
                 format!("line {}", text.lines().position(starts_with_key).unwrap_or(0) + 1)
             };
-            let key = written_key.to_lowercase().replace(['_', ' '], "-").replace("colour", "color");
+            let key = plain_key(&written_key, &value);
             options.set(&key, &value).map_err(|error| error.within(place()))?;
             if !seen.insert(key.clone()) {
                 return Err(

@@ -7,6 +7,7 @@ use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use toml::Value;
 
+use super::games::{GameOptions, Games};
 use super::options::Options;
 use super::recorded::Recorded;
 use crate::base::error::{Error, Result};
@@ -15,17 +16,21 @@ use crate::base::parsed::Parsed;
 use crate::base::wording::{quoted, suggestion};
 use crate::text::FontFile;
 
-type Setter = fn(&mut Options, &Value) -> Result<(), Fault>;
+type Setter<T> = fn(&mut T, &Value) -> Result<(), Fault>;
 
-const KEYS: &[(&str, Setter)] = &[
+const KEYS: &[(&str, Setter<Options>)] = &[
     ("version", |options, value| set(&mut options.version, value)),
     ("face-algorithm", |options, value| set(&mut options.face_algorithm, value)),
     ("players", |options, value| set(&mut options.event.players, value)),
     ("sessions", |options, value| set(&mut options.event.sessions, value)),
+    ("games", |options, value| set(&mut options.event.games, value)),
     ("colors", |options, value| set(&mut options.event.colors, value)),
     ("cards-per-game", |options, value| set(&mut options.event.cards_per_game, value)),
     ("blackout", |options, value| set(&mut options.event.blackout, value)),
     ("cards", |options, value| set(&mut options.event.cards, value)),
+    ("late-players", |options, value| set(&mut options.event.late_players, value)),
+    ("pattern-file", |options, value| set(&mut options.event.pattern_file, value)),
+    ("pattern-file-hash", |options, value| set(&mut options.event.pattern_file_hash, value)),
     ("game", |options, value| set(&mut options.faces.game, value)),
     ("seed", |options, value| set_wide(&mut options.faces.seed, value)),
     ("start", |options, value| set(&mut options.faces.start, value)),
@@ -55,6 +60,12 @@ const KEYS: &[(&str, Setter)] = &[
     ("order", |options, value| set(&mut options.sheets.order, value)),
     ("call-sheet", |options, value| set(&mut options.sheets.call_sheet, value)),
     ("strict", |options, value| set(&mut options.sheets.strict, value)),
+    ("cover", |options, value| set(&mut options.book.cover, value)),
+    ("cover-image", |options, value| set(&mut options.book.cover_image, value)),
+    ("cover-image-hash", |options, value| set(&mut options.book.cover_image_hash, value)),
+    ("advert", |options, value| set(&mut options.book.advert, value)),
+    ("advert-hashes", |options, value| set(&mut options.book.advert_hashes, value)),
+    ("programme-page", |options, value| set(&mut options.book.programme_page, value)),
     ("theme", |options, value| set(&mut options.look.theme, value)),
     ("theme-hash", |options, value| set(&mut options.look.theme_hash, value)),
     ("style", |options, value| set(&mut options.look.style, value)),
@@ -88,6 +99,19 @@ const KEYS: &[(&str, Setter)] = &[
     ("system-fonts", |options, value| set(&mut options.look.system_fonts, value)),
 ];
 
+const GAME_KEYS: &[(&str, Setter<GameOptions>)] = &[
+    ("name", |game, value| set(&mut game.name, value)),
+    ("color", |game, value| set(&mut game.color, value)),
+    ("patterns", |game, value| set(&mut game.patterns, value)),
+    ("prizes", |game, value| set(&mut game.prizes, &as_texts(value))),
+    ("sponsor", |game, value| set(&mut game.sponsor, value)),
+    ("words", |game, value| set(&mut game.words, value)),
+    ("images", |game, value| set(&mut game.images, value)),
+    ("column", |game, value| set(&mut game.column, value)),
+    ("clues", |game, value| set(&mut game.clues, value)),
+    ("entries", |game, value| set(&mut game.entries, value)),
+];
+
 /// What people put in a job file, although it says how the job is written and not what it is.
 const OUTPUT_OPTIONS: [&str; 6] = ["sheets", "output", "threads", "dpi", "split", "manifest"];
 const FONT_FIELDS: [&str; 4] = ["path", "index", "name", "sha256"];
@@ -100,34 +124,85 @@ enum Fault {
     Wanted(&'static str),
     NoFontField(String),
     Other(toml::de::Error),
+    InGame(Error),
+}
+
+/// A key as it is listed here, from any way that people spell it.
+pub(super) fn plain_key(written: &str, value: &Value) -> String {
+    let key = written.to_lowercase().replace(['_', ' '], "-").replace("colour", "color");
+    match key.as_str() {
+        "game" if value.is_array() => "games".into(),
+        "pattern" | "prize" => key + "s",
+        "adverts" => "advert".into(),
+        "programme" | "program" | "program-page" => "programme-page".into(),
+        _ => key,
+    }
 }
 
 impl Options {
     /// Sets the option `key` from `value`, or from the form of it that the option takes.
     pub(super) fn set(&mut self, key: &str, value: &Value) -> Result<()> {
         let (_, set) = KEYS.iter().find(|(known, _)| *known == key).ok_or_else(|| unknown_key(key))?;
-        let Err(fault) = set(self, value) else { return Ok(()) };
-        if other_forms(value).iter().any(|form| set(self, form).is_ok()) {
-            return Ok(());
-        }
-        Err(match fault {
-            Fault::Wanted(wanted) => {
-                Error::new(format!("{key} cannot be {}", quoted(value.to_string().trim_matches('"'))))
-                    .with_hint(format!("give {wanted}"))
-            }
-            Fault::NoFontField(field) => Error::new(format!("{key} has no field {}", quoted(&field)))
-                .with_hint(suggestion(&field, FONT_FIELDS)),
-            Fault::Other(cause) => Error::new(format!("{key}: {}", cause.message()))
-                .caused_by(cause)
-                .with_hint("correct it, or remove it"),
-        })
+        set_in_any_form(self, *set, key, value)
     }
+}
+
+fn set_in_any_form<T>(options: &mut T, set: Setter<T>, key: &str, value: &Value) -> Result<()> {
+    let Err(fault) = set(options, value) else { return Ok(()) };
+    if other_forms(value).iter().any(|form| set(options, form).is_ok()) {
+        return Ok(());
+    }
+    Err(match fault {
+        Fault::Wanted(wanted) => {
+            Error::new(format!("{key} cannot be {}", quoted(value.to_string().trim_matches('"'))))
+                .with_hint(format!("give {wanted}"))
+        }
+        Fault::NoFontField(field) => Error::new(format!("{key} has no field {}", quoted(&field)))
+            .with_hint(suggestion(&field, FONT_FIELDS)),
+        Fault::Other(cause) => Error::new(format!("{key}: {}", cause.message()))
+            .caused_by(cause)
+            .with_hint("correct it, or remove it"),
+        Fault::InGame(error) => error,
+    })
+}
+
+fn game(table: &toml::Table) -> Result<GameOptions> {
+    let mut game = GameOptions::default();
+    let mut seen = Vec::new();
+    for (written, value) in table {
+        let key = plain_key(written, value);
+        let Some((_, set)) = GAME_KEYS.iter().find(|(known, _)| *known == key) else {
+            let hint = match KEYS.iter().any(|(known, _)| *known == key) {
+                true => "it is an option of the whole job, so put it above the first [[games]]".into(),
+                false => suggestion(&key, GAME_KEYS.iter().map(|(known, _)| *known)),
+            };
+            return Err(Error::new(format!("a game has no option {}", quoted(written))).with_hint(hint));
+        };
+        if seen.contains(&key) {
+            return Err(Error::new(format!("{key} is given twice")).with_hint("remove one of them"));
+        }
+        set_in_any_form(&mut game, *set, &key, value)?;
+        seen.push(key);
+    }
+    Ok(game)
+}
+
+/// A list of texts, from a list or a lone value that may be a number.
+fn as_texts(value: &Value) -> Value {
+    let text = |item: &Value| match item {
+        Value::Integer(_) | Value::Float(_) => Value::String(item.to_string()),
+        other => other.clone(),
+    };
+    Value::Array(value.as_array().map_or_else(|| vec![text(value)], |items| items.iter().map(text).collect()))
 }
 
 fn unknown_key(key: &str) -> Error {
     let hint = match OUTPUT_OPTIONS.into_iter().find(|option| *option == key) {
         Some(name) => {
             message!("give {option} {apart}", option = Mention::Option(name), apart = Mention::OutsideJob)
+        }
+        None if matches!(key, "patterns" | "prizes" | "sponsor") => {
+            "put it under a line that says [[games]]".into()
         }
         None => suggestion(key, KEYS.iter().map(|(known, _)| *known)).into(),
     };
@@ -192,6 +267,18 @@ impl<T: FromToml> FromToml for Vec<T> {
     fn from_toml(value: &Value) -> Result<Self, Fault> {
         let items = value.as_array().ok_or(Fault::Wanted("a list such as [\"red\", \"blue\"]"))?;
         items.iter().map(T::from_toml).collect()
+    }
+}
+
+impl FromToml for Games {
+    fn from_toml(value: &Value) -> Result<Self, Fault> {
+        const WANTED: &str = "a number, or start each game with a line that says [[games]]";
+        let Some(items) = value.as_array() else { return exactly(value, WANTED).map(Self::Count) };
+        let listed = |(place, item): (usize, &Value)| {
+            let game = game(item.as_table().ok_or(Fault::Wanted(WANTED))?);
+            game.map_err(|error| Fault::InGame(error.within(format_args!("game {}", place + 1))))
+        };
+        items.iter().enumerate().map(listed).collect::<Result<_, _>>().map(Self::Listed)
     }
 }
 

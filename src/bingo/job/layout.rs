@@ -1,28 +1,30 @@
 //! Laying a job out on its paper and drawing its cards, with fewer to a sheet if its entries need that.
 
+use super::decks::JobDeck;
 use super::look::Look;
-use super::order::Arrangement;
+use super::order::{Arrangement, Inserts, other_counts};
+use super::programme::in_game;
 use super::schedule::Schedule;
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::message::{Message, message};
 use crate::base::wording::{counted, some_of};
 use crate::bingo::card::{self, CardArt, CardColor, Design, Geometry, Leeway, Setting, Style};
 use crate::bingo::deck::Deck;
-use crate::bingo::list::{PictureFile, cell_pictures};
+use crate::bingo::list::cell_pictures;
 use crate::frame::Size;
 use crate::paper::{Imposition, Order, SheetSetup};
 
 /// What is laid out, and on what.
 pub(super) struct Layouts<'a> {
-    pub(super) deck: &'a mut Deck,
+    pub(super) decks: &'a mut [JobDeck],
     pub(super) look: &'a mut Look,
-    pub(super) pictures: &'a mut [PictureFile],
     pub(super) colors: &'a [CardColor],
     pub(super) stars: bool,
     pub(super) setup: SheetSetup,
     /// Whether the paper may go on its side.
     pub(super) may_turn: bool,
     pub(super) order: Order,
+    pub(super) inserts: Inserts,
 }
 
 /// A job at so many cards to a sheet.
@@ -32,10 +34,18 @@ pub(super) struct Layout {
     pub(super) imposition: Imposition,
     /// Before it is scaled to the sheet, or a theme has grown.
     pub(super) card_size: Size,
-    pub(super) art: CardArt,
+    /// One for each deck.
+    pub(super) arts: Vec<CardArt>,
     /// Whether words were allowed to break.
     pub(super) may_break: bool,
     pub(super) warnings: Vec<Error>,
+}
+
+impl Layout {
+    /// The entries that end in an ellipsis.
+    fn cut_short(&self) -> Vec<String> {
+        self.arts.iter().flat_map(|art| art.cut_short.clone()).collect()
+    }
 }
 
 /// As many as fit at nearly full size. Only the paper and the game decide it, because the colour
@@ -51,19 +61,33 @@ pub(super) fn usual_per_sheet(deck: &Deck, paper: Size, has_theme: bool) -> u64 
 }
 
 impl Layouts<'_> {
+    /// The same cards at the nearest count to a sheet that wastes no paper, if there is one.
+    pub(super) fn filling_the_sheets(&self, schedule: Schedule) -> Schedule {
+        let others = other_counts(schedule.per_sheet, self.decks[0].deck.strip_length());
+        let mut schedules =
+            [schedule.per_sheet].into_iter().chain(others).map(|count| schedule.with_per_sheet(count));
+        let wastes_none = |schedule: &Schedule| {
+            self.impose(schedule.per_sheet).is_ok_and(|(imposition, ..)| {
+                Arrangement::new(self.order, schedule, imposition.rows, self.inserts)
+                    .wastes_none(schedule, &imposition)
+            })
+        };
+        schedules.find(wastes_none).unwrap_or(schedule.clone())
+    }
+
     /// The job as its `schedule` has it, or with fewer to a sheet if that `may_change` and cuts fewer
     /// entries short. If it `is_strict`, it does neither.
     pub(super) fn best(&mut self, schedule: &Schedule, may_change: bool, is_strict: bool) -> Result<Layout> {
         let usual = self.at(schedule)?;
-        if usual.art.cut_short.is_empty() {
+        if usual.cut_short().is_empty() {
             return Ok(usual);
         }
-        let long = usual.art.cut_short.clone();
+        let long = usual.cut_short();
         let mut fewest = (long.len(), schedule.per_sheet);
         for count in fewer_than(schedule.per_sheet) {
             let Ok(other) = self.at(&schedule.with_per_sheet(count)) else { continue };
-            if other.art.cut_short.len() < fewest.0 {
-                fewest = (other.art.cut_short.len(), count);
+            if other.cut_short().len() < fewest.0 {
+                fewest = (other.cut_short().len(), count);
             }
             if fewest.0 == 0 {
                 break;
@@ -92,10 +116,10 @@ impl Layouts<'_> {
                 per_sheet
             )));
         }
-        if !layout.art.cut_short.is_empty() {
+        if !layout.cut_short().is_empty() {
             let warning = message!(
                 "cards cut {entries} short with an ellipsis; {call_sheet} has the full text",
-                entries = some_of(&layout.art.cut_short),
+                entries = some_of(&layout.cut_short()),
                 call_sheet
             );
             layout.warnings.push(
@@ -107,17 +131,19 @@ impl Layouts<'_> {
 
     /// Advice for entries that are too long even at one card to a sheet.
     fn larger_cells(&mut self, schedule: &Schedule) -> Message {
-        let Deck::Entries(entries) = &*self.deck else { return "use larger paper".into() };
+        let [JobDeck { deck: Deck::Entries(entries), .. }] = &*self.decks else {
+            return "use larger paper, or a smaller grid".into();
+        };
         let smaller: Vec<_> = (3..entries.columns().max(entries.rows()))
             .rev()
             .filter_map(|side| Some((side, entries.on_grid(side)?)))
             .collect();
         for (side, smaller) in smaller {
-            let own = std::mem::replace(self.deck, Deck::Entries(smaller));
+            let own = std::mem::replace(&mut self.decks[0].deck, Deck::Entries(smaller));
             let heading = std::mem::take(&mut self.look.design.heading);
             let holds_all =
-                self.at(&schedule.with_per_sheet(1)).is_ok_and(|layout| layout.art.cut_short.is_empty());
-            (*self.deck, self.look.design.heading) = (own, heading);
+                self.at(&schedule.with_per_sheet(1)).is_ok_and(|layout| layout.cut_short().is_empty());
+            (self.decks[0].deck, self.look.design.heading) = (own, heading);
             if holds_all {
                 return message!(
                     "give {per_sheet} 1 and {grid} {side}x{side}, which hold every entry",
@@ -131,45 +157,65 @@ impl Layouts<'_> {
 
     fn at(&mut self, schedule: &Schedule) -> Result<Layout> {
         let (imposition, geometry, card_size) = self.impose(schedule.per_sheet)?;
-        let arrangement = Arrangement::new(self.order, schedule, imposition.rows);
-        let Look { design, theme, supplies, .. } = &mut *self.look;
+        let arrangement = Arrangement::new(self.order, schedule, imposition.rows, self.inserts);
+        let design = &mut self.look.design;
         design.last_face = schedule.last_face().0;
         design.last_audit =
-            (self.order == Order::Books).then_some((schedule.players, arrangement.book_length));
-        if let (Deck::Entries(entries), [_, ..]) = (&mut *self.deck, &self.pictures[..]) {
-            let side = match theme {
-                Some(_) => geometry.cell.width.max(geometry.cell.height),
-                None => geometry.size.width / entries.columns() as f32,
-            };
-            let side = card::picture_side(side * imposition.scale);
-            entries.set_pictures(&cell_pictures(
-                self.pictures,
-                side,
-                design.style == Style::Mono,
-                &supplies.assets,
-            )?);
-        }
+            (self.order == Order::Books).then_some((schedule.players, arrangement.card_pages));
         let mut warnings = Vec::new();
-        let (art, leeway) = self.draw(&geometry, &imposition, &mut warnings)?;
-        let may_break = leeway != Leeway::Shrinking && self.deck.entries().is_some();
+        let mut arts = Vec::new();
+        let mut may_break = false;
+        for place in 0..self.decks.len() {
+            let game = self.decks[place].game;
+            let drawn = self
+                .size_pictures(place, &geometry, imposition.scale)
+                .and_then(|()| self.draw(place, &geometry, &imposition, &mut warnings));
+            let (art, leeway) =
+                drawn.map_err(|error| game.map_or(error.clone(), |game| in_game(game)(error)))?;
+            may_break |= leeway != Leeway::Shrinking && self.decks[place].deck.entries().is_some();
+            arts.push(art);
+        }
         Ok(Layout {
             schedule: schedule.clone(),
             arrangement,
             imposition,
             card_size,
-            art,
+            arts,
             may_break,
             warnings,
         })
     }
 
+    /// Gives the entries of a deck their pictures, with the pixels that their cells need at `scale`.
+    fn size_pictures(&mut self, place: usize, geometry: &Geometry, scale: f32) -> Result<()> {
+        let Look { design, theme, supplies, .. } = &*self.look;
+        let JobDeck { deck, source, .. } = &mut self.decks[place];
+        if let (Deck::Entries(entries), [_, ..]) = (deck, &source.pictures[..]) {
+            let side = match theme {
+                Some(_) => geometry.cell.width.max(geometry.cell.height),
+                None => geometry.size.width / entries.columns() as f32,
+            };
+            let side = card::picture_side(side * scale);
+            let is_grey = design.style == Style::Mono;
+            entries.set_pictures(&cell_pictures(&mut source.pictures, side, is_grey, &supplies.assets)?);
+        }
+        Ok(())
+    }
+
     fn impose(&self, count: u64) -> Result<(Imposition, Geometry, Size)> {
         /// Paper is turned only for cards this much larger.
         const WORTH_TURNING: f32 = 1.1;
+        const MOST_WIDENING: f32 = 1.4;
         let Look { design, theme, .. } = &*self.look;
-        let strip = self.deck.strip_length();
+        let deck = &self.decks[0].deck;
+        let strip = deck.strip_length();
         let Some(theme) = theme else {
-            let geometry = Geometry::new(self.deck, design);
+            let mut geometry = Geometry::new(deck, design);
+            // The billing makes a card tall, which would leave the sides of the sheet empty.
+            if design.billing_room.is_some() {
+                let (_, room) = Imposition::filled(self.setup, geometry.size, count, strip, MOST_WIDENING)?;
+                geometry = Geometry::widened(deck, design, room.width - geometry.size.width);
+            }
             let size = geometry.size;
             return Ok((Imposition::scaled_to_fit(self.setup, size, count, strip)?, geometry, size));
         };
@@ -184,23 +230,26 @@ impl Layouts<'_> {
             .ok()
             .filter(|(imposition, _)| self.may_turn && imposition.scale > least);
         let (imposition, card) = turned.map_or(upright, Ok)?;
-        Ok((imposition, theme.geometry(card, self.deck, design), theme.size()))
+        Ok((imposition, theme.geometry(card, deck, design), theme.size()))
     }
 
     /// Cards that can be drawn with their words whole are, so that a job keeps the look that it was printed with.
     fn draw(
         &mut self,
+        place: usize,
         geometry: &Geometry,
         imposition: &Imposition,
         warnings: &mut Vec<Error>,
     ) -> Result<(CardArt, Leeway)> {
         let Look { design, theme, supplies, .. } = &mut *self.look;
-        let deck = &*self.deck;
+        let deck = &self.decks[place].deck;
+        let colors: Vec<CardColor> =
+            self.colors.iter().filter(|color| color.deck == place).cloned().collect();
         let setting = Setting {
             deck,
             design,
             theme: theme.as_ref(),
-            colors: self.colors,
+            colors: &colors,
             stars: self.stars,
             geometry,
             imposition,

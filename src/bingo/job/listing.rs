@@ -4,6 +4,7 @@ use serde::Serialize;
 
 use super::Sheets;
 use crate::base::error::Result;
+use crate::bingo::deck::FaceNumber;
 
 /// A card, and where it is printed.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize)]
@@ -58,8 +59,9 @@ impl<'a> Sheets<'a> {
     pub fn cards(&self) -> impl Iterator<Item = Result<Card>> + use<'a> {
         let job = self.job;
         self.placements().map(move |CardPlacement { face, sheet, slot, color, session, player, .. }| {
-            let dealt = job.deck.face(crate::bingo::deck::FaceNumber(face))?;
-            let cell = |&call: &u16| match job.deck.entries() {
+            let deck = job.deck_of(job.schedule.seat(FaceNumber(face)).map_or(0, |seat| seat.color));
+            let dealt = deck.face(FaceNumber(face))?;
+            let cell = |&call: &u16| match deck.entries() {
                 _ if call == 0 => Cell::Blank,
                 Some(entries) => Cell::Text(entries.entry(call).label()),
                 None => Cell::Number(call),

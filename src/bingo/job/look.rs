@@ -2,15 +2,19 @@
 
 use std::path::{Path, PathBuf};
 
+use super::decks::JobDeck;
 use super::entries;
-use super::option_groups::LookOptions;
+use super::option_groups::{BookOptions, LookOptions};
 use super::options::{Options, is_bundled_name};
 use super::pins::read_pinned;
 use crate::base::error::{Error, Result};
 use crate::base::message::{Mention, message};
 use crate::base::parsed::Parsed;
 use crate::base::wording::quoted;
-use crate::bingo::card::{self, Design, FooterStyle, LANGUAGES, Language, Shipped, Theme};
+use crate::bingo::card::{
+    self, Billing, BillingRoom, CardColor, Design, FooterStyle, LANGUAGES, Language, Shipped, Theme,
+};
+use crate::bingo::deck::entry::Entry;
 use crate::bingo::deck::{Deck, Game};
 use crate::files::Files;
 use crate::frame::{Illustration, Image, ImageSource};
@@ -20,6 +24,7 @@ use crate::template::Supplies;
 use crate::text::{FontFile, Hyphenation, Typesetter, Variant};
 
 const MAX_TEXT_CHARACTERS: usize = 500;
+const MAX_ADVERTS: usize = 40;
 /// The theme of a job that has a background and names none.
 const PLAINEST_THEME: &str = "minimal";
 
@@ -33,11 +38,17 @@ pub(super) struct Look {
 }
 
 impl Look {
-    pub(super) fn new(options: &mut Options, deck: &Deck) -> Result<Self> {
+    pub(super) fn new(options: &mut Options, decks: &[JobDeck], colors: &[CardColor]) -> Result<Self> {
+        let deck = &decks[0].deck;
         let language = Parsed::optional(&options.look.lang)?;
         let mut design = design(options, deck, language.as_ref())?;
         let files = options.reading.files.handle().clone();
-        let typesetter = typesetter(&*files, &mut options.look)?.for_texts(design.texts(deck));
+        let games = || colors.iter().filter_map(|color| color.billing.as_ref());
+        design.billing_room = BillingRoom::of(games(), design.phrases);
+        let entries = || decks.iter().filter_map(|deck| deck.deck.entries()).flat_map(|deck| deck.entries());
+        let texts =
+            design.texts().chain(entries().flat_map(Entry::texts)).chain(games().flat_map(Billing::texts));
+        let typesetter = typesetter(&*files, &mut options.look)?.for_texts(texts);
         let assets = Assets::with_typesetter(files, typesetter);
         if let Some(Language(code)) = language.as_ref().filter(|language| language.phrases().is_none()) {
             let known = LANGUAGES.iter().map(|phrases| phrases.code).collect::<Vec<_>>().join(", ");
@@ -49,10 +60,11 @@ impl Look {
                 title
             )));
         }
-        let hyphenation = hyphenation(options, deck, language);
+        let hyphenation = hyphenation(options, entries(), language);
         design.hyphenation = Hyphenation::of(&hyphenation).unwrap_or_default();
         add_fonts(&mut design, &options.look, &assets.typesetter)?;
         add_pictures(&mut design, &mut options.look, deck, &assets)?;
+        add_inserts(&mut design, &mut options.book, &assets)?;
         let supplies = Supplies::new(assets, card::theme_columns(), Vec::new(), Vec::new());
         let source = theme_source(&*supplies.assets.files, &mut options.look, deck)?;
         let theme = source.map(|source| Theme::new(&source, &mut design, &supplies)).transpose()?;
@@ -118,9 +130,13 @@ fn design(options: &Options, deck: &Deck, language: Option<&Language>) -> Result
 
 /// The language that was asked for, or recorded, or is the user's. English rules would break German
 /// words badly, and those are the likeliest to need breaking.
-fn hyphenation(options: &Options, deck: &Deck, language: Option<Language>) -> String {
+fn hyphenation<'a>(
+    options: &Options,
+    entries: impl Iterator<Item = &'a Entry>,
+    language: Option<Language>,
+) -> String {
     let looks_german = || {
-        let entries = deck.entries().map_or(&[][..], |deck| deck.entries());
+        let entries: Vec<&Entry> = entries.collect();
         entries.iter().filter(|entry| entry.text.contains(['ß', 'ä', 'ö', 'ü'])).count() * 10 > entries.len()
     };
     let given = language.map(|Language(code)| code).or(options.look.hyphenation.clone());
@@ -174,23 +190,60 @@ fn add_fonts(design: &mut Design, options: &LookOptions, typesetter: &Typesetter
     Ok(())
 }
 
+/// Reads and pins the picture or drawing that `option` names.
+fn open_picture(
+    path: &Path,
+    hash: &mut Option<String>,
+    option: &'static str,
+    prepared: fn(&Picture) -> Picture,
+    assets: &Assets,
+) -> Result<Illustration> {
+    let bytes = read_pinned(&*assets.files, path, hash, option)?;
+    if Source::is_svg(&bytes) {
+        return open_drawing(&Source::new(&bytes, path, folder_of(path))?, assets);
+    }
+    let picture = prepared(&Picture::from_bytes(bytes, path, 64_000_000)?);
+    picture.warning().into_iter().for_each(|warning| assets.warn(warning.clone()));
+    // It is on every card, so damage is reported at once.
+    picture.bitmap()?;
+    Ok(Illustration::Pixels(Image::new(picture)))
+}
+
+/// At 300 dpi when it fills A4.
+fn page(picture: &Picture) -> Picture {
+    picture.limited((3_400, 3_400), Finish::Compact)
+}
+
+fn add_inserts(design: &mut Design, options: &mut BookOptions, assets: &Assets) -> Result<()> {
+    design.has_cover = options.has_cover();
+    if let Some(path) = &options.cover_image {
+        design.cover_picture =
+            Some(open_picture(path, &mut options.cover_image_hash, "cover_image", page, assets)?);
+    }
+    let adverts = options.advert.as_deref().unwrap_or_default();
+    if adverts.len() > MAX_ADVERTS {
+        return Err(Error::too_large(format!(
+            "{} adverts are over the limit of {MAX_ADVERTS}",
+            adverts.len()
+        ))
+        .with_hint("put several on one picture"));
+    }
+    let mut recorded = options.advert_hashes.take().into_iter().flatten();
+    for path in adverts {
+        let mut hash = recorded.next();
+        design.adverts.push(open_picture(path, &mut hash, "advert", page, assets)?);
+        options.advert_hashes.get_or_insert_default().extend(hash);
+    }
+    Ok(())
+}
+
 fn add_pictures(design: &mut Design, options: &mut LookOptions, deck: &Deck, assets: &Assets) -> Result<()> {
     let open =
         |path: &Option<PathBuf>, hash: &mut Option<String>, option, prepared: fn(&Picture) -> Picture| {
-            let Some(path) = path else { return Ok(None) };
-            let bytes = read_pinned(&*assets.files, path, hash, option)?;
-            if Source::is_svg(&bytes) {
-                return open_drawing(&Source::new(&bytes, path, folder_of(path))?, assets).map(Some);
-            }
-            let picture = prepared(&Picture::from_bytes(bytes, path, 64_000_000)?);
-            picture.warning().into_iter().for_each(|warning| assets.warn(warning.clone()));
-            // It is on every card, so damage is reported at once.
-            picture.bitmap()?;
-            Ok(Some(Illustration::Pixels(Image::new(picture))))
+            path.as_ref().map(|path| open_picture(path, hash, option, prepared, assets)).transpose()
         };
     design.logo = open(&options.logo, &mut options.logo_hash, "logo", Picture::as_logo)?;
-    // These are 300 dpi on a card that fills A4, and in its largest cell.
-    let page = |picture: &Picture| picture.limited((3_400, 3_400), Finish::Compact);
+    // This is 300 dpi in the largest cell of a card that fills A4.
     let cell = |picture: &Picture| picture.limited((800, 800), Finish::Compact);
     design.background = open(&options.background, &mut options.background_hash, "background", page)?;
     design.free_picture = open(&options.free_image, &mut options.free_image_hash, "free_image", cell)?;

@@ -1,10 +1,13 @@
 //! A job: options checked once, and everything that follows from them.
 
 mod advice;
+mod batch;
 mod build;
 #[cfg(feature = "cli")]
 mod card_number;
 mod checked;
+mod counts;
+mod decks;
 #[cfg(feature = "cli")]
 mod departure;
 mod document;
@@ -12,8 +15,11 @@ mod entries;
 mod file;
 #[cfg(feature = "cli")]
 mod gallery;
+mod games;
 mod keys;
 mod label;
+#[cfg(feature = "cli")]
+mod late;
 mod layout;
 mod listing;
 mod look;
@@ -26,6 +32,7 @@ mod paths;
 mod pins;
 #[cfg(feature = "cli")]
 mod print_run;
+mod programme;
 mod recorded;
 mod schedule;
 mod setters;
@@ -35,12 +42,15 @@ mod tables;
 mod waste;
 
 #[cfg(feature = "cli")]
+pub(crate) use batch::Seat;
+#[cfg(feature = "cli")]
 pub(crate) use card_number::{CardNumber, page_label};
 pub use checked::{Job, Plan};
 #[cfg(feature = "cli")]
 pub(crate) use departure::Earlier;
 #[cfg(feature = "cli")]
 pub(crate) use gallery::gallery;
+pub use games::GameOptions;
 pub use listing::{Card, Cell};
 pub use options::JobOptions;
 #[cfg(feature = "cli")]

@@ -10,6 +10,7 @@ use std::str::FromStr;
 use clap::builder::BoolishValueParser;
 use serde::{Serialize, Serializer};
 
+use super::games::Games;
 use super::recorded::Recorded;
 use crate::base::error::{Error, Result};
 use crate::base::parsed::Parsed;
@@ -33,6 +34,9 @@ pub(crate) struct EventOptions {
     /// Sessions [default: 7]
     #[cfg_attr(feature = "cli", arg(long, value_name = "N"))]
     pub(crate) sessions: Option<u64>,
+    /// An evening of this many games, printed as books; a job file can describe each
+    #[cfg_attr(feature = "cli", arg(long, value_name = "N", value_parser = Games::parse))]
+    pub(crate) games: Option<Games>,
     /// A colour for each game of a session, by name or hex [default: six]
     #[cfg_attr(feature = "cli", arg(long, value_name = "LIST", aliases = ["colours", "color", "colour"]))]
     pub(crate) colors: Option<Vec<String>>,
@@ -45,6 +49,14 @@ pub(crate) struct EventOptions {
     /// Simply this many cards, in place of players and sessions
     #[cfg_attr(feature = "cli", arg(long, value_name = "N"))]
     pub(crate) cards: Option<u64>,
+    /// The players of each batch that was added after the first printing.
+    #[cfg_attr(feature = "cli", arg(skip))]
+    pub(crate) late_players: Option<Vec<u64>>,
+    /// Patterns that the games may name.
+    #[cfg_attr(feature = "cli", arg(skip))]
+    pub(crate) pattern_file: Option<PathBuf>,
+    #[cfg_attr(feature = "cli", arg(skip))]
+    pub(crate) pattern_file_hash: Option<String>,
 }
 
 // Where the faces of a number game come from.
@@ -141,6 +153,39 @@ pub(crate) struct SheetOptions {
     /// Refuse a long entry, where it would be cut short or take more paper
     #[cfg_attr(feature = "cli", arg(long, switch()))]
     pub(crate) strict: Option<bool>,
+}
+
+// What is printed beside the cards of a programme.
+#[derive(Debug, Clone, Default, PartialEq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+#[cfg_attr(feature = "cli", derive(clap::Args), command(next_help_heading = "Books"))]
+pub(crate) struct BookOptions {
+    /// Give each book a cover, with its number and the games
+    #[cfg_attr(feature = "cli", arg(long, switch()))]
+    pub(crate) cover: Option<bool>,
+    /// A picture for the cover
+    #[cfg_attr(feature = "cli", arg(long, value_name = "FILE"))]
+    pub(crate) cover_image: Option<PathBuf>,
+    #[cfg_attr(feature = "cli", arg(skip))]
+    pub(crate) cover_image_hash: Option<String>,
+    /// A picture that takes a page of each book; may be repeated
+    #[cfg_attr(feature = "cli", arg(long, value_name = "FILE"))]
+    pub(crate) advert: Option<Vec<PathBuf>>,
+    #[cfg_attr(feature = "cli", arg(skip))]
+    pub(crate) advert_hashes: Option<Vec<String>>,
+    /// Add a page that lists the games and prizes
+    #[cfg_attr(feature = "cli", arg(long, switch(), aliases = ["program-page", "programme", "program"]))]
+    pub(crate) programme_page: Option<bool>,
+}
+
+impl BookOptions {
+    pub(super) fn has_cover(&self) -> bool {
+        self.cover.unwrap_or(self.cover_image.is_some())
+    }
+
+    pub(super) fn has_inserts(&self) -> bool {
+        self.has_cover() || self.advert.iter().flatten().next().is_some()
+    }
 }
 
 // What the cards look like.

@@ -4,7 +4,8 @@ use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 
-use super::option_groups::{EventOptions, FaceOptions, ListOptions, LookOptions, SheetOptions};
+use super::games::GameOptions;
+use super::option_groups::{BookOptions, EventOptions, FaceOptions, ListOptions, LookOptions, SheetOptions};
 use super::recorded::Recorded;
 use crate::base::error::Error;
 use crate::bingo::card::Shipped;
@@ -39,6 +40,9 @@ pub(crate) struct Options {
     #[serde(flatten)]
     #[cfg_attr(feature = "cli", command(flatten))]
     pub(crate) sheets: SheetOptions,
+    #[serde(flatten)]
+    #[cfg_attr(feature = "cli", command(flatten))]
+    pub(crate) book: BookOptions,
     #[serde(flatten)]
     #[cfg_attr(feature = "cli", command(flatten))]
     pub(crate) look: LookOptions,
@@ -83,7 +87,12 @@ impl Options {
         let pictures = self.list.entries.iter_mut().flatten().filter_map(Recorded::picture);
         let words = self.list.words.iter_mut().filter(|path| *path != "-");
         let lists = words.chain(&mut self.list.images).chain(pictures);
+        let games = self.event.games.iter_mut().flat_map(|games| games.listed_mut());
         lists
+            .chain(games.flat_map(GameOptions::paths))
+            .chain(&mut self.event.pattern_file)
+            .chain(&mut self.book.cover_image)
+            .chain(self.book.advert.iter_mut().flatten())
             .chain(&mut self.faces.deck)
             .chain(&mut self.look.logo)
             .chain(&mut self.look.background)
@@ -97,7 +106,8 @@ impl Options {
     /// Whether this is a few cards for a home printer rather than an event.
     pub(crate) fn is_for_home(&self) -> bool {
         let event = self.event.players.or(self.event.sessions).or(self.event.cards_per_game).is_some()
-            || self.event.colors.is_some();
+            || self.event.colors.is_some()
+            || self.event.games.is_some();
         !event && (self.event.cards.is_some() || self.has_list())
     }
 
@@ -111,7 +121,18 @@ impl Options {
 
     /// Whether the cards hold words or pictures, which guests may be left to write.
     pub(super) fn has_list(&self) -> bool {
-        self.names_a_list() || self.is_blank_with_no_calls()
+        self.names_a_list() || self.is_blank_with_no_calls() || self.has_only_game_lists()
+    }
+
+    pub(super) fn listed_games(&self) -> &[GameOptions] {
+        self.event.games.as_ref().map_or(&[], |games| games.listed())
+    }
+
+    /// Whether every game has a list of its own, and the job names no other source of cards.
+    pub(super) fn has_only_game_lists(&self) -> bool {
+        let games = self.listed_games();
+        let names_numbers = self.faces.game.is_some() || self.faces.deck.is_some();
+        !games.is_empty() && games.iter().all(GameOptions::has_list) && !self.names_a_list() && !names_numbers
     }
 
     fn names_a_list(&self) -> bool {
@@ -122,6 +143,7 @@ impl Options {
     pub(crate) fn is_blank_with_no_calls(&self) -> bool {
         self.look.blank == Some(true)
             && !self.names_a_list()
+            && !self.listed_games().iter().any(GameOptions::has_list)
             && self.faces.game.is_none()
             && self.faces.deck.is_none()
     }
@@ -144,7 +166,7 @@ pub(super) struct Unstated {
 impl Unstated {
     pub(super) fn of(event: &EventOptions) -> Self {
         Self {
-            players: event.players.is_none(),
+            players: event.players.is_none() && event.games.is_none(),
             sessions: event.sessions.is_none(),
             colors: event.colors.is_none(),
             cards_per_game: event.cards_per_game.is_none(),

@@ -8,8 +8,11 @@ use crate::base::error::{Error, Result};
 
 /// Each option, and those of a job file that it puts out of date when it overrides them.
 const REPLACES: &[(&str, &[&str])] = &[
-    ("cards", &["players", "sessions", "blackout"]),
-    ("players", &["cards"]),
+    ("cards", &["players", "sessions", "blackout", "late-players"]),
+    ("players", &["cards", "late-players"]),
+    ("games", &["colors"]),
+    ("cover-image", &["cover-image-hash"]),
+    ("advert", &["advert-hashes"]),
     ("sessions", &["cards"]),
     ("deck", &["deck-hash", "game"]),
     ("words", &["entries", "column-headings", "images", "captions", "game"]),

@@ -10,7 +10,7 @@ use super::tables::write_manifest;
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::message::{Mention, message};
 use crate::base::wording::shell_word;
-use crate::files::encoding::decode_text;
+use crate::files::encoding::{Decoding, decode_text};
 use crate::files::output::{Outputs, Stored, earlier_parts, is_stream, named_parts};
 use crate::files::real_path;
 
@@ -23,6 +23,8 @@ pub(crate) struct PrintRun<'a> {
     pub(crate) manifest: Option<&'a Path>,
     /// Whether another job's files may be replaced.
     pub(crate) force: bool,
+    /// The record that these sheets are added to, and its options as they were read.
+    pub(crate) extends: Option<(&'a Path, &'a Options)>,
 }
 
 /// What a run has written.
@@ -43,12 +45,17 @@ impl PrintRun<'_> {
             Some(most) => named_parts(self.output, most, self.sheets.split(most))?,
             None => vec![(self.output.to_owned(), self.sheets.clone())],
         };
-        let record = (!is_stream(self.output)).then(|| record_of(self.output));
+        let record = match self.extends {
+            Some((path, _)) => Some(path.to_owned()),
+            None => (!is_stream(self.output)).then(|| record_of(self.output)),
+        };
         let is_name_used = self.split.is_some() || record.as_deref().is_some_and(Path::exists);
 
         // The record takes its name first, so that no cards ever exist without it.
         let outputs = Outputs::sparing(self.sheets.job.inputs());
-        if let Some(path) = &record {
+        if let Some((path, earlier)) = self.extends {
+            extend_record(&outputs, self.sheets.job, path, earlier)?;
+        } else if let Some(path) = &record {
             // Where nothing can be written, the file to name is the one that was asked for.
             add_record(&outputs, self.sheets.job, path, self.force).map_err(|error| match error.kind() {
                 ErrorKind::Read | ErrorKind::Write => {
@@ -68,6 +75,15 @@ impl PrintRun<'_> {
         for (path, part) in &parts {
             if self.split.is_some() && !self.force {
                 spare_other_job(path)?;
+            }
+            if self.extends.is_some() && !self.force && !is_stream(path) && path.exists() {
+                let message =
+                    format!("{} exists, and may hold books that are not yet on paper", path.display());
+                return Err(Error::new(message).of_kind(ErrorKind::Protected).with_hint(message!(
+                    "choose another name with {output}, or replace it with {force}",
+                    output = Mention::Output,
+                    force
+                )));
             }
             bytes += part.add_pdf(&outputs, path)?;
         }
@@ -133,6 +149,20 @@ fn add_record(outputs: &Outputs, job: &Job, path: &Path, force: bool) -> Result<
     } else {
         outputs.store(path, Stored::Record, |file| file.write_all(text.as_bytes()))
     }
+}
+
+/// Replaces a record with that of `job`, which only adds to it, unless another run has come in between.
+fn extend_record(outputs: &Outputs, job: &Job, path: &Path, earlier: &Options) -> Result<()> {
+    let text = job.record(path.parent().unwrap_or(Path::new("")))?;
+    let (place, earlier) = (path.to_owned(), earlier.clone());
+    outputs.require(move || {
+        if Options::from_file(earlier.reading.files.clone(), &place, &Decoding::default())? == earlier {
+            return Ok(());
+        }
+        let error = Error::new(format!("{} has changed while these books were made", place.display()));
+        Err(error.of_kind(ErrorKind::Changed).with_hint("give the same command again"))
+    })?;
+    outputs.store(path, Stored::Record, |file| file.write_all(text.as_bytes()))
 }
 
 /// Whether the file at `path` records the same job as `text`.

@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use super::games::{GameOptions, Games};
 use super::options::JobOptions;
 use super::recorded::Recorded;
 use crate::base::wording::name_of;
@@ -80,6 +81,10 @@ impl JobOptions {
         call_sheet: bool => sheets;
         /// Whether a long entry is refused, where it would be cut short or take more paper.
         strict: bool => sheets;
+        /// Whether each book has a cover.
+        cover: bool => book;
+        /// Whether a page that lists the games follows the cards.
+        programme_page: bool => book;
         /// Whether colours are given as press inks.
         cmyk: bool => look;
         /// Text for the top of each card.
@@ -121,6 +126,45 @@ impl JobOptions {
     #[must_use]
     pub fn colors(mut self, colors: &[&str]) -> Self {
         self.0.event.colors = Some(colors.iter().map(|&color| color.to_owned()).collect());
+        self
+    }
+
+    /// An evening of this many games, printed as books. It replaces any that were added.
+    #[must_use]
+    pub fn games(mut self, count: u64) -> Self {
+        self.0.event.games = Some(Games::Count(count));
+        self
+    }
+
+    /// Adds a game to the programme, in place of any count of [`JobOptions::games`].
+    #[must_use]
+    pub fn add_game(mut self, game: GameOptions) -> Self {
+        let mut games = self.0.listed_games().to_vec();
+        games.push(game);
+        self.0.event.games = Some(Games::Listed(games));
+        self
+    }
+
+    /// A file of patterns that the games may name.
+    #[must_use]
+    pub fn pattern_file(mut self, file: impl Into<PathBuf>) -> Self {
+        self.0.event.pattern_file = Some(file.into());
+        self.0.event.pattern_file_hash = None;
+        self
+    }
+
+    /// A picture for the cover of each book.
+    #[must_use]
+    pub fn cover_image(mut self, file: impl Into<PathBuf>) -> Self {
+        self.0.book.cover_image = Some(file.into());
+        self.0.book.cover_image_hash = None;
+        self
+    }
+
+    /// Adds a picture that takes a page of each book.
+    #[must_use]
+    pub fn advert(mut self, file: impl Into<PathBuf>) -> Self {
+        self.0.book.advert.get_or_insert_default().push(file.into());
         self
     }
 

@@ -21,7 +21,7 @@ impl Sheets<'_> {
     }
 
     pub(crate) fn write_faces_csv(&self, out: &mut dyn Write) -> io::Result<()> {
-        let (columns, rows) = (self.job.deck.columns(), self.job.deck.rows());
+        let (columns, rows) = (self.job.deck().columns(), self.job.deck().rows());
         let cells = (1..=rows).flat_map(|row| (1..=columns).map(move |column| format!("r{row}c{column}")));
         let mut table = Csv::new(
             out,

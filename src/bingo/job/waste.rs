@@ -1,7 +1,7 @@
 //! Warnings of paper that a job would waste: on cards that nobody asked for, or on empty slots.
 
 use super::Job;
-use super::order::Arrangement;
+use super::order::{Arrangement, Inserts, other_counts};
 use crate::base::error::Error;
 use crate::base::message::message;
 use crate::base::wording::{counted, grouped};
@@ -11,14 +11,15 @@ use crate::paper::Order;
 impl Job {
     /// The cards on the fullest sheet.
     pub(crate) fn cards_on_a_sheet(&self) -> u64 {
-        self.cards_on(0).count() as u64
+        let first = u64::from(self.arrangement.insert_on(0).is_some());
+        self.cards_on(first).count() as u64
     }
 
     /// A list with a number of players is seldom meant for seven sessions of six games.
     pub(super) fn hall_counts_for_a_list(&self) -> Option<Error> {
         let (schedule, unstated) = (&self.schedule, self.unstated);
         let is_multiplied = unstated.players || unstated.sessions || unstated.colors;
-        (self.deck.entries().is_some() && schedule.is_event && is_multiplied).then(|| {
+        (self.deck().entries().is_some() && schedule.is_event && is_multiplied).then(|| {
             let message = format!("this makes {}: {}", counted(schedule.cards(), "card"), schedule.factors());
             let count = schedule.players;
             Error::new(message).with_hint(message!(
@@ -34,7 +35,7 @@ impl Job {
     }
 
     pub(super) fn half_strips(&self) -> Option<Error> {
-        let strip = self.deck.strip_length();
+        let strip = self.deck().strip_length();
         (strip > 1 && self.schedule.is_event && self.unstated.cards_per_game).then(|| {
             Error::new(
                 "each player gets half a strip, 3 tickets, for a game, and so only half of the numbers",
@@ -49,7 +50,7 @@ impl Job {
     /// Books and games start on new sheets, which leaves slots empty unless the counts agree.
     pub(super) fn empty_slots(&self) -> Option<Error> {
         let (schedule, arrangement) = (&self.schedule, &self.arrangement);
-        let slots = arrangement.sheets * schedule.per_sheet;
+        let slots = (arrangement.sheets - arrangement.insert_sheets()) * schedule.per_sheet;
         let empty = slots - schedule.cards();
         let (is_wasteful, whose) = match arrangement.order {
             Order::Books => (!arrangement.fills_pages(schedule), "a book"),
@@ -88,21 +89,19 @@ impl Job {
     }
 
     /// The nearest count to a sheet that leaves no slot empty, with its sheets and its scale.
-    /// More to a sheet come first, as they save paper.
     fn full_layout(&self) -> Option<(u64, u64, f32)> {
-        let (now, strip) = (self.schedule.per_sheet, self.deck.strip_length());
-        let counts = (now + 1..=now * 2).chain((1..now).rev());
-        counts.filter(|count| count.is_multiple_of(strip) || *count < strip).find_map(|per_sheet| {
+        let strip = self.deck().strip_length();
+        other_counts(self.schedule.per_sheet, strip).find_map(|per_sheet| {
             let imposition =
                 Imposition::scaled_to_fit(self.imposition.setup, self.card_size, per_sheet, strip).ok()?;
             let schedule = self.schedule.with_per_sheet(per_sheet);
-            let arrangement = Arrangement::new(self.arrangement.order, &schedule, imposition.rows);
-            let is_full = match arrangement.order {
-                Order::Books => arrangement.fills_pages(&schedule),
-                _ => schedule.game_size(0, 0).is_multiple_of(per_sheet),
-            };
-            let has_no_spare_slot = imposition.columns * imposition.rows == per_sheet;
-            (is_full && has_no_spare_slot).then_some((per_sheet, arrangement.sheets, imposition.scale))
+            let inserts = Inserts::of(&self.options.book);
+            let arrangement = Arrangement::new(self.arrangement.order, &schedule, imposition.rows, inserts);
+            arrangement.wastes_none(&schedule, &imposition).then_some((
+                per_sheet,
+                arrangement.sheets,
+                imposition.scale,
+            ))
         })
     }
 }

@@ -68,6 +68,11 @@ impl CallSet {
         letter.cloned().unwrap_or_default() + &self.text(call)
     }
 
+    /// What is traditionally said before a number of 90-ball.
+    pub(crate) fn nickname(&self, call: u16) -> Option<&'static str> {
+        super::nicknames::nickname(call).filter(|_| matches!(self, Self::Balls { game: Game::Ball90, .. }))
+    }
+
     /// A call within a sentence, where an entry needs quotes.
     pub(crate) fn mention(&self, call: u16) -> String {
         match self {
@@ -286,7 +291,7 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(super::super::seeded(1000))]
+        #![proptest_config(crate::bingo::pattern::seeded(1000))]
 
         #[test]
         fn any_text_gives_real_calls_or_an_error(text in "([BbiO#,; \n-]|[0-9]{1,2}|ice|red|\\PC){0,8}") {

@@ -1,7 +1,7 @@
 //! Judging a claim: whether a card has won, on which call, and what it lacks if not.
 
-use super::pattern::{Rule, Shape, blanks, cells};
 use crate::bingo::deck::Face;
+use crate::bingo::pattern::{Rule, Shape, blanks, cells};
 
 /// What one contender has to get called: a card's cells, or the stars of a player's cards.
 #[derive(Debug, Clone, Copy)]
@@ -127,9 +127,9 @@ pub(crate) fn standing(hands: &[Hand], rule: &Rule, called: &Called) -> Standing
 pub(super) mod tests {
     use proptest::prelude::*;
 
-    use super::super::catalogue::Catalogue;
-    use super::super::pattern::tests::board_of;
     use super::*;
+    use crate::bingo::pattern::Catalogue;
+    use crate::bingo::pattern::board_of;
 
     /// A face of the first of `calls`, with the cells of `blank` left empty.
     pub(in crate::bingo::play) fn face(columns: usize, rows: usize, blank: u64, calls: &[u16]) -> Face {
@@ -154,7 +154,7 @@ pub(super) mod tests {
     }
 
     proptest! {
-        #![proptest_config(super::super::seeded(1500))]
+        #![proptest_config(crate::bingo::pattern::seeded(1500))]
 
         #[test]
         fn the_verifier_agrees_with_a_naive_one(

@@ -6,7 +6,7 @@
 use rustc_hash::FxHashMap;
 
 use super::claim::Hand;
-use super::pattern::{Rule, Shape, blanks, cells};
+use crate::bingo::pattern::{Rule, Shape, blanks, cells};
 
 /// Bounds the time and memory of a count. No built-in pattern comes near it.
 const MAX_STATES: usize = 100_000;
@@ -87,12 +87,12 @@ fn winning_sets(shape: &Shape, numbered: u64) -> Option<Vec<u64>> {
 
 #[cfg(test)]
 mod tests {
-    use super::super::catalogue::Catalogue;
-    use super::super::catalogue::tests::shape;
     use super::super::claim::tests::face;
-    use super::super::pattern::Board;
-    use super::super::pattern::tests::{CLASSIC, TICKET};
     use super::*;
+    use crate::bingo::pattern::Board;
+    use crate::bingo::pattern::Catalogue;
+    use crate::bingo::pattern::shape;
+    use crate::bingo::pattern::{CLASSIC, TICKET};
 
     fn exact(board: Board, blank: u64, name: &str, balls: usize) -> Exact {
         let hand = Hand::of_card(face(board.columns, board.rows, blank, &[1; 49]));

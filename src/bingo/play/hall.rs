@@ -3,15 +3,14 @@
 use sha2::{Digest, Sha256};
 
 use super::call_set::CallSet;
-use super::catalogue::Catalogue;
 use super::claim::Hand;
-use super::pattern::{Board, Pattern, Rule};
 use crate::base::error::{Error, Result};
 use crate::base::message::message;
 use crate::base::wording::{counted, grouped, quoted, suggestion};
-use crate::bingo::card::{CardColor, split_heading};
-use crate::bingo::deck::{Face, FaceNumber, Game};
+use crate::bingo::card::{CardColor, Stage, split_heading};
+use crate::bingo::deck::{Deck, Face, FaceNumber, Game};
 use crate::bingo::job::Job;
+use crate::bingo::pattern::{Board, Catalogue, Pattern, Rule};
 
 /// The most cards that are held in memory for one game.
 const MAX_CARDS_IN_PLAY: u64 = 100_000;
@@ -37,7 +36,8 @@ pub(crate) struct ScheduledGame {
 pub(crate) struct Hall {
     pub(crate) job: Job,
     pub(crate) known: KnownCards,
-    pub(crate) call_set: CallSet,
+    /// One for each of the job's decks.
+    pub(super) call_sets: Vec<CallSet>,
     pub(crate) catalogue: Catalogue,
     /// The programme: every game in the order of play. Never empty.
     pub(crate) games: Vec<ScheduledGame>,
@@ -45,29 +45,25 @@ pub(crate) struct Hall {
 
 impl Hall {
     pub(crate) fn new(job: Job, known: KnownCards) -> Result<Self> {
-        let deck = job.deck();
-        let call_set = match deck.game() {
+        let call_set = |deck: &Deck| match deck.game() {
             Some(game) => {
                 let usual = if game == Game::Ball75 { "BINGO" } else { "" };
-                CallSet::of_balls(
-                    game,
-                    &split_heading(job.options().look.heading.as_deref().unwrap_or(usual), game.columns())?,
-                )
+                let heading =
+                    split_heading(job.options().look.heading.as_deref().unwrap_or(usual), game.columns())?;
+                Ok(CallSet::of_balls(game, &heading))
             }
-            None => CallSet::of_slips(deck.entries().map(|list| list.entries().to_vec()).unwrap_or_default()),
+            None => {
+                Ok(CallSet::of_slips(deck.entries().map(|list| list.entries().to_vec()).unwrap_or_default()))
+            }
         };
-        let board = Board {
-            columns: deck.columns(),
-            rows: deck.rows(),
-            free: deck.free_cell().map_or(0, |cell| 1 << cell),
-            by_rows: deck.game() == Some(Game::Ball90),
-        };
-        let catalogue = Catalogue::new(board, job.has_stars() || known == KnownCards::GameOnly);
+        let call_sets = job.decks().map(call_set).collect::<Result<_>>()?;
+        let mut catalogue =
+            Catalogue::new(Board::of(job.deck()), job.has_stars() || known == KnownCards::GameOnly);
+        catalogue.add(job.own_patterns().to_vec());
         let games = job.schedule().games().map(|(session, color)| ScheduledGame { session, color }).collect();
-        Ok(Self { job, known, call_set, catalogue, games })
+        Ok(Self { job, known, call_sets, catalogue, games })
     }
 
-    #[cfg(feature = "caller")]
     pub(crate) fn title(&self) -> &str {
         self.job.options().look.title.as_deref().filter(|title| !title.trim().is_empty()).unwrap_or("Bingo")
     }
@@ -76,16 +72,56 @@ impl Hall {
         &self.job.colors()[game.color]
     }
 
+    pub(crate) fn call_set(&self, game: ScheduledGame) -> &CallSet {
+        &self.call_sets[self.color(game).deck]
+    }
+
+    /// The game that a face is printed for. One outside the run is taken to be the first's.
+    pub(crate) fn game_of(&self, face: FaceNumber) -> ScheduledGame {
+        let seat = self.job.schedule().seat(face);
+        seat.map_or(self.games[0], |seat| ScheduledGame { session: seat.session, color: seat.color })
+    }
+
+    /// What the programme says that a game is played for. None, if that is the caller's choice.
+    pub(crate) fn stages(&self, game: ScheduledGame) -> &[Stage] {
+        self.color(game).billing.as_ref().map_or(&[], |billing| &billing.stages)
+    }
+
+    pub(crate) fn sponsor(&self, game: ScheduledGame) -> Option<&str> {
+        self.color(game).billing.as_ref()?.sponsor.as_deref()
+    }
+
+    /// What the programme calls a pattern in this game, or else its usual title.
+    pub(crate) fn pattern_title(&self, game: ScheduledGame, pattern: &Pattern) -> String {
+        let own = self.stages(game).iter().find(|stage| stage.pattern == pattern.name);
+        own.map_or_else(|| pattern.title(), |stage| stage.title.clone())
+    }
+
+    /// The title of a `pattern` that is played at a `stage` of a game, and the stage's prize.
+    pub(super) fn goal(
+        &self,
+        game: ScheduledGame,
+        stage: usize,
+        pattern: &Pattern,
+    ) -> (String, Option<&str>) {
+        (
+            self.pattern_title(game, pattern),
+            self.stages(game).get(stage).and_then(|stage| stage.prize.as_deref()),
+        )
+    }
+
     pub(crate) fn is_blackout(&self, game: ScheduledGame) -> bool {
         self.job.schedule().is_blackout(game.color)
     }
 
-    /// `Session 2, green`, or `Green cards` if there is one session.
+    /// `Game 3 · Eighties` in a programme, and otherwise `Session 2, green`, or `Green cards` in a lone session.
     pub(crate) fn game_title(&self, game: ScheduledGame) -> String {
         let (session, color) = (game.session + 1, &self.color(game).name);
-        match self.job.schedule().sessions {
+        match (self.job.schedule().sessions, &self.color(game).billing) {
             _ if self.is_blackout(game) => format!("Blackout after session {session}"),
-            1 => format!("{}{} cards", color[..1].to_uppercase(), &color[1..]),
+            (1, Some(billing)) => billing.title(),
+            (_, Some(billing)) => format!("Session {session}, {}", billing.title()),
+            (1, None) => format!("{}{} cards", color[..1].to_uppercase(), &color[1..]),
             _ => format!("Session {session}, {color}"),
         }
     }
@@ -112,8 +148,9 @@ impl Hall {
     }
 
     /// What a game is played for unless someone says otherwise.
-    pub(crate) fn usual_pattern(&self, blackout: bool) -> Result<&Pattern> {
-        self.catalogue.find(if blackout { "coverall" } else { "line" })
+    pub(crate) fn usual_pattern(&self, game: ScheduledGame) -> Result<&Pattern> {
+        let usual = if self.is_blackout(game) { "coverall" } else { "line" };
+        self.catalogue.find(self.stages(game).first().map_or(usual, |stage| &stage.pattern))
     }
 
     /// How many cards a player holds in a game.
@@ -121,14 +158,18 @@ impl Hall {
         if self.is_blackout(game) { 1 } else { self.job.schedule().cards_per_game }
     }
 
-    pub(crate) fn faces(&self, numbers: impl Iterator<Item = FaceNumber>) -> Result<Vec<Face>> {
+    pub(crate) fn faces(
+        &self,
+        game: ScheduledGame,
+        numbers: impl Iterator<Item = FaceNumber>,
+    ) -> Result<Vec<Face>> {
         let numbers: Vec<FaceNumber> = numbers.take(MAX_CARDS_IN_PLAY as usize + 1).collect();
         if numbers.len() as u64 > MAX_CARDS_IN_PLAY {
             let limit = grouped(MAX_CARDS_IN_PLAY);
             return Err(Error::too_large(format!("the game is over the limit of {limit} cards in play"))
                 .with_hint(message!("give fewer with {cards}", cards)));
         }
-        numbers.into_iter().map(|number| self.job.deck().face(number)).collect()
+        numbers.into_iter().map(|number| self.job.deck_of(game.color).face(number)).collect()
     }
 
     /// The contenders among `faces`, which go player by player.
@@ -144,19 +185,20 @@ impl Hall {
         }
     }
 
-    /// Tells these cards and games from any others. Logs hold it, so it must never change.
+    /// Tells these cards and games from any others. Logs hold it, so it must never change, and late
+    /// arrivals are no part of it.
     pub(crate) fn fingerprint(&self) -> Result<String> {
         let (schedule, mut hash) = (self.job.schedule(), Sha256::new());
-        let (first, last) = (schedule.first_face(), schedule.last_face());
-        for count in [first.0, last.0, schedule.sessions, schedule.colors, self.call_set.count().into()] {
+        let (first, last) = (schedule.first_face(), schedule.last_early_face());
+        for count in [first.0, last.0, schedule.sessions, schedule.colors, self.call_sets[0].count().into()] {
             hash.update(count.to_le_bytes());
         }
-        for entry in (1..=self.call_set.count()).filter_map(|call| self.call_set.entry(call)) {
+        for entry in self.job.decks().filter_map(Deck::entries).flat_map(|list| list.entries()) {
             hash.update(entry.text.clone() + "\n");
         }
         if self.known != KnownCards::GameOnly {
-            for face in self.faces([first, last].into_iter())? {
-                face.cells().iter().for_each(|call| hash.update(call.to_le_bytes()));
+            for face in [first, last] {
+                self.job.face(face)?.cells().iter().for_each(|call| hash.update(call.to_le_bytes()));
             }
         }
         Ok(format!("{:x}", hash.finalize())[..16].into())

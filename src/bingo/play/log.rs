@@ -6,9 +6,10 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
+use super::round::Claimant;
 use crate::base::error::{Error, Result};
 use crate::base::message::{Message, message};
-use crate::files::read_stream;
+use crate::files::{DISK, read_stream};
 
 const VERSION: u32 = 1;
 /// About a million calls.
@@ -42,8 +43,53 @@ pub(super) enum Event {
         call: u16,
         by_hand: bool,
     },
-    /// Takes back the last call or, on an empty board, the start of the game.
+    /// Takes back the last call, stage or end or, if the game has had none, its start.
     Undo,
+    /// The game goes on to this stage of its programme, counted from 1.
+    Stage {
+        stage: usize,
+        pattern: String,
+    },
+    /// The last game is over.
+    End,
+    /// A winner of what is being played for.
+    Winner {
+        by: Claimant,
+    },
+    NoWinner {
+        by: Claimant,
+    },
+    /// Which books were sold, of so many.
+    Sold {
+        books: String,
+        printed: u64,
+    },
+    /// Where phones join.
+    Room {
+        code: String,
+        port: u16,
+    },
+    /// A phone has joined. `key` is a hash of its secret.
+    Join {
+        key: String,
+        name: String,
+        first_face: u64,
+    },
+}
+
+impl Event {
+    pub(super) fn pattern(&self) -> Option<&str> {
+        match self {
+            Self::Game { pattern, .. } | Self::Pattern { pattern } | Self::Stage { pattern, .. } => {
+                Some(pattern)
+            }
+            _ => None,
+        }
+    }
+
+    pub(super) fn moves_the_game(&self) -> bool {
+        self.pattern().is_some() || matches!(self, Self::Call { .. } | Self::Undo | Self::End)
+    }
 }
 
 /// What a log holds.
@@ -88,6 +134,21 @@ pub(super) fn parse_log(bytes: &[u8], cards: &str) -> Result<Contents> {
         contents.length += line.len();
     }
     Ok(contents)
+}
+
+/// The events of a log that may be in use.
+pub(super) fn read_log(path: &Path, cards: &str) -> Result<Vec<(usize, Event)>> {
+    let bytes = DISK.read(path, MAX_LOG_BYTES, "a game log")?;
+    Ok(parse_log(&bytes, cards).map_err(|error| error.within(path.display()))?.events)
+}
+
+/// The lowest face that a phone holds in the log at `path`, if there is such a log and such a phone.
+pub(crate) fn lowest_phone_face(path: &Path) -> Option<u64> {
+    let bytes = DISK.read(path, MAX_LOG_BYTES, "a game log").ok()?;
+    let events = bytes.split(|&byte| byte == b'\n').filter_map(|line| serde_json::from_slice(line).ok());
+    events
+        .filter_map(|event| if let Event::Join { first_face, .. } = event { Some(first_face) } else { None })
+        .min()
 }
 
 fn check_header(line: &[u8], cards: &str) -> Result<()> {

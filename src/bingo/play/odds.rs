@@ -2,12 +2,12 @@
 
 use super::exact::Exact;
 use super::hall::{Hall, KnownCards, ScheduledGame};
-use super::pattern::Rule;
 use super::simulate::{Estimate, Seating, Table, Tally, simulate};
 use crate::base::error::{Error, Result};
 use crate::base::message::message;
 use crate::base::wording::{counted, grouped};
 use crate::bingo::deck::{Face, FaceNumber};
+use crate::bingo::pattern::Rule;
 
 /// Which faces were played.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -42,7 +42,7 @@ impl Odds {
         progress: &(dyn Fn(u64) + Sync),
     ) -> Result<Self> {
         let (schedule, capacity, balls) =
-            (hall.job.schedule(), hall.job.deck().capacity(), hall.call_set.count());
+            (hall.job.schedule(), hall.job.deck_of(game.color).capacity(), hall.call_set(game).count());
         let (played, first) = match hall.known {
             KnownCards::GameOnly => (Played::AnyDeal, 1),
             _ if cards <= schedule.game_size(game.session, game.color) => (Played::OfGame, 1),
@@ -57,10 +57,10 @@ impl Odds {
             ))
             .with_hint(message!("give {cards} {most} or fewer", cards, most = grouped(most))));
         }
-        let run = |first: u64| hall.faces((first..=first + (cards - 1)).map(FaceNumber));
+        let run = |first: u64| hall.faces(game, (first..=first + (cards - 1)).map(FaceNumber));
         let faces = match played {
             Played::OfGame => {
-                hall.faces(schedule.game_faces(game.session, game.color).take(cards as usize))?
+                hall.faces(game, schedule.game_faces(game.session, game.color).take(cards as usize))?
             }
             _ => run(first)?,
         };

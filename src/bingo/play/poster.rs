@@ -1,7 +1,7 @@
 //! A poster of patterns, for the wall of the hall.
 
-use super::pattern::{Board, Pattern, Rule};
 use crate::base::error::Result;
+use crate::bingo::pattern::{Board, Pattern, Rule};
 use crate::frame::{Color, Document, Frame, Path, Point, Rect, Size};
 use crate::text::{Align, Typesetter, Weight};
 

@@ -6,9 +6,9 @@
 use rayon::prelude::*;
 
 use super::claim::Hand;
-use super::pattern::{Rule, Shape, blanks};
 use crate::base::error::Result;
 use crate::base::random::Key;
+use crate::bingo::pattern::{Rule, Shape, blanks};
 
 /// The hands of one game, indexed by call.
 pub(crate) struct Table {
@@ -156,15 +156,15 @@ pub(crate) fn simulate(
 
 fn play_batch(table: &Table, key: Key, batch: u64, games: u64) -> Batch {
     let mut stream = key.stream(batch);
-    let mut call_set: Vec<u16> = (1..=table.balls() as u16).collect();
+    let mut cage: Vec<u16> = (1..=table.balls() as u16).collect();
     let mut marks = Vec::new();
     let mut played = Batch { turns: Vec::with_capacity(games as usize), ties: 0, winners: 0 };
     for _ in 0..games {
         // A shuffle that stops when the game does. The order that it leaves is as good a start as any.
-        let calls = (0..call_set.len()).map(|drawn| {
-            let pick = drawn + stream.below((call_set.len() - drawn) as u64) as usize;
-            call_set.swap(drawn, pick);
-            call_set[drawn]
+        let calls = (0..cage.len()).map(|drawn| {
+            let pick = drawn + stream.below((cage.len() - drawn) as u64) as usize;
+            cage.swap(drawn, pick);
+            cage[drawn]
         });
         let (turn, winners) = table.play(calls, &mut marks);
         played.turns.push(turn);
@@ -187,13 +187,13 @@ fn estimate(batches: &[Batch], games: u64, sum: impl Fn(&Batch) -> u64) -> Estim
 
 #[cfg(test)]
 mod tests {
-    use super::super::catalogue::Catalogue;
-    use super::super::catalogue::tests::shape;
     use super::super::claim::{Called, Verdict, judge};
     use super::super::exact::Exact;
-    use super::super::pattern::tests::{CLASSIC, board_of};
     use super::*;
     use crate::bingo::deck::{Dealer, Face, FaceNumber, Game};
+    use crate::bingo::pattern::Catalogue;
+    use crate::bingo::pattern::shape;
+    use crate::bingo::pattern::{CLASSIC, board_of};
 
     fn faces(dealer: &Dealer, batch: u64, count: u64) -> Vec<Face> {
         (1..=count).map(|index| dealer.face(FaceNumber(batch * count + index))).collect()

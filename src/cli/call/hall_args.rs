@@ -6,7 +6,8 @@ use crate::base::error::{Error, Result};
 use crate::base::wording::shell_word;
 use crate::bingo::deck::CardFile;
 use crate::bingo::job::Options;
-use crate::bingo::play::{Hall, KnownCards, Pattern, read_patterns};
+use crate::bingo::pattern::{Pattern, PatternFile};
+use crate::bingo::play::{Hall, KnownCards, ScheduledGame};
 use crate::cli::console::Console;
 use crate::cli::job_args::JobArgs;
 use crate::files::DISK;
@@ -29,6 +30,7 @@ pub(in crate::cli) fn open_hall(args: &JobArgs, console: Console) -> Result<Hall
             .with_hint("give the --words that guests choose from"));
     }
     let counted = options.event.cards.or(options.event.players).or(options.event.sessions).is_some();
+    args.missed_arrivals(options).iter().for_each(|warning| console.warn(warning));
     let known = match (options.faces.seed, &options.faces.deck) {
         (None, None) => KnownCards::GameOnly,
         // Only its owner knows what is on a blank card.
@@ -38,7 +40,7 @@ pub(in crate::cli) fn open_hall(args: &JobArgs, console: Console) -> Result<Hall
     };
     if known == KnownCards::GameOnly {
         options.faces.seed.get_or_insert(0);
-    } else if !counted {
+    } else if !counted && options.event.games.is_none() {
         fit_to_card_file(options)?;
     }
     Hall::new(given.printed(console)?, known)
@@ -56,7 +58,7 @@ pub(in crate::cli) fn game_night_help(arg: clap::Arg) -> clap::Arg {
     match (arg.get_id().as_str(), arg.get_help_heading()) {
         ("seed", _) => arg.help("The seed in the cards' footer"),
         ("paper" | "per_sheet" | "title" | "heading", _) => arg,
-        (_, Some("Paper" | "Look")) => arg.hide(true),
+        (_, Some("Paper" | "Books" | "Look")) => arg.hide(true),
         _ => arg,
     }
 }
@@ -74,7 +76,7 @@ fn fit_to_card_file(options: &mut Options) -> Result<()> {
 
 #[derive(clap::Args)]
 pub(in crate::cli) struct PatternArgs {
-    /// What wins, by name or file; see dauber patterns [default: line]
+    /// What wins, by name or file; see dauber patterns [default: the programme's, or line]
     #[arg(long, value_name = "NAME")]
     pub(in crate::cli) pattern: Option<String>,
     /// A text file of your own patterns
@@ -94,7 +96,7 @@ impl PatternArgs {
         let catalogue = &mut hall.catalogue;
         let board = catalogue.board;
         let read = |path: &Path| {
-            let (patterns, doubt) = read_patterns(path, &job.decoding()?, board)?;
+            let (patterns, doubt) = PatternFile::read(DISK, path)?.patterns(&job.decoding()?, board)?;
             doubt.iter().for_each(|doubt| console.warn(doubt));
             Ok::<_, Error>(patterns)
         };
@@ -124,7 +126,7 @@ impl PatternArgs {
     pub(in crate::cli) fn one(
         &self,
         hall: &mut Hall,
-        blackout: bool,
+        game: ScheduledGame,
         job: &JobArgs,
         console: Console,
     ) -> Result<Pattern> {
@@ -132,7 +134,7 @@ impl PatternArgs {
         if chosen.len() > 1 && self.pattern.as_ref().is_some_and(|typed| !Path::new(typed).is_file()) {
             return Err(Error::new("a game is played for one pattern at a time").with_hint("name just one"));
         }
-        chosen.next().map_or_else(|| hall.usual_pattern(blackout).cloned(), Ok)
+        chosen.next().map_or_else(|| hall.usual_pattern(game).cloned(), Ok)
     }
 }
 
@@ -156,7 +158,7 @@ impl GameArgs {
     }
 }
 
-fn parse_pace(text: &str) -> Result<f64, &'static str> {
+pub(in crate::cli) fn parse_pace(text: &str) -> Result<f64, &'static str> {
     let seconds = text.trim().trim_end_matches('s').replace(',', ".").parse().ok();
     seconds.filter(|seconds| (1.0..=600.0).contains(seconds)).ok_or("give from 1 to 600 seconds")
 }

@@ -7,8 +7,9 @@ use serde_json::json;
 
 use crate::base::error::{Error, Result};
 use crate::base::message::printable;
-use crate::base::wording::{counted, grouped};
-use crate::bingo::play::{Action, CallSet, Caller, Rule};
+use crate::base::wording::{books, counted, grouped};
+use crate::bingo::pattern::Rule;
+use crate::bingo::play::{Action, CallSet, Caller, Next, results_as_text};
 use crate::cli::console::{self, Console};
 use crate::cli::verify::{call_json, describe};
 use crate::files::encoding::decode_text;
@@ -16,16 +17,19 @@ use crate::files::encoding::decode_text;
 const MAX_LINE_BYTES: u64 = 8_192;
 const HELP: &str = "\
 Enter         call
-B7            record a call from a real call_set (`enter WORD` if it is also a command)
+B7            record a call from a real cage (`enter WORD` if it is also a command)
 undo          take back the last call
-check NUMBER  check a claim
+check NUMBER  check a claim, and record a win that is on time
+award NUMBER  record a late win all the same, or take a win back
+sold BOOKS    say which books are in play, such as 1-120,125
 pattern NAME  play on for another pattern
 board         show what has been called
-next          start the next game
+next          go on to the next stage or game
+results       list the winners so far
 quit          stop; the same command goes on from here";
 
 /// Reads commands until `quit` or the end of the input.
-pub(super) fn run(mut caller: Caller, console: Console) -> Result<()> {
+pub(super) fn run(mut caller: Caller, has_nicknames: bool, console: Console) -> Result<()> {
     // The calls are the result, so --quiet keeps them; with --json they move out of its way.
     let show = |text: String| {
         let text = printable(&text, ' ');
@@ -43,7 +47,12 @@ pub(super) fn run(mut caller: Caller, console: Console) -> Result<()> {
         if matches!(line.trim().to_lowercase().as_str(), "q" | "quit" | "exit") {
             break;
         }
-        match obey(&mut caller, line.trim()) {
+        match caller.take_arrivals() {
+            Ok(None) => {}
+            Ok(Some((first, last))) => show(format!("Late arrivals: {} now in play.", books(first, last)))?,
+            Err(error) => console.warn(&error),
+        }
+        match obey(&mut caller, line.trim(), has_nicknames) {
             Ok(text) => show(text)?,
             Err(error) => console::report(&error),
         }
@@ -57,8 +66,10 @@ pub(super) fn run(mut caller: Caller, console: Console) -> Result<()> {
         "game": round.game + 1,
         "title": hall.game_title(caller.game()),
         "pattern": round.pattern.name,
-        "calls": round.calls.iter().map(|&call| call_json(&hall.call_set, call)).collect::<Vec<_>>(),
+        "calls": round.calls.iter().map(|&call| call_json(caller.call_set(), call)).collect::<Vec<_>>(),
         "standing": standing,
+        "over": round.is_over(),
+        "results": caller.results(),
     });
     console.answer("", &state)
 }
@@ -75,9 +86,9 @@ fn next_line() -> Result<Option<String>> {
 }
 
 /// Does what a line says, and gives the text to show.
-fn obey(caller: &mut Caller, line: &str) -> Result<String> {
+fn obey(caller: &mut Caller, line: &str, has_nicknames: bool) -> Result<String> {
     let (word, rest) = line.split_once(char::is_whitespace).unwrap_or((line, ""));
-    let is_entry = caller.hall.call_set.parse(line).is_ok_and(|calls| calls.len() == 1);
+    let is_entry = caller.call_set().parse(line).is_ok_and(|calls| calls.len() == 1);
     let action = match (word.to_lowercase().as_str(), rest.trim()) {
         ("", _) => Action::Draw,
         ("undo" | "u", "") => Action::Undo,
@@ -85,33 +96,73 @@ fn obey(caller: &mut Caller, line: &str) -> Result<String> {
         ("board", "") => return Ok(board(caller)),
         ("help" | "h" | "?", "") => return Ok(HELP.into()),
         _ if is_entry => Action::Enter { text: line.into() },
-        ("check" | "c" | "claim", face) => {
-            let report = caller.claim(face)?;
-            let flags = report.flags.iter().map(|flag| format!("Take care: {}.\n", flag.message()));
-            return Ok(describe(&report, &caller.hall.call_set) + &flags.collect::<String>());
+        ("results", "") => return Ok(results_as_text(&caller.results())),
+        ("check" | "c" | "claim", face) => return check(caller, face),
+        ("award", face) => return award(caller, face),
+        ("sold", list) => {
+            if !list.is_empty() {
+                caller.set_sold(list)?;
+            }
+            return Ok(format!("Books in play: {}.", caller.sold()));
         }
         ("pattern" | "p", name) => Action::Pattern { name: name.into() },
         ("enter", text) => Action::Enter { text: text.into() },
         _ => Action::Enter { text: line.into() },
     };
-    let last = caller.round().calls.last().copied();
+    let (before, next) = (caller.round().clone(), caller.next());
     caller.act(&action)?;
-    Ok(match (action, last) {
-        (Action::Draw | Action::Enter { .. }, _) => latest(caller),
-        (Action::Undo, Some(call)) => format!("Took back {}.", caller.hall.call_set.mention(call)),
+    let round = caller.round();
+    Ok(match (action, before.calls.last()) {
+        (Action::Draw | Action::Enter { .. }, _) => latest(caller, has_nicknames),
+        (Action::Undo, Some(&call)) if round.calls.len() < before.calls.len() => {
+            format!("Took back {}.", caller.call_set().mention(call))
+        }
+        (Action::Next, _) if next == Next::End => {
+            format!(
+                "That was the last game; next plays the first again.\n{}",
+                results_as_text(&caller.results())
+            )
+        }
+        (Action::Next, _) if next == Next::Again => {
+            format!("Playing again, with the same cards.\n{}", board(caller))
+        }
         _ => board(caller),
     })
 }
 
-fn latest(caller: &mut Caller) -> String {
+fn check(caller: &mut Caller, face: &str) -> Result<String> {
+    let report = caller.check_card(face)?;
+    caller.accept(&report)?;
+    let mut text = describe(&report, caller.hall.call_set(report.game));
+    text.extend(report.flags.iter().map(|flag| format!("Take care: {}.\n", flag.message())));
+    if caller.round().has_won(report.by) {
+        text += "The win is recorded.";
+    } else if report.is_win() {
+        text += &format!("To record it all the same: award {face}");
+    }
+    Ok(text)
+}
+
+fn award(caller: &mut Caller, face: &str) -> Result<String> {
+    let report = caller.check_card(face)?;
+    let (had_won, holder) = (caller.round().has_won(report.by), caller.holder(report.by).title);
+    if !had_won && !report.is_win() {
+        return Err(Error::new("that card has not won").with_hint(format!("see why with: check {face}")));
+    }
+    caller.set_winner(report.by, !had_won)?;
+    Ok(format!("{holder}: the win is {}.", if had_won { "taken back" } else { "recorded" }))
+}
+
+fn latest(caller: &mut Caller, has_nicknames: bool) -> String {
     let standing = caller.standing();
-    let (call_set, round) = (&caller.hall.call_set, caller.round());
+    let (call_set, round) = (caller.call_set(), caller.round());
     let call = round.calls[round.calls.len() - 1];
-    let clues: Vec<&str> = call_set.entry(call).into_iter().flat_map(|entry| entry.clues()).collect();
-    // The caller's screen picks the same one.
-    let clue = clues.get(round.calls.len() % clues.len().max(1));
-    let said = clue
-        .map_or_else(|| call_set.label(call), |clue| format!("{clue}  [answer: {}]", call_set.label(call)));
+    let label = call_set.label(call);
+    let said = match (caller.clue(), call_set.nickname(call)) {
+        (Some(clue), _) => format!("{clue}  [answer: {label}]"),
+        (_, Some(nickname)) if has_nicknames => format!("{nickname}, {label}"),
+        _ => label,
+    };
     let mut text = format!("Call {}: {said}", round.calls.len());
     if let Some(standing) = standing {
         let hands =
@@ -128,9 +179,10 @@ fn latest(caller: &mut Caller) -> String {
 
 /// The game, the pattern, the flashboard of a number game, and the calls in order.
 fn board(caller: &Caller) -> String {
-    let (call_set, round) = (&caller.hall.call_set, caller.round());
-    let mut text =
-        format!("{}. Pattern: {}.\n", caller.hall.game_title(caller.game()), round.pattern.title());
+    let (call_set, round) = (caller.call_set(), caller.round());
+    let (goal, prize) = caller.goal();
+    let prize = prize.map(|prize| format!(" Prize: {prize}.")).unwrap_or_default();
+    let mut text = format!("{}. Pattern: {goal}.{prize}\n", caller.hall.game_title(caller.game()));
     if round.calls.is_empty() {
         return text;
     }

@@ -2,54 +2,15 @@
 
 #![cfg(feature = "caller")]
 
-use std::io::{BufRead, BufReader, Read, Write};
-use std::net::TcpStream;
-use std::process::{Child, Stdio};
+use serde_json::json;
 
-use serde_json::{Value, json};
-
+use super::served::Served;
 use crate::sandbox::Sandbox;
-
-struct Served {
-    child: Child,
-    host: String,
-}
-
-impl Served {
-    fn start(sandbox: &Sandbox) -> Self {
-        let mut child = sandbox.command("call --seed 7 --port 0 -q").stdout(Stdio::piped()).spawn().unwrap();
-        let url = BufReader::new(child.stdout.take().unwrap()).lines().next().unwrap().unwrap();
-        Self { child, host: url.trim_start_matches("http://").trim_end_matches('/').into() }
-    }
-
-    /// The whole response to a request.
-    fn ask(&self, target: &str, headers: &str, body: &str) -> String {
-        let mut stream = TcpStream::connect(&self.host).unwrap();
-        let head =
-            format!("{target} HTTP/1.1\r\n{headers}\r\nConnection: close\r\nContent-Length: {}", body.len());
-        stream.write_all(format!("{head}\r\n\r\n{body}").as_bytes()).unwrap();
-        let mut response = Vec::new();
-        // A server that refuses a body may reset the connection after its answer.
-        let _ = stream.read_to_end(&mut response);
-        String::from_utf8(response).unwrap()
-    }
-
-    fn state(&self) -> Value {
-        let response = self.ask("GET /state", &format!("Host: {}", self.host), "");
-        serde_json::from_str(response.split_once("\r\n\r\n").unwrap().1).unwrap()
-    }
-}
-
-impl Drop for Served {
-    fn drop(&mut self) {
-        let _ = self.child.kill().and_then(|()| self.child.wait());
-    }
-}
 
 #[test]
 fn only_a_fresh_small_request_from_the_own_page_changes_the_game() {
     let sandbox = Sandbox::new();
-    let served = Served::start(&sandbox);
+    let served = Served::start(&sandbox, "--seed 7");
     let (host, port) = (&served.host, served.host.strip_prefix("127.0.0.1:").unwrap());
     let draw = json!({ "action": "draw", "run": served.state()["run"], "revision": 1 }).to_string();
     let status = |headers: &str, kind: &str, body: &str| {
@@ -81,8 +42,27 @@ fn only_a_fresh_small_request_from_the_own_page_changes_the_game() {
 #[test]
 fn a_port_in_use_is_refused_before_any_log_is_made() {
     let (first, second) = (Sandbox::new(), Sandbox::new());
-    let served = Served::start(&first);
+    let served = Served::start(&first, "--seed 7");
     second
         .refused(&format!("call --seed 7 --port {}", served.host.split_once(':').unwrap().1), "it is in use");
     assert!(second.list("").is_empty());
+}
+
+#[test]
+fn a_claim_needs_no_new_revision_and_stops_the_timer_for_every_window() {
+    let sandbox = Sandbox::new();
+    let served = Served::start(&sandbox, "--seed 7 --pace 600");
+    for call in [7, 29, 57, 32, 54, 15, 61] {
+        served.act(json!({ "action": "enter", "text": call.to_string() }));
+    }
+    let before = served.post("/cue", &json!({ "cue": "timed", "on": true }));
+    assert_eq!(served.post("/claim", &json!({ "face": "4" }))["headline"], "Bingo!");
+    let after = served.state();
+    assert_eq!([&before["timed"], &after["timed"]], [true, false]);
+    assert_eq!(after["revision"], before["revision"]);
+    assert_eq!(
+        json!([after["panel"], after["claim"]["recorded"], after["winners"]]),
+        json!(["claim", true, ["Book 002, card 1_004"]])
+    );
+    assert_eq!(served.act(json!({ "action": "undo" }))["winners"], json!([]));
 }

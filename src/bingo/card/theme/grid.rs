@@ -6,6 +6,7 @@ use crate::bingo::card::design::{Design, HeadingStyle};
 use crate::bingo::card::geometry::Geometry;
 use crate::bingo::card::ground::{BANDS, draw_free, draw_headline};
 use crate::bingo::card::notes;
+use crate::bingo::card::palette::CardColor;
 use crate::bingo::card::style::Style;
 use crate::bingo::deck::{Deck, Game};
 use crate::frame::{Color, Frame, Path, Rect, Transform};
@@ -29,7 +30,11 @@ pub(super) struct Grid<'a> {
 impl Grid<'_> {
     /// The grid of a game of one `color`, and the shading of any blank cell. A colour other than the
     /// theme's own must be plain to see, as it tells one game from the next.
-    pub(super) fn draw(&self, color: Color) -> Result<(Frame, Option<Frame>)> {
+    pub(super) fn draw(
+        &self,
+        CardColor { color, billing, .. }: &CardColor,
+    ) -> Result<(Frame, Option<Frame>)> {
+        let color = *color;
         let Self { look, geometry, design, .. } = *self;
         let is_own = color == look.accents[0];
         let deep = Style::LowInk.inks(color).lettering;
@@ -54,6 +59,10 @@ impl Grid<'_> {
             draw_free(&mut frame, design, (cell, area), (self.heading_voice, ink), self.typesetter)?;
         }
         self.draw_notes(&mut frame)?;
+        if let Some((billing, place)) = billing.as_ref().zip(geometry.billing) {
+            frame.fill(self.outline(place.0, true), tint.unwrap_or(Color::WHITE));
+            billing.draw(&mut frame, place, design.phrases, Color::BLACK, self.typesetter)?;
+        }
         let blank = tint.filter(|_| self.deck.game() == Some(Game::Ball90)).map(|tint| {
             let mut frame = Frame::new();
             let inset = lines.map_or(0.0, |(_, width)| width / 2.0) + geometry.cell.height * 0.07;

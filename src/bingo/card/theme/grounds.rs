@@ -32,7 +32,6 @@ struct Painter<'a> {
     resolution: f32,
     /// How many digits the book, the page and the face have.
     digits: [usize; 3],
-    has_several_colors: bool,
 }
 
 impl Theme {
@@ -57,7 +56,6 @@ impl Theme {
             bleed,
             resolution: RESOLUTION * scale,
             digits: [books, pages, width(design.last_face, 3)],
-            has_several_colors: colors.len() > 1,
         };
         let heading_voice = Voice { weight: Weight::Bold, font: self.heading_font.as_ref() };
         let typesetter = &supplies.assets.typesetter;
@@ -94,7 +92,8 @@ impl Painter<'_> {
         let (shared, own) = parts.split_at(parts.iter().position(varies).unwrap_or(parts.len()));
         let mut kit = Kit::default();
         let mut texts = Vec::new();
-        let mut scenery = self.joined(self.placed(shared, &colors[0], &mut texts)?)?;
+        let Some(first) = colors.first() else { return Ok(kit) };
+        let mut scenery = self.joined(self.placed(shared, first, &mut texts)?)?;
         for color in colors {
             let mut frames = self.placed(own, color, &mut texts)?;
             let mut counters = Vec::new();
@@ -112,7 +111,7 @@ impl Painter<'_> {
                 kit.figures.push(figures);
             }
             let mut ground = self.joined(frames)?;
-            let (cells, blank) = grid.draw(color.color)?;
+            let (cells, blank) = grid.draw(color)?;
             ground.append(cells, Transform::IDENTITY);
             if let Some((logo, place)) =
                 self.design.logo.as_ref().zip(self.theme.template.place_of(Field::Logo as usize))
@@ -143,7 +142,7 @@ impl Painter<'_> {
             _ => format!("{} {book}-{page} · {face}", design.phrases.book),
         };
         let is_named = !color.name.starts_with('#') && design.footer != FooterStyle::None;
-        let is_wanted = is_named && (self.has_several_colors || design.footer == FooterStyle::Full);
+        let is_wanted = is_named && (design.has_several_colors || design.footer == FooterStyle::Full);
         let name = is_wanted.then(|| design.phrases.color(&color.name).to_uppercase());
         let small_print = design.small_print(matches!(self.deck, Deck::Dealt(_)));
         let footer = name.into_iter().chain(small_print).collect::<Vec<_>>().join(" · ");

@@ -1,77 +1,137 @@
-// The claim check: a card's number in, the marked card and the verdict out.
+// The claim check: a card's number or a phone's press in, the marked card and the verdict out.
 
-import { checkClaim } from "./api.js";
+import { sendClaim } from "./api.js";
+import { entry } from "./board.js";
 import { find, make, part, styled } from "./dom.js";
-import { entry } from "./screen.js";
+import { cue, isView, list, notify, send, setup, state, watch } from "./game.js";
+import { sharePanel } from "./panel.js";
 
-/** @import { Card, Cell, Claim, Setup } from "./api.js" */
+/** @import { Card, Cell, Claim, State } from "./api.js" */
+
+const dialog = find("claim-dialog", HTMLDialogElement);
+const face = find("face", HTMLInputElement);
+/** Why the number that was last typed here could not be checked. */
+let refusal = "";
+/** What the verdict was last drawn from, so that a button is not replaced under the pointer. */
+let drawn = "";
 
 /**
- * @param {Setup} setup
  * @param {Cell} cell
  * @param {number} index
  */
-function drawCell(setup, cell, index) {
+function drawCell(cell, index) {
   const shown = make("div", "cell");
   if (cell.call === 0) {
-    shown.append(make("small", "", setup.free.includes(index) ? "FREE" : ""));
+    shown.append(make("small", "", setup.free.includes(index) ? setup.free_text : ""));
   } else {
-    shown.append(setup.bands.length > 0 ? make("b", "", setup.calls[cell.call - 1].text) : entry(setup, cell.call));
+    shown.append(list().bands.length > 0 ? make("b", "", list().calls[cell.call - 1].text) : entry(cell.call));
   }
   if (cell.star) {
     shown.append(make("span", "star"));
   }
-  for (const state of /** @type {const} */ (["marked", "winning", "missing"])) {
-    shown.classList.toggle(state, cell[state] && (cell.call !== 0 || setup.free.includes(index)));
+  for (const mark of /** @type {const} */ (["marked", "winning", "missing"])) {
+    shown.classList.toggle(mark, cell[mark] && (cell.call !== 0 || setup.free.includes(index)));
   }
   return shown;
 }
 
-/**
- * @param {Setup} setup
- * @param {Card} card
- */
-function drawCard(setup, card) {
-  const letters = setup.bands.filter((band) => band.letter).map((band) => make("div", "heading", band.letter));
-  const grid = make("div", "grid", ...letters, ...card.cells.map((cell, index) => drawCell(setup, cell, index)));
-  const figure = make("figure", "card", grid, make("figcaption", "", card.label));
+/** @param {Card} card */
+function drawCard(card) {
+  const { bands, calls } = list();
+  const letters = bands.filter((band) => band.letter).map((band) => make("div", "heading", band.letter));
+  const grid = make("div", "grid", ...letters, ...card.cells.map(drawCell));
+  const figure = make("figure", "card", grid, make("figcaption", "", make("bdi", "", card.label)));
   // Words need wider cells than numbers and pictures do.
-  const stretch = setup.bands.length === 0 && !setup.calls[0].picture ? 1.9 : 1;
+  const stretch = bands.length === 0 && !calls[0].picture ? 1.9 : 1;
   return styled(figure, { color: card.color, columns: setup.columns, rows: setup.rows, stretch });
 }
 
 /**
- * @param {Setup} setup
- * @param {Claim} claim
+ * @param {string} text
+ * @param {() => void} onClick
  */
-function drawClaim(setup, claim) {
+function button(text, onClick) {
+  const made = make("button", "", make("bdi", "", text));
+  made.addEventListener("click", onClick);
+  return made;
+}
+
+/** @param {Claim} claim */
+function drawClaim(claim) {
   const doubtful = claim.late || claim.flags.length > 0;
+  const decide = button(claim.recorded ? "Take the win back" : "Count it as a win", () => {
+    cue({ cue: "winner", by: claim.by, on: !claim.recorded });
+  });
+  const prize = state.prize === null ? "Recorded as a winner" : `Prize: ${state.prize}`;
   return [
     make("h2", !claim.win ? "no" : doubtful ? "doubt" : "yes", claim.headline),
     ...claim.flags.map((flag) => make("p", "flag", flag)),
     make("p", "details", claim.details.join(" ")),
-    styled(make("div", "cards", ...claim.cards.map((card) => drawCard(setup, card))), { count: claim.cards.length }),
+    styled(make("div", "cards", ...claim.cards.map(drawCard)), { count: claim.cards.length }),
+    ...(claim.win ? [make("p", "award", make("strong", "", claim.recorded ? prize : ""), decide)] : []),
   ];
 }
 
-/** @param {Setup} setup */
-export function prepareClaims(setup) {
-  const face = find("face", HTMLInputElement);
-  part("claim-form").addEventListener("submit", async (event) => {
-    event.preventDefault();
-    // Ready for the next card of a tie.
-    face.select();
-    part("verdict").replaceChildren(
-      ...(await checkClaim(face.value).then(
-        (claim) => drawClaim(setup, claim),
-        (error) => [make("p", "flag", error.message)],
-      )),
-    );
+function draw() {
+  const key = JSON.stringify([refusal, state.claim, state.claims]);
+  if (key === drawn) {
+    return;
+  }
+  drawn = key;
+  const others = state.claims.map(({ by, title, win }) => {
+    const choice = button(`${win ? "✓" : "✗"} ${title}`, () => {
+      refusal = "";
+      cue({ cue: "show_claim", by });
+    });
+    choice.ariaPressed = String(JSON.stringify(by) === JSON.stringify(state.claim?.by));
+    return choice;
   });
+  part("claims").replaceChildren(...(others.length > 1 || state.claim === null ? others : []));
+  if (refusal) {
+    part("verdict").replaceChildren(make("p", "flag", refusal));
+  } else if (state.claim) {
+    part("verdict").replaceChildren(...drawClaim(state.claim));
+  } else {
+    part("verdict").replaceChildren(...(isView ? [make("h2", "", "Checking a claim…")] : []));
+  }
 }
 
 export function openClaim() {
-  find("face", HTMLInputElement).value = "";
+  face.value = refusal = drawn = "";
   part("verdict").replaceChildren();
-  find("claim-dialog", HTMLDialogElement).showModal();
+  cue({ cue: "panel", panel: "claim" });
+  dialog.showModal();
+}
+
+/**
+ * A phone's claim that has not won stops nothing, but the caller is told.
+ * @param {State} before
+ */
+function reportFalseClaims(before) {
+  const isNew = (/** @type {string} */ title) => before.claims.every((earlier) => earlier.title !== title);
+  const names = state.claims.filter(({ by, title, win }) => "phone" in by && !win && isNew(title));
+  if (names.length > 0 && !isView && !dialog.open) {
+    notify(`${names.map(({ title }) => title).join(", ")} pressed Bingo, and has not won. C shows the card.`, "news");
+  }
+}
+
+export function prepareClaims() {
+  part("claim-form").addEventListener("submit", (event) => {
+    event.preventDefault();
+    // Ready for the next card of a tie.
+    face.select();
+    refusal = "";
+    const typed = face.value;
+    send(
+      () => sendClaim(typed),
+      (error) => (refusal = error.message),
+    );
+  });
+  dialog.addEventListener("close", () => {
+    if (!dialog.open) {
+      face.value = refusal = "";
+    }
+  });
+  watch(reportFalseClaims);
+  sharePanel(dialog, "claim", draw);
 }

@@ -43,12 +43,28 @@ export function styled(element, variables) {
   return element;
 }
 
+const ruler = document.createElement("canvas").getContext("2d");
+/** The width of a usual bold letter, in ems. */
+const LETTER = 0.6;
+
+/**
+ * How many usual letters are as wide as a word, in whichever font the device has.
+ * @param {string} word
+ */
+function breadth(word) {
+  if (ruler === null) {
+    return word.length;
+  }
+  ruler.font = `700 100px ${getComputedStyle(document.body).fontFamily}`;
+  return ruler.measureText(word).width / 100 / LETTER;
+}
+
 /**
  * A user's text, with the measures by which the style sheet sizes it.
  * @param {string} text
  */
 export function words(text) {
-  const longest = text.split(/\s+/).reduce((most, word) => Math.max(most, word.length), 0);
+  const longest = text.split(/\s+/).reduce((most, word) => Math.max(most, breadth(word)), 0);
   const span = make("span", "words", text);
   span.dir = "auto";
   // Characters per line, for a block about as tall as it is wide.

@@ -1,6 +1,6 @@
 //! Winning patterns as bitboards: bit `row * columns + column` stands for a cell.
 
-use crate::bingo::deck::Face;
+use crate::bingo::deck::{Deck, Face, Game};
 
 /// The grid that a game's cards share.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -14,32 +14,41 @@ pub(crate) struct Board {
 }
 
 impl Board {
+    pub(crate) fn of(deck: &Deck) -> Self {
+        Self {
+            columns: deck.columns(),
+            rows: deck.rows(),
+            free: deck.free_cell().map_or(0, |cell| 1 << cell),
+            by_rows: deck.game() == Some(Game::Ball90),
+        }
+    }
+
     pub(crate) fn cell(self, column: usize, row: usize) -> u64 {
         1 << (row * self.columns + column)
     }
 
     /// The cells whose column and row pass `test`.
-    pub(super) fn mask(self, test: impl Fn(usize, usize) -> bool) -> u64 {
+    pub(crate) fn mask(self, test: impl Fn(usize, usize) -> bool) -> u64 {
         (0..self.columns * self.rows)
             .filter(|cell| test(cell % self.columns, cell / self.columns))
             .fold(0, |mask, cell| mask | 1 << cell)
     }
 
-    pub(super) fn row(self, row: usize) -> u64 {
+    pub(crate) fn row(self, row: usize) -> u64 {
         self.mask(|_, y| y == row)
     }
 
-    pub(super) fn all(self) -> u64 {
+    pub(crate) fn all(self) -> u64 {
         self.mask(|_, _| true)
     }
 
     /// `mask`, flipped left to right.
-    pub(super) fn mirrored(self, mask: u64) -> u64 {
+    pub(crate) fn mirrored(self, mask: u64) -> u64 {
         self.mask(|x, y| mask & self.cell(self.columns - 1 - x, y) != 0)
     }
 
     /// `mask` in each of its turns: quarter turns on a square board, half turns on any other.
-    pub(super) fn turns(self, mask: u64) -> Vec<u64> {
+    pub(crate) fn turns(self, mask: u64) -> Vec<u64> {
         let turn = |&mask: &u64| {
             Some(self.mask(|x, y| {
                 let (x, y) = if self.columns == self.rows { (y, x) } else { (self.columns - 1 - x, y) };
@@ -50,7 +59,7 @@ impl Board {
     }
 
     /// `mask` in every place where it fits.
-    pub(super) fn slides(self, mask: u64) -> Vec<u64> {
+    pub(crate) fn slides(self, mask: u64) -> Vec<u64> {
         let places = || cells(mask).map(|cell| (cell % self.columns, cell / self.columns));
         let (left, top) = places().fold((self.columns, self.rows), |(a, b), (x, y)| (a.min(x), b.min(y)));
         let (right, bottom) = places().fold((left, top), |(a, b), (x, y)| (a.max(x), b.max(y)));
@@ -77,16 +86,16 @@ pub(crate) fn blanks(face: &Face) -> u64 {
 /// Alternative masks, and how many of them must be complete.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub(crate) struct Shape {
-    pub(super) masks: Vec<u64>,
-    pub(super) need: usize,
+    pub(crate) masks: Vec<u64>,
+    pub(crate) need: usize,
 }
 
 impl Shape {
     /// A set of masks is itself a bitboard in the exact odds.
-    pub(super) const MAX_MASKS: usize = 64;
+    pub(crate) const MAX_MASKS: usize = 64;
 
     /// `need` of `masks`. Repeats count once.
-    pub(super) fn new(masks: impl IntoIterator<Item = u64>, need: usize) -> Self {
+    pub(crate) fn new(masks: impl IntoIterator<Item = u64>, need: usize) -> Self {
         let mut seen = rustc_hash::FxHashSet::default();
         Self { masks: masks.into_iter().filter(|&mask| seen.insert(mask)).collect(), need }
     }
@@ -99,16 +108,16 @@ impl Shape {
         self.need
     }
 
-    pub(super) fn complete(&self, marks: u64) -> impl Iterator<Item = u64> {
+    pub(crate) fn complete(&self, marks: u64) -> impl Iterator<Item = u64> {
         self.masks.iter().copied().filter(move |mask| mask & !marks == 0)
     }
 
-    pub(super) fn is_won(&self, marks: u64) -> bool {
+    pub(crate) fn is_won(&self, marks: u64) -> bool {
         self.complete(marks).count() >= self.need
     }
 
     /// The cells that would each win if they were marked next.
-    pub(super) fn winning_cells(&self, marks: u64) -> u64 {
+    pub(crate) fn winning_cells(&self, marks: u64) -> u64 {
         let lacking = self.masks.iter().map(|mask| mask & !marks).filter(|lack| lack.is_power_of_two());
         lacking.filter(|lack| self.is_won(marks | lack)).fold(0, |all, lack| all | lack)
     }
@@ -154,21 +163,25 @@ pub(crate) struct Pattern {
 }
 
 impl Pattern {
-    /// The name as a heading: `two-lines` as `Two lines`, and `letter-x` as `Letter X`.
     pub(crate) fn title(&self) -> String {
-        let word = |(index, word): (usize, &str)| {
-            let mut letters = word.chars();
-            match letters.next() {
-                Some(first) if index == 0 || word.len() == 1 => first.to_uppercase().chain(letters).collect(),
-                _ => word.to_owned(),
-            }
-        };
-        self.name.split('-').enumerate().map(word).collect::<Vec<String>>().join(" ")
+        title_of(&self.name)
     }
 }
 
+/// A pattern's name as a heading: `two-lines` as `Two lines`, and `letter-x` as `Letter X`.
+pub(crate) fn title_of(name: &str) -> String {
+    let word = |(index, word): (usize, &str)| {
+        let mut letters = word.chars();
+        match letters.next() {
+            Some(first) if index == 0 || word.len() == 1 => first.to_uppercase().chain(letters).collect(),
+            _ => word.to_owned(),
+        }
+    };
+    plain_name(name).split('-').enumerate().map(word).collect::<Vec<String>>().join(" ")
+}
+
 /// A name as it is typed after `--pattern`: `Two Lines` as `two-lines`.
-pub(super) fn plain_name(typed: &str) -> String {
+pub(crate) fn plain_name(typed: &str) -> String {
     let typed = typed.to_lowercase();
     let words = typed.split(|letter: char| letter.is_whitespace() || matches!(letter, '-' | '_'));
     words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join("-")
@@ -178,11 +191,10 @@ pub(super) fn plain_name(typed: &str) -> String {
 pub(super) mod tests {
     use super::*;
 
-    pub(in crate::bingo::play) const CLASSIC: Board =
-        Board { columns: 5, rows: 5, free: 1 << 12, by_rows: false };
-    pub(in crate::bingo::play) const TICKET: Board = Board { columns: 9, rows: 3, free: 0, by_rows: true };
+    pub(crate) const CLASSIC: Board = Board { columns: 5, rows: 5, free: 1 << 12, by_rows: false };
+    pub(crate) const TICKET: Board = Board { columns: 9, rows: 3, free: 0, by_rows: true };
 
-    pub(in crate::bingo::play) fn board_of(face: &Face) -> Board {
+    pub(crate) fn board_of(face: &Face) -> Board {
         match face.columns() {
             9 => TICKET,
             columns => Board { columns, rows: face.rows(), free: blanks(face), by_rows: false },

@@ -2,10 +2,10 @@
 
 use std::path::Path;
 
-use super::pattern::{Board, Pattern, Rule, Shape, plain_name};
+use super::rule::{Board, Pattern, Rule, Shape, plain_name};
 use crate::base::error::{Error, Result};
 use crate::base::wording::{counted, grouped, quoted, suggestion};
-use crate::files::DISK;
+use crate::files::Files;
 use crate::files::encoding::{Decoding, Text};
 
 const MAX_FILE_BYTES: u64 = 100_000;
@@ -15,21 +15,31 @@ const MAX_TEXT: usize = 100;
 const MAX_WAYS: u64 = 50_000;
 const KEYS: [&str; 7] = ["name", "about", "need", "turn", "mirror", "slide", "format"];
 
-/// Reads the patterns in a file. One without a name takes the file's. Also gives a warning if the
-/// file's encoding is in doubt.
-pub(crate) fn read_patterns(
-    path: &Path,
-    decoding: &Decoding,
-    board: Board,
-) -> Result<(Vec<Pattern>, Option<Error>)> {
-    let Text { text, doubt } =
-        decoding.decode_unless_utf8(&DISK.read(path, MAX_FILE_BYTES, "a pattern file")?);
-    let name = path.file_stem().unwrap_or_default().to_string_lossy();
-    let in_file = |error: Error| error.within(path.display());
-    Ok((parse_patterns(&text, &name, board).map_err(in_file)?, doubt.map(in_file)))
+/// The bytes of a pattern file.
+pub(crate) struct PatternFile<'a> {
+    path: &'a Path,
+    pub(crate) bytes: Vec<u8>,
 }
 
-/// As [`read_patterns`], for text. There is at least one pattern in the result.
+impl<'a> PatternFile<'a> {
+    pub(crate) fn read(files: &dyn Files, path: &'a Path) -> Result<Self> {
+        Ok(Self { path, bytes: files.read(path, MAX_FILE_BYTES, "a pattern file")? })
+    }
+
+    /// A pattern without a name takes the file's. Also gives a warning if the encoding is in doubt.
+    pub(crate) fn patterns(
+        &self,
+        decoding: &Decoding,
+        board: Board,
+    ) -> Result<(Vec<Pattern>, Option<Error>)> {
+        let Text { text, doubt } = decoding.decode_unless_utf8(&self.bytes);
+        let name = self.path.file_stem().unwrap_or_default().to_string_lossy();
+        let in_file = |error: Error| error.within(self.path.display());
+        Ok((parse_patterns(&text, &name, board).map_err(in_file)?, doubt.map(in_file)))
+    }
+}
+
+/// There is at least one pattern in the result.
 pub(crate) fn parse_patterns(text: &str, default_name: &str, board: Board) -> Result<Vec<Pattern>> {
     let mut drafts = vec![Draft::default()];
     for (index, line) in text.lines().enumerate() {
@@ -225,7 +235,7 @@ fn check(shape: &Shape, board: Board) -> Result<()> {
 mod tests {
     use proptest::prelude::*;
 
-    use super::super::pattern::tests::{CLASSIC, TICKET};
+    use super::super::rule::tests::{CLASSIC, TICKET};
     use super::*;
 
     const SMALL: Board = Board { columns: 3, rows: 3, free: 1 << 4, by_rows: false };

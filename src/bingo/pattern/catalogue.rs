@@ -1,7 +1,7 @@
 //! The named patterns, fitted to a game's board.
 
-use super::pattern::{Board, Pattern, Rule, Shape, plain_name};
-use super::pattern_file::parse_patterns;
+use super::file::parse_patterns;
+use super::rule::{Board, Pattern, Rule, Shape, plain_name};
 use crate::base::error::{Error, Result};
 use crate::base::message::message;
 use crate::base::wording::{quoted, suggestion};
@@ -159,10 +159,10 @@ fn for_grids(board: Board) -> Vec<Pattern> {
 
 #[cfg(test)]
 pub(super) mod tests {
-    use super::super::pattern::tests::{CLASSIC, TICKET};
+    use super::super::rule::tests::{CLASSIC, TICKET};
     use super::*;
 
-    pub(in crate::bingo::play) fn shape(board: Board, name: &str) -> Shape {
+    pub(crate) fn shape(board: Board, name: &str) -> Shape {
         match &Catalogue::new(board, false).find(name).unwrap().rule {
             Rule::Shape(shape) => shape.clone(),
             Rule::Stars => panic!("{name} has no shape"),
