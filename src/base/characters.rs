@@ -26,6 +26,12 @@ pub(crate) fn tidied(text: &str, line_end: char) -> Cow<'_, str> {
     text.replace("\r\n", "\n").chars().filter_map(tidy).collect()
 }
 
+/// Whether `character` is a control, or can turn the direction of the text around it.
+#[cfg(feature = "cli")]
+pub(crate) fn is_unfit_for_a_name(character: char) -> bool {
+    character.is_control() || matches!(character, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+}
+
 /// Whether `text` has only ASCII's letters, signs and space. It looks at many bytes at once.
 pub(crate) fn is_plain_ascii(text: &str) -> bool {
     text.bytes().fold(true, |all, byte| all & matches!(byte, b' '..=b'~'))

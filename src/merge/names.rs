@@ -3,6 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::job::Merge;
+use crate::base::characters::is_unfit_for_a_name;
 use crate::base::error::{Error, Result};
 use crate::base::message::Mention;
 use crate::base::wording::quoted;
@@ -85,11 +86,7 @@ impl Names {
 
 /// `text` as a name that stays in its folder on any system, if anything is left of it.
 fn safe(text: &str) -> Option<String> {
-    let is_unsafe = |c: char| {
-        c.is_control()
-            || r#"/\:*?"<>|"#.contains(c)
-            || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
-    };
+    let is_unsafe = |c: char| is_unfit_for_a_name(c) || r#"/\:*?"<>|"#.contains(c);
     let text = text.trim_end_matches(".png").replace(is_unsafe, "_");
     let text = text[..text.floor_char_boundary(LONGEST)]
         .trim_start_matches(['.', '_', '-', ' '])

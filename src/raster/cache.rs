@@ -1,11 +1,12 @@
 //! A cache that threads share, within a budget of bytes.
 
 use std::hash::Hash;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::base::error::Result;
+use crate::base::workers::lock;
 
 /// What an entry costs besides its value.
 const ENTRY_BYTES: usize = 256;
@@ -156,10 +157,6 @@ impl<K: Hash + Eq + Clone, V: Cached> State<K, V> {
         }
         self.swept = self.held;
     }
-}
-
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 #[cfg(test)]

@@ -1,7 +1,7 @@
 //! What the drawings of one run share: files, fonts, pictures, and the warnings about them.
 
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex};
 
 use rustc_hash::FxHashMap;
 
@@ -9,6 +9,7 @@ use super::artwork::Artwork;
 use crate::base::error::{Error, Result};
 use crate::base::message::message;
 use crate::base::wording::quoted;
+use crate::base::workers::lock;
 use crate::draw::Typesetter;
 use crate::files::Files;
 use crate::text::{Choice, Variant};
@@ -102,8 +103,4 @@ impl Assets {
         let own = lock(&self.warnings).iter().map(|(_, warning)| warning.clone()).collect();
         [own, self.typesetter.licence_warnings()].concat()
     }
-}
-
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

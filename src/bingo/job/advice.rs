@@ -2,7 +2,6 @@
 
 use super::Job;
 use super::decks::JobDeck;
-use super::programme::in_game;
 use crate::base::error::Error;
 use crate::base::message::message;
 use crate::base::wording::{counted, grouped};
@@ -78,8 +77,8 @@ impl Job {
     }
 
     /// A warning if the list is too short for every card to hold a different set.
-    fn repeated_sets(&self, JobDeck { deck, game, .. }: &JobDeck) -> Option<Error> {
-        let deck = deck.entries()?;
+    fn repeated_sets(&self, own: &JobDeck) -> Option<Error> {
+        let deck = own.deck.entries()?;
         let (sets, entries, cards) = (deck.distinct_sets(), deck.call_count(), self.schedule.cards());
         let message = match sets {
             _ if cards <= sets => return None,
@@ -93,6 +92,6 @@ impl Job {
             ),
         };
         let warning = Error::new(message).with_hint("play for a line, or add a few more entries");
-        Some(game.map_or(warning.clone(), |game| in_game(game)(warning)))
+        Some(own.blamed(warning))
     }
 }

@@ -131,6 +131,11 @@ impl Job {
         &self.decks[self.colors[color].deck].deck
     }
 
+    /// A face outside the run is of the first colour.
+    pub(super) fn deck_with(&self, face: FaceNumber) -> &Deck {
+        self.deck_of(self.schedule.seat(face).map_or(0, |seat| seat.color))
+    }
+
     pub(super) fn imprint(&self, card: CardIndex) -> (Imprint, Seat) {
         self.arrangement.imprint(&self.schedule, card)
     }
@@ -183,9 +188,9 @@ impl Job {
         self.decks.iter().map(|deck| &deck.deck)
     }
 
-    /// A face as it is printed. One outside the run is of the first colour.
+    /// A face as it is printed.
     pub(crate) fn face(&self, number: FaceNumber) -> Result<crate::bingo::deck::Face> {
-        self.deck_of(self.schedule.seat(number).map_or(0, |seat| seat.color)).face(number)
+        self.deck_with(number).face(number)
     }
 
     pub(crate) fn own_patterns(&self) -> &[Pattern] {

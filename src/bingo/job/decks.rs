@@ -23,6 +23,16 @@ pub(crate) struct JobDeck {
     pub(super) game: Option<usize>,
 }
 
+impl JobDeck {
+    /// Says which game an error about this deck is of, if the deck is one game's.
+    pub(super) fn blamed(&self, error: Error) -> Error {
+        match self.game {
+            Some(game) => in_game(game)(error),
+            None => error,
+        }
+    }
+}
+
 /// The job's own deck, unless every game has another, and then those of the games. All share one grid.
 pub(super) fn open(options: &mut Options) -> Result<Vec<JobDeck>> {
     let mut decks = Vec::new();

@@ -9,6 +9,7 @@ use toml::Value;
 
 use super::games::{GameOptions, Games};
 use super::options::Options;
+use super::programme::in_game;
 use super::recorded::Recorded;
 use crate::base::error::{Error, Result};
 use crate::base::message::{Mention, message, printable};
@@ -276,7 +277,7 @@ impl FromToml for Games {
         let Some(items) = value.as_array() else { return exactly(value, WANTED).map(Self::Count) };
         let listed = |(place, item): (usize, &Value)| {
             let game = game(item.as_table().ok_or(Fault::Wanted(WANTED))?);
-            game.map_err(|error| Fault::InGame(error.within(format_args!("game {}", place + 1))))
+            game.map_err(|error| Fault::InGame(in_game(place)(error)))
         };
         items.iter().enumerate().map(listed).collect::<Result<_, _>>().map(Self::Listed)
     }

@@ -3,7 +3,6 @@
 use super::decks::JobDeck;
 use super::look::Look;
 use super::order::{Arrangement, Inserts, other_counts};
-use super::programme::in_game;
 use super::schedule::Schedule;
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::message::{Message, message};
@@ -79,10 +78,10 @@ impl Layouts<'_> {
     /// entries short. If it `is_strict`, it does neither.
     pub(super) fn best(&mut self, schedule: &Schedule, may_change: bool, is_strict: bool) -> Result<Layout> {
         let usual = self.at(schedule)?;
-        if usual.cut_short().is_empty() {
+        let long = usual.cut_short();
+        if long.is_empty() {
             return Ok(usual);
         }
-        let long = usual.cut_short();
         let mut fewest = (long.len(), schedule.per_sheet);
         for count in fewer_than(schedule.per_sheet) {
             let Ok(other) = self.at(&schedule.with_per_sheet(count)) else { continue };
@@ -166,12 +165,10 @@ impl Layouts<'_> {
         let mut arts = Vec::new();
         let mut may_break = false;
         for place in 0..self.decks.len() {
-            let game = self.decks[place].game;
             let drawn = self
                 .size_pictures(place, &geometry, imposition.scale)
                 .and_then(|()| self.draw(place, &geometry, &imposition, &mut warnings));
-            let (art, leeway) =
-                drawn.map_err(|error| game.map_or(error.clone(), |game| in_game(game)(error)))?;
+            let (art, leeway) = drawn.map_err(|error| self.decks[place].blamed(error))?;
             may_break |= leeway != Leeway::Shrinking && self.decks[place].deck.entries().is_some();
             arts.push(art);
         }

@@ -59,7 +59,7 @@ impl<'a> Sheets<'a> {
     pub fn cards(&self) -> impl Iterator<Item = Result<Card>> + use<'a> {
         let job = self.job;
         self.placements().map(move |CardPlacement { face, sheet, slot, color, session, player, .. }| {
-            let deck = job.deck_of(job.schedule.seat(FaceNumber(face)).map_or(0, |seat| seat.color));
+            let deck = job.deck_with(FaceNumber(face));
             let dealt = deck.face(FaceNumber(face))?;
             let cell = |&call: &u16| match deck.entries() {
                 _ if call == 0 => Cell::Blank,

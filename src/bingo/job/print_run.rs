@@ -79,11 +79,7 @@ impl PrintRun<'_> {
             if self.extends.is_some() && !self.force && !is_stream(path) && path.exists() {
                 let message =
                     format!("{} exists, and may hold books that are not yet on paper", path.display());
-                return Err(Error::new(message).of_kind(ErrorKind::Protected).with_hint(message!(
-                    "choose another name with {output}, or replace it with {force}",
-                    output = Mention::Output,
-                    force
-                )));
+                return Err(in_the_way(message));
             }
             bytes += part.add_pdf(&outputs, path)?;
         }
@@ -102,20 +98,23 @@ fn record_of(pdf: &Path) -> PathBuf {
     pdf.with_extension("job.toml")
 }
 
+/// The refusal to replace a PDF.
+fn in_the_way(message: String) -> Error {
+    Error::new(message).of_kind(ErrorKind::Protected).with_hint(message!(
+        "choose another name with {output}, or replace it with {force}",
+        output = Mention::Output,
+        force
+    ))
+}
+
 /// Refuses a part whose name is that of another job's PDF.
 fn spare_other_job(part: &Path) -> Result<()> {
     let record = record_of(part);
     if part.exists() && record.exists() {
-        return Err(Error::new(format!(
+        return Err(in_the_way(format!(
             "{} is the PDF of another job, {}",
             part.display(),
             record.display()
-        ))
-        .of_kind(ErrorKind::Protected)
-        .with_hint(message!(
-            "choose another name with {output}, or replace it with {force}",
-            output = Mention::Output,
-            force
         )));
     }
     Ok(())

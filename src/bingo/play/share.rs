@@ -51,10 +51,11 @@ pub(crate) fn share(hall: &Hall, folder: &Path, base: Option<&str>) -> Result<Si
     let outputs = Outputs::sparing(hall.job.inputs());
     let site = outputs.folder(folder)?;
     let pictures = add_common_files(hall, &site)?;
+    let fingerprint = hall.fingerprint()?;
     let add_page = |player: u64| {
         let games = hall.games.iter().map(|&game| hand(hall, game, player, &pictures));
         let games = games.filter_map(Result::transpose).collect::<Result<Vec<Value>>>()?;
-        let name = format!("{}.html", page_key(hall, player)?);
+        let name = format!("{}.html", page_key(hall, &fingerprint, player)?);
         let data = json!({ "title": hall.title(), "player": player + 1, "games": games });
         site.write(&name, |file| file.write_all(page(&data).as_bytes()))?;
         Ok(base.clone().unwrap_or_default() + &name)
@@ -133,14 +134,12 @@ fn hand(hall: &Hall, game: ScheduledGame, player: u64, pictures: &Pictures) -> R
 }
 
 /// A name that cannot be guessed, and that stays when late arrivals are added.
-fn page_key(hall: &Hall, player: u64) -> Result<String> {
+fn page_key(hall: &Hall, fingerprint: &str, player: u64) -> Result<String> {
     let (options, first) = (hall.job.options(), hall.games[0]);
     let mut hash = Sha256::new();
     hash.update(format!(
-        "page {player} of {:?} {:?} {}",
-        options.faces.seed,
-        options.faces.deck_hash,
-        hall.fingerprint()?
+        "page {player} of {:?} {:?} {fingerprint}",
+        options.faces.seed, options.faces.deck_hash
     ));
     let seat = Seat { color: first.color, session: first.session, player };
     for face in hall.faces(first, hall.job.schedule().pad_faces(seat))? {

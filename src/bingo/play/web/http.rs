@@ -2,7 +2,7 @@
 
 use std::io;
 use std::net::{IpAddr, TcpListener};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use axum::Router;
@@ -13,6 +13,8 @@ use hyper::service::{Service, service_fn};
 use hyper_util::rt::{TokioIo, TokioTimer};
 use hyper_util::service::TowerToHyperService;
 use rustc_hash::FxHashMap;
+
+use crate::base::workers::lock;
 
 /// How long a request for the next change is held before it is answered with none.
 pub(super) const LONGEST_WAIT: Duration = Duration::from_secs(15);
@@ -39,11 +41,6 @@ const POLICIES: [(&str, &str); 5] = [
 /// The address that a request came from.
 #[derive(Clone, Copy)]
 pub(super) struct Peer(pub(super) IpAddr);
-
-/// A request cannot leave any state half changed, so a lock that a panic has held is still good.
-pub(super) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
-}
 
 /// Routes for files that are part of the program. Each is a path and its text.
 pub(super) fn files<S: Clone + Send + Sync + 'static>(files: &[(&'static str, &'static str)]) -> Router<S> {

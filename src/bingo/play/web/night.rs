@@ -11,12 +11,13 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 use tokio::sync::watch;
 
-use super::http::{LONGEST_WAIT, lock};
+use super::http::LONGEST_WAIT;
 use super::show::{Panel, Show};
 use super::view;
 use crate::base::error::{Error, Result};
 use crate::base::message::Message;
 use crate::base::wording::books;
+use crate::base::workers::lock;
 use crate::bingo::play::caller::{Action, Caller};
 use crate::bingo::play::pictures::picture_file;
 use crate::bingo::play::report::Report;

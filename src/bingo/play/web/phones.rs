@@ -14,11 +14,14 @@ use serde::Deserialize;
 use serde_json::json;
 use sha2::{Digest, Sha256};
 
-use super::http::{Peer, files, json_text, lock};
+use super::http::{Peer, files, json_text};
 use super::night::Night;
 use super::rates::Rate;
+use crate::base::characters::is_unfit_for_a_name;
 use crate::base::error::{Error, Result};
+use crate::base::workers::lock;
 use crate::bingo::play::caller::{Caller, random};
+use crate::bingo::play::guests::Guest;
 use crate::bingo::play::log::Event;
 use crate::bingo::play::player_view;
 
@@ -95,8 +98,8 @@ fn key(headers: &HeaderMap) -> Option<String> {
     (32..=64).contains(&secret.len()).then(|| format!("{:x}", Sha256::digest(secret))[..32].into())
 }
 
-fn phone(caller: &Caller, headers: &HeaderMap) -> Option<usize> {
-    Some(caller.guests().with_key(&key(headers)?)?.number)
+fn guest<'a>(caller: &'a Caller, headers: &HeaderMap) -> Option<&'a Guest> {
+    caller.guests().with_key(&key(headers)?)
 }
 
 async fn state(State(room): Shared, Path(seen): Path<u64>) -> Response {
@@ -110,7 +113,7 @@ async fn picture(State(room): Shared, Path((run, deck, call)): Path<(String, usi
 async fn cards(State(room): Shared, Path(place): Path<usize>, headers: HeaderMap) -> Response {
     let caller = &room.night.game().caller;
     let hall = &caller.hall;
-    let Some(guest) = phone(caller, &headers).and_then(|phone| caller.guests().get(phone)) else {
+    let Some(guest) = guest(caller, &headers) else {
         return stranger();
     };
     let Some(&game) = hall.games.get(place) else { return StatusCode::NOT_FOUND.into_response() };
@@ -144,21 +147,13 @@ async fn join(
         if !lock(&room.joins).allows(peer, Instant::now()) {
             return too_often();
         }
-        match room.night.change(|game| {
-            let joined = add_guest(&mut game.caller, key, &asked.name);
-            if let Err(error) = &joined {
-                game.show.tell(format!("A phone could not join: {}.", error.message()));
-            }
-            joined
-        }) {
-            Ok(()) => {}
-            Err(_) => {
-                return (
-                    StatusCode::SERVICE_UNAVAILABLE,
-                    "No more phones can join. Please ask for a paper card.",
-                )
-                    .into_response();
-            }
+        let joined = room.night.change(|game| {
+            add_guest(&mut game.caller, key, &asked.name)
+                .inspect_err(|error| game.show.tell(format!("A phone could not join: {}.", error.message())))
+        });
+        if joined.is_err() {
+            let refusal = "No more phones can join. Please ask for a paper card.";
+            return (StatusCode::SERVICE_UNAVAILABLE, refusal).into_response();
         }
     }
     Json(json!({})).into_response()
@@ -175,10 +170,14 @@ fn add_guest(caller: &mut Caller, key: String, name: &str) -> Result<()> {
 
 /// A name on one line, with nothing in it that could turn the text around it.
 fn plain_name(typed: &str) -> String {
-    let is_seen =
-        |c: &char| !c.is_control() && !matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
     let words = typed.split_whitespace().collect::<Vec<_>>().join(" ");
-    words.chars().filter(is_seen).take(MAX_NAME_CHARACTERS).collect::<String>().trim().into()
+    words
+        .chars()
+        .filter(|&c| !is_unfit_for_a_name(c))
+        .take(MAX_NAME_CHARACTERS)
+        .collect::<String>()
+        .trim()
+        .into()
 }
 
 #[derive(Deserialize)]
@@ -191,7 +190,8 @@ struct Claiming {
 async fn claim(State(room): Shared, headers: HeaderMap, Json(asked): Json<Claiming>) -> Response {
     let (phone, is_current) = {
         let caller = &room.night.game().caller;
-        (phone(caller, &headers), asked.round == caller.rounds().len() && !caller.round().is_over())
+        let phone = guest(caller, &headers).map(|guest| guest.number);
+        (phone, asked.round == caller.rounds().len() && !caller.round().is_over())
     };
     let Some(phone) = phone else { return stranger() };
     if !is_current {

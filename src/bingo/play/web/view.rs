@@ -92,17 +92,21 @@ pub(super) fn setup(hall: &Hall) -> Value {
     })
 }
 
-fn pattern(pattern: &Pattern) -> Value {
-    let examples = match &pattern.rule {
-        Rule::Shape(shape) => shape.examples(EXAMPLES),
+/// Up to `most` of a pattern's ways to win.
+fn examples(pattern: &Pattern, most: usize) -> Vec<u64> {
+    match &pattern.rule {
+        Rule::Shape(shape) => shape.examples(most),
         Rule::Stars => Vec::new(),
-    };
+    }
+}
+
+fn pattern(pattern: &Pattern) -> Value {
     json!({
         "name": pattern.name,
         "title": pattern.title(),
         "about": pattern.about,
         "stars": pattern.rule == Rule::Stars,
-        "examples": Value::from_iter(examples.into_iter().map(|mask| Value::from_iter(cells(mask)))),
+        "examples": Value::from_iter(examples(pattern, EXAMPLES).into_iter().map(|mask| Value::from_iter(cells(mask)))),
     })
 }
 
@@ -159,17 +163,13 @@ pub(super) fn phone_state(caller: &Caller, show: &Show) -> Value {
     let latest = known.last().copied().filter(|_| !is_secret);
     let has_picture = |call: &u16| call_set.entry(*call).is_some_and(|entry| entry.picture.is_some());
     let (goal, prize) = caller.goal();
-    let example = match &round.pattern.rule {
-        Rule::Shape(shape) => shape.examples(1),
-        Rule::Stars => Vec::new(),
-    };
     json!({
         "title": caller.hall.title(),
         "round": caller.rounds().len(),
         "game": round.game,
         "goal": goal,
         "about": round.pattern.about,
-        "example": Value::from_iter(example.into_iter().flat_map(cells)),
+        "example": Value::from_iter(examples(&round.pattern, 1).into_iter().flat_map(cells)),
         "prize": prize,
         "calls": Value::from_iter(known.iter().map(|&call| call_set.label(call))),
         "clue": caller.clue(),
