@@ -184,9 +184,14 @@ test("the projector's view has no controls, and shows the answer and the checked
   const { page, view } = await evening(t, [...HALL, "--words", "sums.csv", "--grid", "3x3"], folder);
   const projector = await visit(t, view);
   await projector.keyboard.press("Space");
+  // The caller's window is slow to hear of its own call, and the key must count all the same.
+  let letThrough;
+  const held = new Promise((resolve) => (letThrough = resolve));
+  await page.route("**/act", (route) => held.then(() => route.continue()));
   await enter(page, ["23"]);
-  await shows(projector, "#current", /^3 plus 20$/);
   await page.keyboard.press("r");
+  letThrough();
+  await shows(projector, "#current", /^3 plus 20$/);
   await shows(projector, ".caption", "23");
   await claim(page, "1", "Not yet");
   await shows(projector, ".cell.marked", "23");

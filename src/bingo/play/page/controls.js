@@ -2,7 +2,7 @@
 
 import { openClaim } from "./claim.js";
 import { find, part, styled } from "./dom.js";
-import { act, cue, currentCall, fail, isSecret, isView, list, setup, state, watch } from "./game.js";
+import { act, cue, currentCall, fail, isSecret, isSettled, isView, list, setup, state, watch } from "./game.js";
 import { openOptions } from "./options.js";
 import { toggleSpeech } from "./speech.js";
 
@@ -68,9 +68,9 @@ function onKey(event) {
     }
   } else if (Object.hasOwn(known, key)) {
     event.preventDefault();
-    // A key that is held down must not empty the cage.
-    if (!event.repeat) {
-      part(known[key]).click();
+    // A key that is held down must not empty the cage. While an answer is awaited, the buttons are out of date.
+    if (!event.repeat && !(isSettled() && part(known[key]).matches(":disabled"))) {
+      commands[known[key]]();
     }
   }
 }
