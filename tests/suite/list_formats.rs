@@ -211,6 +211,15 @@ fn a_song_that_is_short_of_room_keeps_its_whole_first_artist() {
 }
 
 #[test]
+fn a_typed_playlist_is_parted_under_its_header_whatever_follows_the_mark() {
+    for mark in [";", "; ", ", ", " | ", "\t"] {
+        let songs = each(|word| format!("{word}{mark}Owl\n"));
+        let read = small("a.txt", format!("Title{mark}Artist\n{songs}"));
+        assert_eq!(read.entries, WORDS.map(|word| format!("{word}|Owl")), "{mark:?}");
+    }
+}
+
+#[test]
 fn a_guessed_encoding_follows_the_locale_and_is_always_reported() {
     let bytes = [each(|word| format!("{word}\n")).as_bytes(), b"\xA35 note"].concat();
     let guessed = read("a.txt", &bytes, "--grid 3x3 --quiet");

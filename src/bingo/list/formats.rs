@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::columns::Selection;
-use super::{json, m3u, markdown};
+use super::{json, m3u, markdown, playlist};
 use crate::base::error::{Error, Result};
 use crate::base::message::Message;
 use crate::table::delimited::{self, Expect};
@@ -64,12 +64,20 @@ fn read_text(text: &str, extension: &str, selection: &Selection, notes: &mut Vec
         selection.column.as_deref().is_some_and(|column| column.parse::<u32>().is_ok_and(|n| n > 1));
     let expect = if selection.per_column || selection.clues.is_some() || beyond_first {
         Expect::Columns
-    } else if is_table || selection.column.is_some() {
+    } else if is_table || selection.column.is_some() || has_playlist_header(inner) {
         Expect::Fields
     } else {
         Expect::Text
     };
     delimited::read(inner, expect, notes)
+}
+
+/// Under `Title; Artist`, a mark with a space after it parts the two, and is no prose.
+fn has_playlist_header(text: &str) -> bool {
+    let first = text.trim_start().lines().next().unwrap_or_default();
+    first.len() < 100
+        && delimited::read(first, Expect::Columns, &mut Vec::new())
+            .is_ok_and(|header| playlist::columns(&header.rows).is_some())
 }
 
 fn no_list(what: &str) -> Error {
