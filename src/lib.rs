@@ -23,6 +23,8 @@
 //! them off.
 
 #![warn(missing_docs)]
+// The studio shares merging and claims with the command, and uses a part of each.
+#![cfg_attr(all(feature = "studio", not(feature = "cli")), allow(dead_code, unused_imports))]
 
 mod base;
 mod bingo;
@@ -34,10 +36,12 @@ pub mod draw;
 mod files;
 mod frame;
 pub mod golden;
+#[cfg(feature = "caller")]
+mod http;
 #[cfg(feature = "internals")]
 #[doc(hidden)]
 pub mod internals;
-#[cfg(feature = "cli")]
+#[cfg(feature = "studio")]
 mod merge;
 mod paper;
 mod pdf;
@@ -45,6 +49,9 @@ mod picture;
 mod ransom;
 mod raster;
 pub mod sprite;
+#[cfg(feature = "studio")]
+#[doc(hidden)]
+pub mod studio;
 mod svg;
 mod table;
 mod template;

@@ -27,7 +27,7 @@ pub(crate) fn tidied(text: &str, line_end: char) -> Cow<'_, str> {
 }
 
 /// Whether `character` is a control, or can turn the direction of the text around it.
-#[cfg(feature = "cli")]
+#[cfg(feature = "studio")]
 pub(crate) fn is_unfit_for_a_name(character: char) -> bool {
     character.is_control() || matches!(character, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
 }

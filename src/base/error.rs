@@ -169,7 +169,7 @@ impl Error {
     }
 
     /// Whether the reader of a pipe stopped listening.
-    #[cfg(feature = "cli")]
+    #[cfg(feature = "studio")]
     pub(crate) fn is_closed_pipe(&self) -> bool {
         let cause = std::error::Error::source(self).and_then(|cause| cause.downcast_ref::<io::Error>());
         cause.is_some_and(|cause| cause.kind() == io::ErrorKind::BrokenPipe)

@@ -18,15 +18,15 @@ pub(crate) enum Mention {
     /// Where things are said that are no part of a job, such as which sheets to write.
     OutsideJob,
     /// The tool that prints a job file.
-    #[cfg_attr(not(feature = "cli"), expect(dead_code))]
+    #[cfg_attr(not(feature = "studio"), expect(dead_code))]
     Printing,
     /// The tool that converts other programs' card files.
     DeckImport,
     /// The tool that lists a job's faces.
-    #[cfg_attr(not(feature = "cli"), expect(dead_code))]
+    #[cfg_attr(not(feature = "studio"), expect(dead_code))]
     FaceListing,
     /// A listing of one strip of 90-ball tickets.
-    #[cfg_attr(not(feature = "cli"), expect(dead_code))]
+    #[cfg_attr(not(feature = "studio"), expect(dead_code))]
     StripListing,
     /// The picture that shows where a sprite sheet is cut.
     SpriteOverlay,
@@ -55,6 +55,12 @@ pub(crate) struct Message {
     mentions: Vec<(Range<usize>, Mention)>,
 }
 
+#[cfg(feature = "studio")]
+pub(crate) enum Piece<'a> {
+    Text(&'a str),
+    Mention(Mention),
+}
+
 /// As `format!`, but gives a [`Message`]. A bare name after the text is a mention of that option, and
 /// `name = value` puts in anything that converts to a message, with its mentions.
 ///
@@ -80,9 +86,22 @@ impl Message {
     }
 
     /// The text, with each mention as `name` words it.
-    #[cfg(any(test, feature = "cli"))]
+    #[cfg(any(test, feature = "studio"))]
     pub(crate) fn worded(&self, name: impl Fn(Mention) -> String) -> String {
         self.rewritten(str::to_owned, |mention| name(mention).into()).text
+    }
+
+    /// The text and the mentions, in order.
+    #[cfg(feature = "studio")]
+    pub(crate) fn pieces(&self) -> impl Iterator<Item = Piece<'_>> {
+        let mut pieces = Vec::new();
+        let mut done = 0;
+        for (place, mention) in &self.mentions {
+            pieces.extend([Piece::Text(&self.text[done..place.start]), Piece::Mention(*mention)]);
+            done = place.end;
+        }
+        pieces.push(Piece::Text(&self.text[done..]));
+        pieces.into_iter().filter(|piece| !matches!(piece, Piece::Text("")))
     }
 
     /// The same message, with `change` made to all that is not a mention.

@@ -2,7 +2,10 @@
 
 pub(crate) mod characters;
 pub(crate) mod error;
+#[cfg(feature = "studio")]
+pub(crate) mod locale;
 pub(crate) mod message;
+pub(crate) mod on_demand;
 pub(crate) mod parsed;
 pub(crate) mod random;
 pub(crate) mod simd;

@@ -15,7 +15,7 @@ pub(crate) struct Parsed<T> {
 }
 
 impl<T: Clone> Parsed<T> {
-    #[cfg(feature = "cli")]
+    #[cfg(feature = "studio")]
     pub(crate) fn text(&self) -> &str {
         &self.text
     }
@@ -55,13 +55,13 @@ impl<T> Serialize for Parsed<T> {
 }
 
 /// For a yes-or-no option that a job file may also set, so that its flag must be able to say no.
-#[cfg(feature = "cli")]
+#[cfg(feature = "studio")]
 pub(crate) trait Switch {
     /// The flag alone means yes, and `=false` after it means no.
     fn switch(self) -> Self;
 }
 
-#[cfg(feature = "cli")]
+#[cfg(feature = "studio")]
 impl Switch for clap::Arg {
     fn switch(self) -> Self {
         let optional = self.num_args(0..=1).require_equals(true).default_missing_value("true");

@@ -19,7 +19,7 @@ pub(crate) fn grouped(number: u64) -> String {
 }
 
 /// Reads digits that any of `marks` may split into thousands: `3,780` or `3780`.
-#[cfg(feature = "cli")]
+#[cfg(feature = "studio")]
 pub(crate) fn ungrouped(text: &str, marks: &[char]) -> Option<u64> {
     let mut digits = String::new();
     for (index, group) in text.split(marks).enumerate() {
@@ -38,7 +38,7 @@ pub(crate) fn counted(number: u64, noun: &str) -> String {
 }
 
 /// `book 7`, or `books 141 to 160`.
-#[cfg(feature = "cli")]
+#[cfg(feature = "studio")]
 pub(crate) fn books(first: u64, last: u64) -> String {
     if first == last {
         format!("book {}", grouped(first))
@@ -58,7 +58,7 @@ pub(crate) fn file_size(bytes: u64) -> String {
 }
 
 /// A time taken, in the unit that suits it.
-#[cfg(feature = "cli")]
+#[cfg(feature = "studio")]
 pub(crate) fn duration(elapsed: std::time::Duration) -> String {
     match elapsed.as_secs_f64() {
         seconds @ ..0.9995 => format!("{:.0} ms", (seconds * 1e3).max(1.0)),
@@ -126,7 +126,7 @@ pub(crate) fn first_few(mut names: impl Iterator<Item = String>) -> String {
 }
 
 /// A path as one word of a shell command.
-#[cfg(feature = "cli")]
+#[cfg(feature = "studio")]
 pub(crate) fn shell_word(path: &std::path::Path) -> String {
     let text = path.to_string_lossy();
     let text = if text.starts_with('-') { format!("./{text}") } else { text.into_owned() };

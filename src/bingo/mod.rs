@@ -5,5 +5,5 @@ pub(crate) mod deck;
 pub(crate) mod job;
 pub(crate) mod list;
 pub(crate) mod pattern;
-#[cfg(feature = "cli")]
+#[cfg(feature = "studio")]
 pub(crate) mod play;

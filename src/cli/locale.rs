@@ -1,7 +1,7 @@
 //! The user's locale, which decides the usual paper, the likeliest text encoding, and hyphenation.
 
-const LETTER_COUNTRIES: [&str; 14] =
-    ["US", "CA", "MX", "PH", "CL", "CO", "VE", "CR", "GT", "NI", "PA", "PR", "SV", "BZ"];
+use crate::base::locale;
+use crate::paper::usual_paper;
 
 /// The tag for one `category` of the locale: `en_GB`.
 fn tag(category: &str) -> Option<String> {
@@ -12,20 +12,17 @@ fn tag(category: &str) -> Option<String> {
 
 /// In capitals: `GB`.
 fn country(category: &str) -> Option<String> {
-    tag(category)?.split(['_', '-']).skip(1).find(|part| part.len() == 2).map(str::to_uppercase)
+    locale::country(&tag(category)?)
 }
 
 /// The language that the user writes: `en`.
 pub(super) fn text_language() -> Option<String> {
-    tag("LC_CTYPE")?.split(['_', '-']).next().map(str::to_lowercase)
+    locale::language(&tag("LC_CTYPE")?)
 }
 
 /// The paper that a home printer holds.
 pub(super) fn home_paper() -> &'static str {
-    match country("LC_PAPER") {
-        Some(country) if !LETTER_COUNTRIES.contains(&country.as_str()) => "a4",
-        _ => "letter",
-    }
+    usual_paper(country("LC_PAPER").as_deref())
 }
 
 /// The country whose encodings a text file is likeliest to have.

@@ -18,7 +18,7 @@ use crate::base::wording::{counted, duration, file_size};
 use crate::files::Recorder;
 use crate::files::output::{Outputs, is_stream, shown};
 use crate::merge::{self, Merge, Options, Progress, Written};
-use crate::svg::PARSER_LOG;
+use crate::svg::hear_the_parser;
 
 #[derive(clap::Args)]
 #[command(before_help = "Examples:
@@ -48,10 +48,7 @@ fn fit_flags(arg: clap::Arg) -> clap::Arg {
 }
 
 pub(super) fn run(args: &Args, console: Console) -> Result<Outcome> {
-    // Only a second logger could make this fail.
-    if log::set_logger(&PARSER_LOG).is_ok() {
-        log::set_max_level(log::LevelFilter::Warn);
-    }
+    hear_the_parser();
     let options = &args.options;
     let path = options.output.clone().unwrap_or_else(|| usual_output(options));
     let reads_input = [Some(&options.template), options.data.as_ref()]

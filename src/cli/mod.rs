@@ -24,7 +24,7 @@ mod share;
 mod signals;
 mod sprite;
 mod standard_input;
-mod starters;
+mod studio;
 mod themes;
 mod verify;
 mod viewer;
@@ -43,6 +43,7 @@ use outcome::Outcome;
 #[derive(Parser)]
 #[command(name = "dauber", version, args_override_self = true)]
 #[command(before_help = "Examples:
+  dauber studio --open                       make cards in a browser
   dauber print -o bingo.pdf                  3,780 cards on 630 Legal sheets
   dauber print --words list.txt              30 word cards for a class
   dauber merge card.svg cards.csv            your own design, a card for each row
@@ -71,6 +72,8 @@ struct General {
 #[derive(Subcommand)]
 #[command(defer = true)]
 enum Command {
+    /// Make cards in a browser
+    Studio(studio::Args),
     /// Write a job as a print-ready PDF
     Print(print::Args),
     /// Draw sheets or one card as PNG
@@ -118,8 +121,10 @@ pub fn main() -> ExitCode {
     let cli = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
     let console = Console { quiet: cli.general.quiet, json: cli.general.json };
     repeats::overridden(&command, &matches, &words).iter().for_each(|warning| console.warn(warning));
-    let is_stopped_by_signal =
-        matches!(cli.command, Command::Call(_) | Command::Merge(merge::Args { watch: true, .. }));
+    let is_stopped_by_signal = matches!(
+        cli.command,
+        Command::Call(_) | Command::Studio(_) | Command::Merge(merge::Args { watch: true, .. })
+    );
     let started = started.unwrap_or_else(|| start(is_stopped_by_signal, cli.general.threads));
     match started.and_then(|()| run(cli, console)) {
         Ok(Outcome::Done) => ExitCode::SUCCESS,
@@ -134,6 +139,7 @@ pub fn main() -> ExitCode {
 fn run(cli: Cli, console: Console) -> Result<Outcome> {
     crate::base::simd::check_cap()?;
     match cli.command {
+        Command::Studio(args) => studio::run(&args, console),
         Command::Print(args) => print::run(args, console),
         Command::Preview(args) => preview::run(args, console),
         Command::Plan(args) => plan::run(args, console),

@@ -7,10 +7,10 @@ use serde_json::json;
 
 use super::console::Console;
 use super::outcome::Outcome;
-use super::starters::{Starter, TABLE, TEMPLATE};
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::wording::shell_word;
 use crate::files::output::Outputs;
+use crate::merge::{Starter, TABLE, TEMPLATE};
 
 #[derive(clap::Args)]
 #[command(before_help = "Examples:
@@ -46,7 +46,12 @@ pub(super) fn run(args: Args, console: Console) -> Result<Outcome> {
     let argument = |word: &str| {
         if starter.files.iter().any(|(name, _)| *name == word) { path(word) } else { word.into() }
     };
-    let arguments = starter.arguments.split(' ').map(argument).collect::<Vec<_>>().join(" ");
+    let mut words = Vec::from_iter(starter.uses_table.then(|| path(TABLE)));
+    for (name, value) in starter.options {
+        words.push(format!("--{name}"));
+        words.extend(value.map(argument));
+    }
+    let arguments = words.join(" ");
     let [template, table, pdf] = [TEMPLATE, TABLE, &format!("{}.pdf", starter.name)].map(path);
     let command = format!("dauber merge {template} {arguments} -o {pdf}");
     let text = format!(

@@ -14,7 +14,6 @@ use crate::base::error::{Error, Result};
 use crate::base::message::printable;
 use crate::bingo::card::Mark;
 use crate::bingo::job::CardNumber;
-use crate::bingo::pattern::cells;
 use crate::bingo::play::sheet_as_text;
 use crate::bingo::play::{CallSet, Calls, KnownCards, MarkedCard, Report, Verdict};
 use crate::draw::export::Export;
@@ -62,14 +61,17 @@ pub(super) fn run(args: Args, console: Console) -> Result<Outcome> {
     let game = hall.game_of(first);
     let pattern = args.pattern.one(&mut hall, game, &args.job, console)?;
     let call_set = hall.call_set(game);
-    let calls = without_repeats(read_calls(&args, call_set, console)?, call_set, console);
+    let mut read = Calls { calls: read_calls(&args, call_set, console)?, ..Calls::default() };
+    read.drop_repeats(call_set);
+    read.warnings.iter().for_each(|warning| console.warn(warning));
+    let calls = read.calls;
     let report = Report::new(&hall, number, &pattern, &calls, None)?;
     let card = &report.cards[report.best];
     let face = card.number.unwrap_or(first);
     if let Some(path) = &args.output {
         let inputs = hall.job.inputs().into_iter().chain(args.pattern.inputs()).chain(args.called_file);
         let outputs = Outputs::sparing(inputs);
-        let document = hall.job.card_document(face, &marks(card))?;
+        let document = hall.job.card_document(face, &card.marks())?;
         Export::new(&document).add_as_named(Dpi::default(), &outputs, path)?;
         outputs.commit()?;
     }
@@ -115,31 +117,6 @@ fn read_calls(args: &Args, call_set: &CallSet, console: Console) -> Result<Vec<u
     read(&text, &name.display().to_string())
 }
 
-fn without_repeats(mut calls: Vec<u16>, call_set: &CallSet, console: Console) -> Vec<u16> {
-    let mut times = vec![0u32; usize::from(call_set.count()) + 1];
-    calls.retain(|&call| {
-        let times = &mut times[usize::from(call)];
-        *times += 1;
-        if *times == 2 {
-            let message =
-                format!("{} is among the calls more than once, and counts once", call_set.mention(call));
-            console.warn(&Error::new(message).with_hint("check that it does not stand for another call"));
-        }
-        *times == 1
-    });
-    calls
-}
-
-/// The mark on a cell, if it has one.
-fn mark(card: &MarkedCard, cell: usize) -> Option<Mark> {
-    let kinds = [(card.winning, Mark::Winning), (card.marked, Mark::Called), (card.missing, Mark::Missing)];
-    kinds.into_iter().find(|(mask, _)| mask >> cell & 1 == 1).map(|(_, mark)| mark)
-}
-
-fn marks(card: &MarkedCard) -> Vec<(usize, Mark)> {
-    cells(card.marked | card.missing).filter_map(|cell| Some((cell, mark(card, cell)?))).collect()
-}
-
 /// The marked cards and the verdict, for a terminal.
 pub(super) fn describe(report: &Report, call_set: &CallSet) -> String {
     let cards: String = report.cards.iter().map(|card| draw(card, call_set) + "\n").collect();
@@ -156,7 +133,7 @@ fn draw(card: &MarkedCard, call_set: &CallSet) -> String {
             call => shortened(&call_set.text(call), CARD_WIDTH / columns - 4),
         };
         let star = if card.star == Some(cell) { "*" } else { "" };
-        match mark(card, cell) {
+        match card.mark(cell) {
             Some(Mark::Winning) => format!("[{text}{star}]"),
             Some(Mark::Called) => format!("({text}{star})"),
             Some(Mark::Missing) => format!(">{text}{star}<"),

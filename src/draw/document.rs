@@ -43,7 +43,7 @@ impl<'a> Document<'a> {
     }
 
     /// As [`Self::new`], where the errors of `draw` say well enough what they concern.
-    #[cfg(feature = "cli")]
+    #[cfg(feature = "studio")]
     pub(crate) fn with_own_errors(
         size: Size,
         count: u64,

@@ -59,7 +59,7 @@ impl<'a> Export<'a> {
     }
 
     /// Adds a PDF, or the first page as a PNG, as the name of `path` asks.
-    #[cfg(feature = "cli")]
+    #[cfg(feature = "studio")]
     pub(crate) fn add_as_named(self, dpi: Dpi, outputs: &Outputs, path: &Path) -> Result<u64> {
         match Format::of(path)? {
             Format::Pdf => self.add_pdf(outputs, path),
@@ -68,7 +68,7 @@ impl<'a> Export<'a> {
     }
 
     /// Adds each page as a PNG, at the path that its index gives.
-    #[cfg(feature = "cli")]
+    #[cfg(feature = "studio")]
     pub(crate) fn add_pngs(
         self,
         dpi: Dpi,
@@ -137,13 +137,13 @@ impl Png<'_> {
 
 /// The kind of file that a drawing goes to.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-#[cfg(feature = "cli")]
+#[cfg(feature = "studio")]
 pub(crate) enum Format {
     Pdf,
     Png,
 }
 
-#[cfg(feature = "cli")]
+#[cfg(feature = "studio")]
 impl Format {
     /// What the name of `path` asks for. A stream that does not say gets a PNG.
     pub(crate) fn of(path: &Path) -> Result<Self> {

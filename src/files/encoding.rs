@@ -4,6 +4,7 @@ use encoding_rs::Encoding;
 
 use crate::base::error::{Error, Result};
 use crate::base::message::message;
+use crate::base::on_demand::seldom_used;
 use crate::base::wording::quoted;
 
 /// What is known about a text file before it is read.
@@ -76,6 +77,7 @@ impl Decoding {
         if std::str::from_utf8(bytes).is_ok() {
             return encoding_rs::UTF_8;
         }
+        seldom_used();
         let mut detector = chardetng::EncodingDetector::new(chardetng::Iso2022JpDetection::Deny);
         detector.feed(bytes, true);
         detector.guess(self.domain().as_deref().map(str::as_bytes), chardetng::Utf8Detection::Deny)
@@ -94,7 +96,7 @@ fn is_utf8(bytes: &[u8]) -> bool {
 }
 
 /// Text whose encoding is of no consequence to the cards: a typed line, or a file that is only compared.
-#[cfg(feature = "cli")]
+#[cfg(feature = "studio")]
 pub(crate) fn decode_text(bytes: &[u8]) -> String {
     Decoding::default().decode(bytes).text
 }

@@ -22,8 +22,12 @@ impl MemoryFiles {
     /// Adds a file, in place of any that has its path.
     #[must_use]
     pub fn with(mut self, path: impl AsRef<Path>, bytes: impl Into<Vec<u8>>) -> Self {
-        self.0.insert(self.real_path(path.as_ref()), bytes.into().into());
+        self.insert(path.as_ref(), bytes.into().into());
         self
+    }
+
+    pub(crate) fn insert(&mut self, path: &Path, bytes: Arc<[u8]>) {
+        self.0.insert(self.real_path(path), bytes);
     }
 
     /// The paths of all files at or below `real`, from there. Paths sort by their parts, so these lie together.

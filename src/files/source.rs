@@ -99,13 +99,13 @@ impl dyn Files + '_ {
         self.kind(path).is_ok()
     }
 
-    #[cfg(feature = "cli")]
+    #[cfg(feature = "studio")]
     pub(crate) fn is_folder(&self, path: &Path) -> bool {
         matches!(self.kind(path), Ok(FileKind::Folder))
     }
 
     /// Whether both paths lead to one file or folder that exists.
-    #[cfg(feature = "cli")]
+    #[cfg(feature = "studio")]
     pub(crate) fn is_same(&self, one: &Path, other: &Path) -> bool {
         self.exists(one) && self.exists(other) && self.real_path(one) == self.real_path(other)
     }

@@ -8,6 +8,7 @@ use skrifa::{FontRef, GlyphId, MetadataProvider};
 
 use super::geometry::Rect;
 use super::image::{Bitmap, Image};
+use crate::base::on_demand::seldom_used;
 
 /// Emoji fonts have 128 to 256 pixels to the em.
 const LONGEST_BITMAP_SIDE: u32 = 2_048;
@@ -51,6 +52,7 @@ pub(super) fn read(
 
 fn bitmap(glyph: &BitmapGlyph, units_per_em: f32) -> Option<(Artistry, Rect)> {
     let BitmapData::Png(bytes) = glyph.data else { return None };
+    seldom_used();
     let mut limits = Limits::default();
     limits.max_image_width = Some(LONGEST_BITMAP_SIDE);
     limits.max_image_height = Some(LONGEST_BITMAP_SIDE);

@@ -137,7 +137,7 @@ impl<'a> Document<'a> {
     }
 
     /// A document with one frame on each page.
-    #[cfg(any(test, feature = "cli"))]
+    #[cfg(any(test, feature = "studio"))]
     pub(crate) fn of_frames(size: Size, frames: impl IntoIterator<Item = Frame>) -> Self {
         let mut stamps = Stamps::default();
         let ids: Vec<StampId> = frames.into_iter().map(|frame| stamps.add(frame)).collect();

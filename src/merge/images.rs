@@ -108,6 +108,27 @@ fn parse_pixels(text: &str) -> Result<(f32, Option<f32>)> {
     }
 }
 
+/// A page for each card and its back, or for one back of them all, and the name of each page's file.
+pub(super) fn single_cards<'a>(
+    sheets: &'a Sheets,
+    options: &Options,
+) -> Result<(Document<'a>, impl Fn(u64) -> String + Sync + use<'a>)> {
+    let merge: &'a Merge = sheets.merge;
+    let names = Names::new(merge, options.images.name.as_deref())?;
+    let cards = merge.cards.count();
+    let are_alike = merge.designs.are_backs_alike();
+    let backs = if merge.designs.has_backs() { if are_alike { 1 } else { cards } } else { 0 };
+    let name = move |page: u64| match page.checked_sub(cards) {
+        None => format!("{}.png", names.of(merge, page)),
+        Some(_) if are_alike => format!("{BACK}.png"),
+        Some(card) => format!("{}-{BACK}.png", names.of(merge, card)),
+    };
+    let document = sheets.document(cards + backs, move |page| {
+        page.checked_sub(cards).map_or((page, Side::Front), |card| (card, Side::Back))
+    })?;
+    Ok((document, name))
+}
+
 /// What the ways of writing PNG share.
 pub(super) struct Pngs<'a> {
     pub(super) options: &'a Options,
@@ -156,22 +177,9 @@ impl Pngs<'_> {
         self.add_folder(sheets, document, range.clone(), "sheet", name)
     }
 
-    /// Each card, and its back, or one back for them all.
     pub(super) fn add_cards(&self, sheets: &Sheets) -> Result<Written> {
-        let merge = sheets.merge;
-        let names = Names::new(merge, self.options.images.name.as_deref())?;
-        let cards = merge.cards.count();
-        let are_alike = merge.designs.are_backs_alike();
-        let backs = if merge.designs.has_backs() { if are_alike { 1 } else { cards } } else { 0 };
-        let name = |page: u64| match page.checked_sub(cards) {
-            None => format!("{}.png", names.of(merge, page)),
-            Some(_) if are_alike => format!("{BACK}.png"),
-            Some(card) => format!("{}-{BACK}.png", names.of(merge, card)),
-        };
-        let document = sheets.document(cards + backs, move |page| {
-            page.checked_sub(cards).map_or((page, Side::Front), |card| (card, Side::Back))
-        })?;
-        self.add_folder(sheets, document, 0..cards, USUAL_STEM, name)
+        let (document, name) = single_cards(sheets, self.options)?;
+        self.add_folder(sheets, document, 0..sheets.merge.cards.count(), USUAL_STEM, name)
     }
 
     fn add_folder(

@@ -166,7 +166,7 @@ impl Merge {
 }
 
 /// Those of the template and of its back.
-fn words_of(front: &Source, options: &Options, files: &dyn Files) -> Result<Words> {
+pub(super) fn words_of(front: &Source, options: &Options, files: &dyn Files) -> Result<Words> {
     let mut words = front.words()?;
     if let Some(path) = options
         .design

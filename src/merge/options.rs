@@ -9,6 +9,7 @@ use crate::base::error::Result;
 use crate::base::message::Mention;
 use crate::base::parsed::Parsed;
 use crate::paper::{CuttingOptions, DuplexOptions, Order, PaperOptions, parse_length};
+use crate::raster::Dpi;
 
 #[derive(Debug, Clone, Args)]
 pub(crate) struct Options {
@@ -162,6 +163,12 @@ pub(crate) enum Preset {
     /// 822 x 1122 pixels
     #[value(aliases = ["make-playing-cards", "makeplayingcards"])]
     Mpc,
+}
+
+impl ImageOptions {
+    pub(super) fn dpi(&self) -> Result<Dpi> {
+        Dpi::new(self.dpi.unwrap_or(300))
+    }
 }
 
 impl DesignOptions {

@@ -10,7 +10,8 @@ use super::layout::Layout;
 use super::options::Options;
 use super::sheets::{Progress, Sheets, Written};
 use crate::base::error::Result;
-use crate::base::message::Mention;
+use crate::base::message::{Mention, Message};
+use crate::draw::Document;
 use crate::files::output::{Outputs, earlier_parts, is_stream, named_parts};
 use crate::paper::parse_sheet_range;
 use crate::raster::Dpi;
@@ -51,12 +52,8 @@ pub(super) fn add_pdf(
     }
     let mut written = sheets.counts(range.clone());
     progress.start(written.pages, "pages");
-    let title = options.template.file_stem().unwrap_or_default().to_string_lossy();
     for (path, part) in parts {
-        let document = sheets.whole(part.start, part.end - part.start)?;
-        let document =
-            document.title(&*title).cmyk(options.sheets.cmyk).on_progress(|done| progress.advance(done));
-        let bytes = document.export().add_pdf(outputs, &path);
+        let bytes = document(&sheets, part, options, progress)?.export().add_pdf(outputs, &path);
         written.bytes += bytes.map_err(|failure| sheets.with_other_faults(failure, range.clone()))?;
         written.files.push(path);
     }
@@ -65,11 +62,28 @@ pub(super) fn add_pdf(
             .into_iter()
             .for_each(|warning| sheets.merge.warn(warning));
     }
+    written.advice.push(advice(&sheets, options));
+    Ok(written)
+}
+
+/// The pages of a PDF.
+pub(super) fn document<'a>(
+    sheets: &'a Sheets,
+    part: Range<u64>,
+    options: &Options,
+    progress: &'a dyn Progress,
+) -> Result<Document<'a>> {
+    let title = options.template.file_stem().unwrap_or_default().to_string_lossy();
+    let document = sheets.whole(part.start, part.end - part.start)?;
+    Ok(document.title(title).cmyk(options.sheets.cmyk).on_progress(|done| progress.advance(done)))
+}
+
+/// How to print them.
+pub(super) fn advice(sheets: &Sheets, options: &Options) -> Message {
     let how = match sheets.layout.backing {
         Some(backing) if backing.is_folded => ", then fold on the dashed line, glue and cut".into(),
         Some(_) => format!(", {}", options.sheets.duplex.advice()),
         None => String::new(),
     };
-    written.advice.push(format!("Print at actual size{how}.").into());
-    Ok(written)
+    format!("Print at actual size{how}.").into()
 }

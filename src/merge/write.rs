@@ -10,9 +10,7 @@ use super::{print, tabletop};
 use crate::base::error::{Error, Result};
 use crate::base::message::{Mention, message};
 use crate::files::output::{Outputs, is_stream};
-use crate::raster::Dpi;
 
-const USUAL_DPI: u32 = 300;
 /// A name with one of these is not meant as a folder.
 const OTHER_ENDINGS: [&str; 13] =
     ["jpg", "jpeg", "gif", "webp", "tif", "tiff", "bmp", "svg", "csv", "tsv", "json", "xlsx", "ods"];
@@ -36,7 +34,7 @@ pub(crate) fn write(
     let kind = kind_of(path)?;
     let on_sheets = kind == Kind::Pdf || options.sheets.asks_for_sheets();
     check_options(merge, options, &kind, on_sheets)?;
-    let dpi = Dpi::new(options.images.dpi.unwrap_or(USUAL_DPI))?;
+    let dpi = options.images.dpi()?;
     if let Some((path, numbers)) = options.rows.ranges.as_ref().zip(merge.cards.numbers) {
         outputs.write(path, |file| numbers.write_ranges(merge.cards.numbers_used(), file))?;
     }

@@ -1,6 +1,6 @@
 //! Laying cards of one size out on a sheet, with crop marks and bleed.
 
-#[cfg(feature = "cli")]
+#[cfg(feature = "studio")]
 use super::labels::LabelSheet;
 use crate::base::error::{Error, Result};
 use crate::base::message::message;
@@ -147,7 +147,7 @@ impl Imposition {
     }
 
     /// As many cards as fit at their true size.
-    #[cfg(feature = "cli")]
+    #[cfg(feature = "studio")]
     pub(crate) fn at_true_size(setup: SheetSetup, card: Size) -> Result<Self> {
         match setup.capacity(card) {
             (0, _) | (_, 0) => Err(Error::does_not_fit("not even one card fits on this paper")
@@ -157,7 +157,7 @@ impl Imposition {
     }
 
     /// Room for `count` cards at their true size, or as large as they can be if that is smaller.
-    #[cfg(feature = "cli")]
+    #[cfg(feature = "studio")]
     pub(crate) fn never_enlarged(setup: SheetSetup, card: Size, count: u64) -> Result<Self> {
         let (columns, rows) = setup.capacity(card);
         let grids = (1..=columns.min(count)).rev().map(|columns| (columns, count.div_ceil(columns)));
@@ -168,14 +168,14 @@ impl Imposition {
     }
 
     /// A `grid` of cards on paper that just holds them, with their bleed, marks and margin.
-    #[cfg(feature = "cli")]
+    #[cfg(feature = "studio")]
     pub(crate) fn snug(setup: SheetSetup, card: Size, grid: (u64, u64)) -> Self {
         let edge = setup.room().x;
         let paper = Self::of_grid(setup, card, grid, 1.0).block.inset(-edge).size();
         Self::of_grid(SheetSetup { paper, ..setup }, card, grid, 1.0)
     }
 
-    #[cfg(feature = "cli")]
+    #[cfg(feature = "studio")]
     pub(crate) fn of_labels(sheet: LabelSheet, paper: Size) -> Self {
         let gutter = Size::new(sheet.column_gap, sheet.row_gap);
         Self::centred(SheetSetup::plain(paper), sheet.label, sheet.grid, gutter)
@@ -203,18 +203,18 @@ impl Imposition {
     }
 
     /// As [`Self::slot`], for a `place` that counts across each row in turn.
-    #[cfg(feature = "cli")]
+    #[cfg(feature = "studio")]
     pub(crate) fn across(&self, place: u64) -> Rect {
         self.slot(place % self.columns * self.rows + place / self.columns)
     }
 
-    #[cfg(feature = "cli")]
+    #[cfg(feature = "studio")]
     pub(crate) fn per_sheet(&self) -> u64 {
         self.columns * self.rows
     }
 
     /// How many cards the paper would hold on its side, if that is more.
-    #[cfg(feature = "cli")]
+    #[cfg(feature = "studio")]
     pub(crate) fn more_if_turned(&self) -> Option<u64> {
         let (columns, rows) =
             SheetSetup { paper: self.setup.paper.turned(), ..self.setup }.capacity(self.card);

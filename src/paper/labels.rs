@@ -60,6 +60,11 @@ impl LabelSheet {
         })
     }
 
+    /// The name of each sheet, and how many labels it has.
+    pub(crate) fn all() -> impl Iterator<Item = (&'static str, u64)> {
+        SHEETS.iter().map(|sheet| (sheet.names[0], sheet.grid.0 * sheet.grid.1))
+    }
+
     pub(crate) fn paper(self) -> Result<Paper> {
         self.paper.parse()
     }

@@ -8,39 +8,39 @@ use super::imposition::{SAFE_MARGIN, SheetSetup};
 use super::size::{Length, Paper};
 use crate::base::error::{Error, Result};
 use crate::base::parsed::Parsed;
-#[cfg(feature = "cli")]
+#[cfg(feature = "studio")]
 use crate::base::parsed::Switch;
 use crate::frame::{Pt, Size};
 
 // Which paper, and which way round.
 #[derive(Debug, Clone, Default, PartialEq, Serialize)]
 #[serde(rename_all = "kebab-case")]
-#[cfg_attr(feature = "cli", derive(clap::Args), command(next_help_heading = "Paper"))]
+#[cfg_attr(feature = "studio", derive(clap::Args), command(next_help_heading = "Paper"))]
 pub(crate) struct PaperOptions {
     /// legal, letter, a4, a3, a5, tabloid, or a size such as 200x300mm
-    #[cfg_attr(feature = "cli", arg(long, value_name = "SIZE"))]
+    #[cfg_attr(feature = "studio", arg(long, value_name = "SIZE"))]
     pub(crate) paper: Option<Parsed<Paper>>,
     /// Turn the paper long side across
-    #[cfg_attr(feature = "cli", arg(long, switch()))]
+    #[cfg_attr(feature = "studio", arg(long, switch()))]
     pub(crate) landscape: Option<bool>,
 }
 
 // The room around the cards, and the marks to cut them by.
 #[derive(Debug, Clone, Default, PartialEq, Serialize)]
 #[serde(rename_all = "kebab-case")]
-#[cfg_attr(feature = "cli", derive(clap::Args), command(next_help_heading = "Paper"))]
+#[cfg_attr(feature = "studio", derive(clap::Args), command(next_help_heading = "Paper"))]
 pub(crate) struct CuttingOptions {
     /// Blank edge of the sheet [default: 0.25in]
-    #[cfg_attr(feature = "cli", arg(long, value_name = "LENGTH"))]
+    #[cfg_attr(feature = "studio", arg(long, value_name = "LENGTH"))]
     pub(crate) margin: Option<Parsed<Length>>,
     /// Space between cards, such as 4mm
-    #[cfg_attr(feature = "cli", arg(long, value_name = "LENGTH"))]
+    #[cfg_attr(feature = "studio", arg(long, value_name = "LENGTH"))]
     pub(crate) gap: Option<Parsed<Length>>,
     /// Run the colour this far past the cuts, such as 3mm
-    #[cfg_attr(feature = "cli", arg(long, value_name = "LENGTH", num_args = 0..=1, default_missing_value = "0.125in"))]
+    #[cfg_attr(feature = "studio", arg(long, value_name = "LENGTH", num_args = 0..=1, default_missing_value = "0.125in"))]
     pub(crate) bleed: Option<Parsed<Length>>,
     /// Mark where to cut
-    #[cfg_attr(feature = "cli", arg(long, switch()))]
+    #[cfg_attr(feature = "studio", arg(long, switch()))]
     pub(crate) crop_marks: Option<bool>,
 }
 

@@ -42,6 +42,11 @@ impl Paper {
         given.as_ref().map_or_else(|| usual.parse(), Parsed::value)
     }
 
+    #[cfg(feature = "studio")]
+    pub(crate) fn names() -> impl Iterator<Item = &'static str> {
+        NAMED.iter().map(|(name, _)| *name)
+    }
+
     /// The paper with its long side across if `landscape`, and upright if not.
     pub(crate) fn oriented(mut self, landscape: bool) -> Self {
         if landscape != (self.size.width > self.size.height) {
@@ -51,7 +56,7 @@ impl Paper {
     }
 
     /// The name as it stands in a sentence: `Legal`, `A4` or `200x300mm`.
-    #[cfg(feature = "cli")]
+    #[cfg(feature = "studio")]
     pub(crate) fn title(&self) -> String {
         let mut letters = self.name.chars();
         letters.next().map(|first| first.to_ascii_uppercase()).into_iter().chain(letters).collect()

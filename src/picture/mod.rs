@@ -10,4 +10,6 @@ mod source;
 mod tests;
 
 pub(crate) use folder::{file_name, is_picture_name, is_svg_name, list_folder};
+#[cfg(feature = "studio")]
+pub(crate) use photo::as_file;
 pub(crate) use source::{Finish, MAX_PIXELS, Picture};

@@ -25,6 +25,22 @@ pub(super) fn as_jpeg(bitmap: &Bitmap) -> Option<Jpeg> {
     Some(Jpeg { width, height, is_grey, bytes })
 }
 
+/// The bytes of a file that a browser shows, and the ending of a name for them.
+#[cfg(feature = "studio")]
+pub(crate) fn as_file(picture: crate::frame::Embedded) -> crate::Result<(Vec<u8>, &'static str)> {
+    use image::ImageEncoder;
+
+    let bitmap = match picture {
+        crate::frame::Embedded::Jpeg(jpeg) => return Ok((jpeg.bytes, "jpeg")),
+        crate::frame::Embedded::Bitmap(bitmap) => bitmap,
+    };
+    let mut png = Vec::new();
+    image::codecs::png::PngEncoder::new(&mut png)
+        .write_image(&bitmap.rgba, bitmap.width, bitmap.height, image::ExtendedColorType::Rgba8)
+        .map_err(crate::Error::other)?;
+    Ok((png, "png"))
+}
+
 /// JPEG has no transparency, and it blurs the edges of flat art, in which most pixels equal their
 /// neighbour and which packs well without loss.
 fn is_photo(rgba: &[u8]) -> bool {

@@ -10,6 +10,7 @@ use super::decode::{Checked, Header, MAX_IMAGE_BYTES, too_large};
 use super::photo::as_jpeg;
 use super::scale::{fitted, on_white, shrunk};
 use crate::base::error::{Error, ErrorKind, Result};
+use crate::base::on_demand::seldom_used;
 use crate::base::wording::grouped;
 use crate::files::{FileKind, Files};
 use crate::frame::{Bitmap, Embedded, ImageSource};
@@ -130,6 +131,7 @@ impl Picture {
     }
 
     fn decode(&self, (width, height): (u32, u32)) -> Result<Arc<Bitmap>> {
+        seldom_used();
         let decoded = self.checked(&self.origin.bytes()?)?.decode()?;
         let mut image = decoded.into_srgb_after(|image| shrunk(image, (width, height)));
         match self.finish {
@@ -141,6 +143,7 @@ impl Picture {
     }
 
     fn embed(&self) -> Result<Embedded> {
+        seldom_used();
         let (needed, own) = (self.size(), self.own_size);
         // Up to half as many pixels again as are needed, each way, cost less than a second loss.
         if self.is_jpeg && 2 * own.0.max(own.1) <= 3 * needed.0.max(needed.1) {

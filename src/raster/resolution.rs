@@ -22,9 +22,15 @@ impl Dpi {
             .with_hint("150 suits a screen, and 300 a printer"))
     }
 
-    #[cfg(feature = "cli")]
+    #[cfg(feature = "studio")]
     pub(crate) fn get(self) -> u32 {
         self.0
+    }
+
+    /// That at which the longer side of a `page` has about so many `pixels`, up to 3,000.
+    #[cfg(feature = "studio")]
+    pub(crate) fn for_pixels(pixels: u32, page: Size) -> Self {
+        Self(((pixels.min(3_000) as f32 * 72.0 / page.width.max(page.height)) as u32).clamp(18, 1200))
     }
 
     pub(super) fn per_metre(self) -> u32 {

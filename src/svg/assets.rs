@@ -29,7 +29,7 @@ pub(crate) struct Assets {
 
 impl Assets {
     /// `fonts` are files that come before those that are installed.
-    #[cfg(feature = "cli")]
+    #[cfg(feature = "studio")]
     pub(crate) fn new(files: Arc<dyn Files>, fonts: &[PathBuf]) -> Result<Self> {
         let fonts: Vec<_> = fonts.iter().map(|path| crate::text::FontFile::new(&*files, path)).collect();
         let typesetter = Typesetter::with_fonts(&*files, &fonts, &[])?;

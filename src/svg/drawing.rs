@@ -21,6 +21,7 @@ use super::slots::{Link, SlotKind, Slots};
 use super::source::Source;
 use super::style::Styles;
 use crate::base::error::{Error, Result};
+use crate::base::on_demand::seldom_used;
 use crate::base::wording::quoted;
 use crate::draw::{self, Frame, Group, Image, Point, Rect, Size, Transform};
 use crate::files::FileKind;
@@ -53,6 +54,7 @@ impl Drawing {
 
     /// `depth` counts the drawings that this one is a picture in.
     fn nested(source: &Source, assets: &Assets, fields: &mut dyn Fields, depth: usize) -> Result<Self> {
+        seldom_used();
         let document = source.document()?;
         let root = document.root_element();
         let styles = Styles::new(&document).map_err(|error| error.in_file(&source.name))?;

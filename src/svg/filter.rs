@@ -4,6 +4,7 @@ use filtra::cpu::{BufferPool, PixmapMut};
 use filtra::types::{Filter, Primitive};
 
 use crate::base::error::Result;
+use crate::base::on_demand::seldom_used;
 use crate::draw::{Frame, Image, Point, Rect, Transform};
 use crate::picture::resample::unpremultiply;
 
@@ -56,6 +57,7 @@ impl Filtering {
 
     /// `content` after the filters. If it `has_grown` since their regions were measured, so do they.
     pub(super) fn apply(&self, content: Frame, has_grown: bool, view: View) -> Result<Frame> {
+        seldom_used();
         let mut result = Frame::new();
         let Some(to_own) = self.transform.inverse() else { return Ok(result) };
         let mut filters = self.filters.clone();

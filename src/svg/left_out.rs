@@ -102,11 +102,15 @@ thread_local! {
     static HEARD: RefCell<Option<Vec<String>>> = const { RefCell::new(None) };
 }
 
-/// usvg tells of values that it cannot use only through the `log` crate. A program that makes this its
-/// logger gets those as warnings.
-pub(crate) static PARSER_LOG: ParserLog = ParserLog;
+/// usvg tells of values that it cannot use only through the `log` crate. A program that calls this gets those as
+/// warnings, unless it has a logger of its own.
+pub(crate) fn hear_the_parser() {
+    if log::set_logger(&ParserLog).is_ok() {
+        log::set_max_level(log::LevelFilter::Warn);
+    }
+}
 
-pub(crate) struct ParserLog;
+struct ParserLog;
 
 impl log::Log for ParserLog {
     fn enabled(&self, metadata: &log::Metadata) -> bool {

@@ -14,7 +14,7 @@ mod fields;
 mod filter;
 mod flow;
 mod fonts;
-#[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only merging uses all of it"))]
+#[cfg_attr(not(feature = "studio"), expect(dead_code, reason = "only merging uses all of it"))]
 mod left_out;
 mod lettering;
 mod limits;
@@ -33,8 +33,8 @@ pub(crate) use build::{Hole, Opening};
 pub(crate) use drawing::{Drawing, is_address, open_drawing, open_picture};
 pub(crate) use fields::{FieldId, Fields, Subject, Use};
 pub(crate) use filter::View;
-#[cfg(feature = "cli")]
-pub(crate) use left_out::PARSER_LOG;
+#[cfg(feature = "studio")]
+pub(crate) use left_out::hear_the_parser;
 pub(crate) use lettering::{Emphasis, Lettering, Piece};
 pub(crate) use paint::parse_color;
 pub(crate) use part::{Filling, Part, Role};

@@ -6,6 +6,7 @@ use usvg::roxmltree::{self, Document, Node, ParsingOptions};
 
 use super::limits;
 use crate::base::error::{Error, Result};
+use crate::base::on_demand::seldom_used;
 use crate::base::wording::grouped;
 use crate::files::encoding::Decoding;
 use crate::files::{Files, read_stream};
@@ -39,6 +40,7 @@ impl Source {
     }
 
     pub(crate) fn new(bytes: &[u8], name: &Path, folder: &Path) -> Result<Self> {
+        seldom_used();
         let unzipped;
         let bytes = if bytes.starts_with(&GZIP) {
             unzipped = read_stream(flate2::read::GzDecoder::new(bytes), name, limits::MOST_BYTES, "an SVG")?;
@@ -69,6 +71,7 @@ impl Source {
     }
 
     pub(super) fn document(&self) -> Result<Document<'_>> {
+        seldom_used();
         let options =
             ParsingOptions { allow_dtd: true, nodes_limit: limits::MOST_NODES, ..Default::default() };
         // Some programs put a blank line before the declaration, where XML allows none.

@@ -6,14 +6,14 @@
 mod cells;
 pub(crate) mod delimited;
 mod records;
-#[cfg(feature = "cli")]
+#[cfg(feature = "studio")]
 mod rows;
 pub(crate) mod workbook;
-#[cfg(feature = "cli")]
+#[cfg(feature = "studio")]
 mod writer;
 
 pub(crate) use cells::{Row, Table, header_key, is_error_value, left_out, tidy, used_columns};
-#[cfg(feature = "cli")]
+#[cfg(feature = "studio")]
 pub(crate) use rows::{RowReader, Rows};
-#[cfg(feature = "cli")]
+#[cfg(feature = "studio")]
 pub(crate) use writer::Csv;

@@ -192,6 +192,26 @@ impl Columns {
     }
 }
 
+/// Each different token of a drawing as it is typed, and the column that fills it if one does.
+pub(crate) fn tokens_in(words: &Words, columns: &Columns) -> Vec<(String, Option<usize>)> {
+    const MOST: usize = 200;
+    let mut tokens: Vec<(String, Option<usize>)> = Vec::new();
+    for text in &words.texts {
+        let mut end = 0;
+        for candidate in candidates(text) {
+            let typed = &text[candidate.range.clone()];
+            let column = columns.tokens(typed).first().map(|(_, column)| *column);
+            if candidate.range.start >= end && (candidate.is_meant || column.is_some()) {
+                end = candidate.range.end;
+                if tokens.len() < MOST && tokens.iter().all(|(known, _)| known != typed) {
+                    tokens.push((typed.into(), column));
+                }
+            }
+        }
+    }
+    tokens
+}
+
 /// The keys of all that a drawing could be asking a table for.
 pub(crate) fn wanted_names(words: &Words) -> BTreeSet<String> {
     let tokens = words.texts.iter().flat_map(|text| candidates(text)).map(|token| token.name);

@@ -9,6 +9,7 @@ use super::layers::{Layer, LayerKind, gathered};
 use super::room::{Neighbour, room_for};
 use super::text::TextField;
 use crate::base::error::{Error, Result};
+use crate::base::on_demand::seldom_used;
 use crate::draw::{BlendMode, Frame, Point, Rect, Size, Transform};
 use crate::svg::{Artwork, Drawing, Hole, Opening, Part, Role, Source};
 
@@ -30,6 +31,7 @@ pub(crate) struct Template {
 impl Template {
     /// `trim` is how much of each side of the page is bleed, which text keeps out of.
     pub(crate) fn compile(source: &Source, supplies: &Supplies, trim: f32) -> Result<Self> {
+        seldom_used();
         let mut binder = Binder::new(source, &supplies.columns, &supplies.assets)?;
         let drawing = Drawing::new(source, &supplies.assets, &mut binder)?;
         let Size { width, height } = drawing.size;
@@ -102,6 +104,7 @@ impl Template {
 
     /// The layer with this `index`, for one row, on a card of `format`.
     pub(crate) fn draw(&self, index: usize, row: Row, format: Format, supplies: &Supplies) -> Result<Frame> {
+        seldom_used();
         let layer = &self.layers[index];
         let fitting = format.fitting(self.size);
         let filler = Filler { places: &self.places, fields: &self.fields, supplies, row };

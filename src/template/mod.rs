@@ -4,11 +4,11 @@
 //! so that each can be a stamp.
 
 mod binding;
-#[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only merging uses all of it"))]
+#[cfg_attr(not(feature = "studio"), expect(dead_code, reason = "only merging uses all of it"))]
 mod columns;
-#[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only merging uses all of it"))]
+#[cfg_attr(not(feature = "studio"), expect(dead_code, reason = "only merging uses all of it"))]
 mod compiled;
-#[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only merging uses all of it"))]
+#[cfg_attr(not(feature = "studio"), expect(dead_code, reason = "only merging uses all of it"))]
 mod filling;
 mod format;
 mod layers;
@@ -23,7 +23,11 @@ pub(crate) use columns::Columns;
 pub(crate) use compiled::Template;
 pub(crate) use filling::{Row, Supplies};
 pub(crate) use loose::{Loose, bled};
-#[cfg(feature = "cli")]
+#[cfg(feature = "studio")]
 pub(crate) use {
-    columns::wanted_names, format::Format, layers::LayerKind, qr::draw as qr_code, tokens::Pattern,
+    columns::{tokens_in, wanted_names},
+    format::Format,
+    layers::LayerKind,
+    qr::draw as qr_code,
+    tokens::Pattern,
 };

@@ -3,6 +3,7 @@
 use fast_qr::{ECL, QRBuilder};
 
 use crate::base::error::{Error, Result};
+use crate::base::on_demand::seldom_used;
 use crate::base::wording::grouped;
 use crate::draw::{Color, Frame, Path, Rect, Size, Transform};
 
@@ -11,6 +12,7 @@ const QUIET_ZONE: usize = 4;
 
 /// A code for `text`, black on white, in the largest square in the middle of `area`.
 pub(crate) fn draw(text: &str, area: Rect) -> Result<Frame> {
+    seldom_used();
     let code = QRBuilder::new(text).ecl(ECL::M).build().map_err(|_| {
         Error::does_not_fit(format!("{} bytes are too many for a QR code", grouped(text.len() as u64)))
             .with_hint("keep it under 2,300, and far shorter for a small code")

@@ -5,6 +5,7 @@ use unicode_script::Script;
 use unicode_segmentation::UnicodeSegmentation;
 
 use crate::base::characters::{SOFT_HYPHEN, script_of};
+use crate::base::on_demand::seldom_used;
 
 const UNSEEN_SPACE: char = '\u{200b}';
 /// The fewest letters that a break leaves on either side.
@@ -70,6 +71,7 @@ impl Hyphenation {
         let whole = letters.concat();
         let mut ends = Vec::new();
         if let Some(language) = self.language(&whole).filter(|_| breaks == Breaks::Syllables) {
+            seldom_used();
             let syllables = hypher::hyphenate(&whole, language);
             ends.extend(syllables.scan(0, |end, syllable| {
                 *end += syllable.len();

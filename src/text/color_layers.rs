@@ -5,6 +5,7 @@ use skrifa::instance::LocationRef;
 use skrifa::raw::types::BoundingBox;
 use skrifa::{FontRef, GlyphId, MetadataProvider};
 
+use crate::base::on_demand::seldom_used;
 use crate::frame::{
     BlendMode, Clip, Color, Content, FillRule, Font, Frame, Gradient, GradientShape, Group, Mask, MaskKind,
     Paint, Path, Point, Rect, Spread, Stop, Transform,
@@ -17,6 +18,7 @@ const FURTHEST: f32 = 100.0;
 
 /// The glyph in ems, with `ink` wherever the font leaves the colour to the text.
 pub(super) fn draw(font: &Font, glyph: u16, ink: Color) -> Option<Frame> {
+    seldom_used();
     let (data, index) = font.data();
     let tables = FontRef::from_index(data, index).ok()?;
     let palettes = tables.color_palettes();

@@ -7,11 +7,12 @@ use unicode_properties::{EmojiStatus, UnicodeEmoji};
 use super::color_layers;
 use super::typeface::{Typeface, Weight};
 use crate::base::characters::is_skin_tone;
+use crate::base::on_demand::bundled_font;
 use crate::frame::{Artistry, Color, Content, Frame, Glyph, Group, Paint, Point, TextRun, Transform};
 
 pub(super) fn bundled_face() -> &'static Typeface {
     static FACE: LazyLock<Typeface> =
-        LazyLock::new(|| Typeface::embedded(include_bytes!("../../fonts/twemoji/Twemoji.ttf")));
+        LazyLock::new(|| Typeface::embedded(bundled_font!("twemoji/Twemoji.ttf")));
     &FACE
 }
 

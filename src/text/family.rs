@@ -7,6 +7,7 @@ use unicode_segmentation::UnicodeSegmentation;
 
 use super::typeface::{Typeface, Weight};
 use crate::base::error::Result;
+use crate::base::on_demand::bundled_font;
 use crate::frame::{self as model, Transform};
 
 /// The slope of letters that are slanted for want of an italic.
@@ -75,7 +76,7 @@ macro_rules! bundled {
             is_italic: $is_italic,
             face: || {
                 static FACE: OnceLock<Typeface> = OnceLock::new();
-                FACE.get_or_init(|| Typeface::embedded(include_bytes!(concat!("../../fonts/", $path))))
+                FACE.get_or_init(|| Typeface::embedded(bundled_font!($path)))
             },
         }
     };

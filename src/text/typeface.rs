@@ -9,6 +9,7 @@ use unicode_segmentation::UnicodeSegmentation;
 
 use super::word_cache::{Output, ShapedWord, WordCache, Words};
 use crate::base::characters::{can_spell, drawn, is_formatting, is_skin_tone, script_of, steers_shaping};
+use crate::base::on_demand::bundled_font;
 use crate::frame::{Font, Point};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
@@ -33,9 +34,9 @@ impl Weight {
     /// The embedded card font of this weight.
     pub(crate) fn card_face(self) -> &'static Typeface {
         static REGULAR: LazyLock<Typeface> =
-            LazyLock::new(|| Typeface::embedded(include_bytes!("../../fonts/roboto/Roboto-Regular.ttf")));
+            LazyLock::new(|| Typeface::embedded(bundled_font!("roboto/Roboto-Regular.ttf")));
         static BOLD: LazyLock<Typeface> =
-            LazyLock::new(|| Typeface::embedded(include_bytes!("../../fonts/roboto/Roboto-Bold.ttf")));
+            LazyLock::new(|| Typeface::embedded(bundled_font!("roboto/Roboto-Bold.ttf")));
         match self {
             Self::Regular => &REGULAR,
             Self::Bold => &BOLD,

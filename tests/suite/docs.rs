@@ -40,7 +40,7 @@ fn help_starts_from_examples_and_a_mistyped_flag_gets_a_suggestion() {
     let sandbox = Sandbox::new();
     for command in [
         "", "print", "preview", "plan", "faces", "deck", "ransom", "sprite", "diff", "patterns", "verify",
-        "call", "odds", "merge", "new", "themes", "share",
+        "call", "odds", "merge", "new", "themes", "share", "studio",
     ] {
         assert!(sandbox.ok(&format!("{command} --help")).stdout.starts_with("Examples:"), "{command}");
     }

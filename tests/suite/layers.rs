@@ -7,16 +7,17 @@ use syn::visit::{self, Visit};
 use syn::{Attribute, Item, UseTree, Visibility};
 
 /// From the top, as in docs/architecture.md. A folder uses none of its own row.
-const LAYERS: [&[&str]; 10] = [
+const LAYERS: [&[&str]; 11] = [
     &["internals"],
     &["cli"],
+    &["studio"],
     &["bingo", "merge", "sprite", "golden"],
     &["template"],
     &["paper", "table", "svg", "ransom"],
     &["draw"],
     &["pdf", "raster", "text"],
     &["picture", "deflate"],
-    &["frame", "files"],
+    &["frame", "files", "http"],
     &["base"],
 ];
 /// These draw as any other program would have to.

@@ -163,7 +163,9 @@ fn only_the_command_line_names_a_flag_or_a_subcommand_or_reads_standard_input() 
     }
     let mut found = Vec::new();
     for path in files_below(&in_project("src")) {
-        if path.starts_with(in_project("src/cli")) || path.extension().is_none_or(|end| end != "rs") {
+        let writes_commands =
+            ["src/cli", "src/studio/command.rs"].iter().any(|place| path.starts_with(in_project(place)));
+        if writes_commands || path.extension().is_none_or(|end| end != "rs") {
             continue;
         }
         for line in fs::read_to_string(&path).unwrap().lines().map(str::trim) {

@@ -25,6 +25,7 @@ mod reprints;
 mod sandbox;
 mod scenes;
 mod sprite;
+mod studio;
 mod text;
 mod themes;
 mod waste;

@@ -7,7 +7,7 @@ mod odds;
 mod patterns;
 mod phones;
 mod screen;
-mod served;
+pub mod served;
 mod sharing;
 mod verifying;
 

@@ -24,10 +24,10 @@ use crate::text::{Typesetter, Weight};
 pub(crate) enum Mark {
     Called,
     /// Part of the complete pattern.
-    #[cfg_attr(not(feature = "cli"), expect(dead_code))]
+    #[cfg_attr(not(feature = "studio"), expect(dead_code))]
     Winning,
     /// Still needed.
-    #[cfg_attr(not(feature = "cli"), expect(dead_code))]
+    #[cfg_attr(not(feature = "studio"), expect(dead_code))]
     Missing,
 }
 

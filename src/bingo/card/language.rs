@@ -10,7 +10,7 @@ use crate::base::wording::quoted;
 pub(crate) struct Phrases {
     pub(crate) code: &'static str,
     /// What its speakers call it, and what English does.
-    names: [&'static str; 2],
+    pub(crate) names: [&'static str; 2],
     pub(crate) free: &'static str,
     pub(super) name: &'static str,
     pub(super) book: &'static str,

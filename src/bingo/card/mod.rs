@@ -37,6 +37,6 @@ pub(crate) use language::{LANGUAGES, Language, Phrases};
 pub(crate) use palette::{CLASSIC_COLORS, CardColor, MOST_COLORS, parse_colors, usual_colors};
 pub(crate) use programme::programme_pages;
 pub use style::Style;
-#[cfg(feature = "cli")]
+#[cfg(feature = "studio")]
 pub(crate) use theme::THEMES;
 pub(crate) use theme::{Shipped, Theme, theme_columns};

@@ -24,7 +24,7 @@ impl Job {
         others.chain(own.into_iter().flatten()).chain(short_lists).collect()
     }
 
-    #[cfg(feature = "cli")]
+    #[cfg(feature = "studio")]
     pub(crate) fn add_warnings(&mut self, warnings: Vec<Error>) {
         self.remarks.extend(warnings);
     }

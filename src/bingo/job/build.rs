@@ -172,7 +172,7 @@ fn extra_pages(
 }
 
 /// The schedule of a job record, which needs none of the files that it names.
-#[cfg(feature = "cli")]
+#[cfg(feature = "studio")]
 pub(super) fn recorded_schedule(record: &Options) -> Option<Schedule> {
     let colors = card::parse_colors(record.event.colors.as_deref()?).ok()?.len() as u64;
     let (count, cards_per_game) = count(&mut record.event.clone(), false, colors).ok()?;

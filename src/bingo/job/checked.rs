@@ -26,7 +26,7 @@ pub struct Job {
     /// Those of the games, then the blackout's.
     pub(super) colors: Vec<CardColor>,
     /// Those of its pattern file.
-    #[cfg_attr(not(feature = "cli"), expect(dead_code))]
+    #[cfg_attr(not(feature = "studio"), expect(dead_code))]
     pub(super) patterns: Vec<Pattern>,
     pub(super) schedule: Schedule,
     pub(super) arrangement: Arrangement,
@@ -40,7 +40,7 @@ pub struct Job {
     pub(super) crop_marks: Option<Frame>,
     /// The programme and the call sheet, which follow the sheets of cards.
     pub(super) extra_pages: Vec<Frame>,
-    #[cfg_attr(not(feature = "cli"), expect(dead_code))]
+    #[cfg_attr(not(feature = "studio"), expect(dead_code))]
     pub(super) free_text: String,
     pub(super) unstated: Unstated,
     /// Warnings about its fonts and pictures, and those that the command line adds.
@@ -172,7 +172,7 @@ impl Job {
 }
 
 /// What summaries and game night ask of a job.
-#[cfg(feature = "cli")]
+#[cfg(feature = "studio")]
 impl Job {
     pub(crate) fn options(&self) -> &Options {
         &self.options

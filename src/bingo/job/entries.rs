@@ -39,7 +39,7 @@ pub(super) fn free_cell(options: &Options) -> (Option<bool>, Option<String>) {
 }
 
 /// Whether two records of list jobs put the same things in the same cells, given the same seed.
-#[cfg(feature = "cli")]
+#[cfg(feature = "studio")]
 pub(super) fn deal_alike(one: &Options, other: &Options) -> bool {
     let grid = |options: &Options| {
         let (columns, rows) = asked_grid(options).ok()??;
@@ -49,7 +49,7 @@ pub(super) fn deal_alike(one: &Options, other: &Options) -> bool {
 }
 
 /// As [`deal_alike`], for the lists of single games.
-#[cfg(feature = "cli")]
+#[cfg(feature = "studio")]
 pub(super) fn games_deal_alike(one: &Options, other: &Options) -> bool {
     let lists = |options: &Options| {
         let lists = options.listed_games().iter().map(|game| shown(&game.entries)).enumerate();
@@ -59,7 +59,7 @@ pub(super) fn games_deal_alike(one: &Options, other: &Options) -> bool {
 }
 
 /// The entries, with only what cards show of them.
-#[cfg(feature = "cli")]
+#[cfg(feature = "studio")]
 fn shown(entries: &Option<Vec<Recorded>>) -> Vec<Fields> {
     let shown = |Fields { text, artist, column, sha256, .. }| Fields {
         text,

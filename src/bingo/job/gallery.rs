@@ -58,7 +58,7 @@ pub(crate) fn gallery(themes: &[&Shipped]) -> Result<Document<'static>> {
             Point::new(SPACE + step.x * (index % columns) as f32, SPACE + step.y * (index / columns) as f32);
         let area = Rect::at(corner, CARD);
         frame.fill(Path::rounded(area, 3.0), Color::WHITE);
-        frame.append(sample(theme.name)?, Transform::translate(area.x, area.y));
+        frame.append(sample(theme)?, Transform::translate(area.x, area.y));
         let under = Point::new(area.center().x, area.bottom() + CAPTION * 0.8);
         typesetter.line(theme.name, Weight::Bold)?.draw(
             &mut frame,
@@ -73,12 +73,20 @@ pub(crate) fn gallery(themes: &[&Shipped]) -> Result<Document<'static>> {
     Ok(document)
 }
 
-fn sample(theme: &str) -> Result<Frame> {
-    let mut options = JobOptions::new(1).theme(theme).cards(1).per_sheet(1).paper("400x520pt").margin("0pt");
-    if let Some((_, side, entries)) = SAMPLES.iter().find(|(name, ..)| *name == theme) {
-        options = options.entries(entries.split(',')).grid(*side, *side);
+/// A card in a theme, or in none.
+pub(crate) fn theme_sample(theme: Option<&Shipped>) -> Result<Document<'static>> {
+    let mut options = JobOptions::new(1).cards(1).per_sheet(1).paper("400x520pt").margin("0pt");
+    if let Some(theme) = theme {
+        options = options.theme(theme.name);
+        if let Some((_, side, entries)) = SAMPLES.iter().find(|(name, ..)| *name == theme.name) {
+            options = options.entries(entries.split(',')).grid(*side, *side);
+        }
     }
-    let card = Job::new(options)?.card_document(FaceNumber(1), &[])?;
+    Job::new(options)?.card_document(FaceNumber(1), &[])
+}
+
+fn sample(theme: &Shipped) -> Result<Frame> {
+    let card = theme_sample(Some(theme))?;
     let mut page = Page::default();
     card.load(0, &mut page)?;
     let mut frame = Frame::new();

@@ -142,7 +142,7 @@ pub(super) fn plain_key(written: &str, value: &Value) -> String {
 
 impl Options {
     /// Sets the option `key` from `value`, or from the form of it that the option takes.
-    pub(super) fn set(&mut self, key: &str, value: &Value) -> Result<()> {
+    pub(crate) fn set(&mut self, key: &str, value: &Value) -> Result<()> {
         let (_, set) = KEYS.iter().find(|(known, _)| *known == key).ok_or_else(|| unknown_key(key))?;
         set_in_any_form(self, *set, key, value)
     }

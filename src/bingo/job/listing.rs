@@ -50,7 +50,7 @@ pub(crate) struct CardPlacement<'a> {
     pub(crate) session: u64,
     pub(crate) player: u64,
     /// The page of the player's book, in books order.
-    #[cfg_attr(not(feature = "cli"), expect(dead_code))]
+    #[cfg_attr(not(feature = "studio"), expect(dead_code))]
     pub(crate) book_page: Option<u64>,
 }
 

@@ -3,7 +3,7 @@
 mod advice;
 mod batch;
 mod build;
-#[cfg(feature = "cli")]
+#[cfg(feature = "studio")]
 mod card_number;
 mod checked;
 mod counts;
@@ -13,7 +13,7 @@ mod departure;
 mod document;
 mod entries;
 mod file;
-#[cfg(feature = "cli")]
+#[cfg(feature = "studio")]
 mod gallery;
 mod games;
 mod keys;
@@ -41,19 +41,19 @@ mod sheets;
 mod tables;
 mod waste;
 
-#[cfg(feature = "cli")]
+#[cfg(feature = "studio")]
 pub(crate) use batch::Seat;
-#[cfg(feature = "cli")]
+#[cfg(feature = "studio")]
 pub(crate) use card_number::{CardNumber, page_label};
 pub use checked::{Job, Plan};
 #[cfg(feature = "cli")]
 pub(crate) use departure::Earlier;
-#[cfg(feature = "cli")]
-pub(crate) use gallery::gallery;
+#[cfg(feature = "studio")]
+pub(crate) use gallery::{gallery, theme_sample};
 pub use games::GameOptions;
 pub use listing::{Card, Cell};
 pub use options::JobOptions;
-#[cfg(feature = "cli")]
+#[cfg(feature = "studio")]
 pub(crate) use options::Options;
 #[cfg(feature = "cli")]
 pub(crate) use print_run::PrintRun;

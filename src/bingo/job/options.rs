@@ -61,7 +61,7 @@ pub(crate) struct Reading {
     /// The user's language, for hyphenation.
     pub(crate) language: Option<String>,
     /// Whether the seed was drawn for this run, as none was given.
-    #[cfg_attr(not(feature = "cli"), expect(dead_code))]
+    #[cfg_attr(not(feature = "studio"), expect(dead_code))]
     pub(crate) has_new_seed: bool,
     /// Warnings about encodings.
     pub(crate) doubts: Vec<Error>,

@@ -46,7 +46,7 @@ pub(super) struct Arrangement {
     lane: u64,
     per_sheet: u64,
     /// What it was made from, beside the schedule.
-    #[cfg(feature = "cli")]
+    #[cfg(feature = "studio")]
     given: (u64, Inserts),
 }
 
@@ -65,7 +65,7 @@ impl Arrangement {
             inserts: Vec::new(),
             lane,
             per_sheet,
-            #[cfg(feature = "cli")]
+            #[cfg(feature = "studio")]
             given: (rows, inserts),
         };
         for batch in &schedule.batches {
@@ -86,7 +86,7 @@ impl Arrangement {
     }
 
     /// The same arrangement of another schedule.
-    #[cfg(feature = "cli")]
+    #[cfg(feature = "studio")]
     pub(super) fn of(&self, schedule: &Schedule) -> Self {
         Self::new(self.order, schedule, self.given.0, self.given.1)
     }
@@ -143,7 +143,7 @@ impl Arrangement {
     }
 
     /// The first sheet of each batch, counted from 0.
-    #[cfg(feature = "cli")]
+    #[cfg(feature = "studio")]
     pub(super) fn batch_starts(&self) -> impl DoubleEndedIterator<Item = u64> {
         self.piles.iter().map(|pile| pile.first_sheet)
     }
@@ -233,7 +233,7 @@ impl Arrangement {
     }
 
     /// The cards on a numbered page of a player's book. Both count from 0.
-    #[cfg(any(test, feature = "cli"))]
+    #[cfg(any(test, feature = "studio"))]
     pub(super) fn book_page(
         &self,
         schedule: &Schedule,

@@ -82,7 +82,7 @@ impl Schedule {
     }
 
     /// The last face before any late arrival's.
-    #[cfg(feature = "cli")]
+    #[cfg(feature = "studio")]
     pub(crate) fn last_early_face(&self) -> FaceNumber {
         self.batches[0].last_face()
     }
@@ -110,7 +110,7 @@ impl Schedule {
     }
 
     /// The place of a player's batch.
-    #[cfg(any(test, feature = "cli"))]
+    #[cfg(any(test, feature = "studio"))]
     pub(super) fn batch_of(&self, player: u64) -> usize {
         self.batches.partition_point(|batch| batch.first_player <= player) - 1
     }
@@ -121,20 +121,20 @@ impl Schedule {
     }
 
     /// The faces in play in one game, player by player.
-    #[cfg(any(test, feature = "cli"))]
+    #[cfg(any(test, feature = "studio"))]
     pub(crate) fn game_faces(&self, session: u64, color: usize) -> impl Iterator<Item = FaceNumber> {
         (0..self.players).flat_map(move |player| self.pad_faces(Seat { color, session, player }))
     }
 
     /// The faces that one player holds in one game.
-    #[cfg(any(test, feature = "cli"))]
+    #[cfg(any(test, feature = "studio"))]
     pub(crate) fn pad_faces(&self, seat: Seat) -> impl Iterator<Item = FaceNumber> + use<'_> {
         let batch = &self.batches[self.batch_of(seat.player)];
         batch.pad_places(seat).map(move |place| batch.face(batch.game_card(seat.session, seat.color, place)))
     }
 
     /// The games in the order of play, as (session, colour).
-    #[cfg(any(test, feature = "cli"))]
+    #[cfg(any(test, feature = "studio"))]
     pub(crate) fn games(&self) -> impl Iterator<Item = (u64, usize)> {
         self.batches[0].games()
     }

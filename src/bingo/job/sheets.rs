@@ -101,7 +101,7 @@ impl<'a> Sheets<'a> {
         self.job.document(self.pages.clone())
     }
 
-    #[cfg(feature = "cli")]
+    #[cfg(feature = "studio")]
     pub(crate) fn count(&self) -> u64 {
         self.pages.end - self.pages.start
     }

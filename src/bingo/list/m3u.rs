@@ -7,6 +7,7 @@ use quick_m3u8::tag::{KnownTag, hls};
 
 use crate::base::error::Result;
 use crate::base::message::Message;
+use crate::base::on_demand::seldom_used;
 use crate::base::wording::{counted, some_of};
 use crate::table::{Table, left_out};
 
@@ -18,6 +19,7 @@ pub(super) fn is_m3u(text: &str) -> bool {
 }
 
 pub(super) fn read(text: &str, notes: &mut Vec<Message>) -> Result<Table> {
+    seldom_used();
     let options = ParsingOptions::builder().with_parsing_for_inf().build();
     let mut table = Table::default();
     table.header = Some(true);

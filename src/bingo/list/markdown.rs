@@ -4,6 +4,7 @@ use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
 
 use crate::base::error::{Error, Result};
 use crate::base::message::Message;
+use crate::base::on_demand::seldom_used;
 use crate::base::wording::file_size;
 use crate::table::delimited::{self, Expect};
 use crate::table::{Table, left_out};
@@ -39,6 +40,7 @@ struct Blocks {
 }
 
 pub(super) fn read(text: &str, notes: &mut Vec<Message>) -> Result<Table> {
+    seldom_used();
     if text.len() as u64 > MAX_BYTES {
         return Err(Error::too_large(format!(
             "it is over the limit of {} for Markdown",

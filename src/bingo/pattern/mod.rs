@@ -1,5 +1,8 @@
 //! What wins a game: the built-in patterns and those that users draw.
-#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports, reason = "printing only names patterns"))]
+#![cfg_attr(
+    not(feature = "studio"),
+    allow(dead_code, unused_imports, reason = "printing only names patterns")
+)]
 
 mod catalogue;
 mod file;

@@ -88,6 +88,22 @@ impl Calls {
         Ok(read)
     }
 
+    /// Keeps the first of each call, and warns of each that came again.
+    pub(crate) fn drop_repeats(&mut self, call_set: &CallSet) {
+        let mut times = vec![0u32; usize::from(call_set.count()) + 1];
+        self.calls.retain(|&call| {
+            let times = &mut times[usize::from(call)];
+            *times += 1;
+            if *times == 2 {
+                let message =
+                    format!("{} is among the calls more than once, and counts once", call_set.mention(call));
+                self.warnings
+                    .push(Error::new(message).with_hint("check that it does not stand for another call"));
+            }
+            *times == 1
+        });
+    }
+
     fn run_of_calls(&mut self, call_set: &CallSet, text: &str) -> Result<()> {
         self.calls = call_set.parse(text)?;
         let mut lines = text.lines().filter(|line| !line.trim().is_empty()).zip(1..);

@@ -1,8 +1,6 @@
 //! Pictures and QR codes as files that a browser shows.
 
-use image::ImageEncoder;
-
-use crate::base::error::{Error, Result};
+use crate::base::error::Result;
 use crate::draw::export::Export;
 use crate::frame::{self, Bitmap, Color, Document, Embedded, Frame, Illustration, Point, Rect, Size};
 use crate::raster::Dpi;
@@ -13,15 +11,7 @@ pub(super) fn picture_file(picture: &Illustration) -> Result<(Vec<u8>, &'static 
         Illustration::Pixels(image) => image.source().for_pdf()?,
         drawing => Embedded::Bitmap(in_pixels(drawing)?.into()),
     };
-    let bitmap = match embedded {
-        Embedded::Jpeg(jpeg) => return Ok((jpeg.bytes.to_vec(), "jpeg")),
-        Embedded::Bitmap(bitmap) => bitmap,
-    };
-    let mut png = Vec::new();
-    image::codecs::png::PngEncoder::new(&mut png)
-        .write_image(&bitmap.rgba, bitmap.width, bitmap.height, image::ExtendedColorType::Rgba8)
-        .map_err(Error::other)?;
-    Ok((png, "png"))
+    crate::picture::as_file(embedded)
 }
 
 fn in_pixels(drawing: &Illustration) -> Result<Bitmap> {

@@ -8,9 +8,10 @@ use super::sold::Sold;
 use crate::base::error::{Error, Result};
 use crate::base::message::message;
 use crate::base::wording::{counted, grouped};
+use crate::bingo::card::Mark;
 use crate::bingo::deck::{Face, FaceNumber};
 use crate::bingo::job::{CardNumber, page_label};
-use crate::bingo::pattern::{Pattern, Rule};
+use crate::bingo::pattern::{Pattern, Rule, cells};
 use crate::frame::Color;
 
 /// One card of a claim. The masks are sets of its cells.
@@ -26,6 +27,19 @@ pub(crate) struct MarkedCard {
     pub(crate) winning: u64,
     pub(crate) missing: u64,
     pub(crate) star: Option<usize>,
+}
+
+impl MarkedCard {
+    /// The mark on a cell, if it has one.
+    pub(crate) fn mark(&self, cell: usize) -> Option<Mark> {
+        let kinds =
+            [(self.winning, Mark::Winning), (self.marked, Mark::Called), (self.missing, Mark::Missing)];
+        kinds.into_iter().find(|(mask, _)| mask >> cell & 1 == 1).map(|(_, mark)| mark)
+    }
+
+    pub(crate) fn marks(&self) -> Vec<(usize, Mark)> {
+        cells(self.marked | self.missing).filter_map(|cell| Some((cell, self.mark(cell)?))).collect()
+    }
 }
 
 #[derive(Debug, Clone)]

@@ -6,9 +6,9 @@
 
 mod commit;
 mod destination;
-#[cfg(feature = "cli")]
+#[cfg(feature = "studio")]
 mod leftovers;
-#[cfg(feature = "cli")]
+#[cfg(feature = "studio")]
 mod parts;
 mod staging;
 mod stored;
@@ -25,9 +25,9 @@ use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
 #[cfg(feature = "cli")]
 pub(crate) use destination::took_standard_output;
 pub(crate) use destination::{is_stream, shown};
-#[cfg(feature = "cli")]
+#[cfg(feature = "studio")]
 pub(crate) use leftovers::{earlier_parts, is_numbered, leftovers};
-#[cfg(feature = "cli")]
+#[cfg(feature = "studio")]
 pub(crate) use parts::{named_parts, suffixed};
 #[cfg(feature = "cli")]
 pub(crate) use staging::abandon_all;

@@ -9,6 +9,7 @@ use image::{ImageDecoder, ImageFormat, ImageReader, Limits};
 use super::jpeg;
 use super::profile::{Profile, Samples, Unusable};
 use crate::base::error::{Error, ErrorKind, Result};
+use crate::base::on_demand::seldom_used;
 use crate::base::wording::grouped;
 
 /// The largest image file that is read.
@@ -27,6 +28,7 @@ pub(crate) struct Header {
 impl Header {
     /// Reads little more of `file` than its header. The format comes from the content, not the name.
     pub(crate) fn read(mut file: impl BufRead + Seek, name: &Path, max_pixels: u64) -> Result<Self> {
+        seldom_used();
         let mut start = Vec::new();
         let mut read_more = |start: &mut Vec<u8>| {
             let wanted = (start.len() as u64).max(4_096).min(MAX_IMAGE_BYTES - start.len() as u64);

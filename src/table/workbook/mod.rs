@@ -17,6 +17,7 @@ use self::sheets::{Sheets, Sink};
 use super::cells::Table;
 use crate::base::error::Result;
 use crate::base::message::Message;
+use crate::base::on_demand::seldom_used;
 
 /// Whether the file is a zip archive, as both kinds of workbook are.
 pub(crate) fn is_workbook(bytes: &[u8]) -> bool {
@@ -32,6 +33,7 @@ pub(crate) fn read(bytes: &[u8], notes: &mut Vec<Message>) -> Result<Table> {
 
 /// As [`read`], but gives each cell to `sink` as it stands.
 pub(super) fn read_cells(bytes: &[u8], sink: Sink, notes: &mut Vec<Message>) -> Result<()> {
+    seldom_used();
     let mut sheets = Sheets::new(sink);
     let mut archive = Archive::open(bytes)?;
     if archive.has("content.xml") {

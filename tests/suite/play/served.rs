@@ -1,4 +1,4 @@
-//! A running `dauber call`, and plain requests to it.
+//! A running `dauber call` or `dauber studio`, and plain requests to it.
 
 #![cfg(feature = "caller")]
 
@@ -26,7 +26,7 @@ pub fn request(host: &str, target: &str, headers: &str, body: &str) -> String {
     let _ = stream.write_all(format!("{head}\r\n\r\n{body}").as_bytes());
     let mut response = Vec::new();
     let _ = stream.read_to_end(&mut response);
-    String::from_utf8(response).unwrap()
+    String::from_utf8_lossy(&response).into()
 }
 
 pub fn json_of(response: &str) -> Value {
@@ -35,7 +35,11 @@ pub fn json_of(response: &str) -> Value {
 
 impl Served {
     pub fn start(sandbox: &Sandbox, options: &str) -> Self {
-        let mut command = sandbox.command(&format!("call {options} --port 0 -q --json"));
+        Self::command(sandbox, &format!("call {options}"))
+    }
+
+    pub fn command(sandbox: &Sandbox, line: &str) -> Self {
+        let mut command = sandbox.command(&format!("{line} --port 0 -q --json"));
         let mut child = command.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
         let line = BufReader::new(child.stdout.take().unwrap()).lines().next().unwrap().unwrap();
         let addresses: Value = serde_json::from_str(&line).unwrap();

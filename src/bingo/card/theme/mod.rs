@@ -10,5 +10,5 @@ mod stretch;
 
 pub(crate) use compiled::{Theme, theme_columns};
 pub(crate) use shipped::Shipped;
-#[cfg(feature = "cli")]
+#[cfg(feature = "studio")]
 pub(crate) use shipped::THEMES;

@@ -9,7 +9,7 @@ use crate::svg::Source;
 #[derive(Debug)]
 pub(crate) struct Shipped {
     pub(crate) name: &'static str,
-    #[cfg_attr(not(feature = "cli"), expect(dead_code))]
+    #[cfg_attr(not(feature = "studio"), expect(dead_code))]
     pub(crate) about: &'static str,
     /// For a card, and for a 90-ball ticket.
     pub(crate) drawings: [&'static str; 2],

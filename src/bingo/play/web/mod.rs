@@ -1,6 +1,5 @@
 //! Game night over HTTP: the caller's screen on the loopback address, and players' phones on a port of their own.
 
-mod http;
 mod lobby;
 mod night;
 mod phones;

@@ -11,7 +11,6 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 use tokio::sync::watch;
 
-use super::http::LONGEST_WAIT;
 use super::show::{Panel, Show};
 use super::view;
 use crate::base::error::{Error, Result};
@@ -22,6 +21,7 @@ use crate::bingo::play::caller::{Action, Caller};
 use crate::bingo::play::pictures::picture_file;
 use crate::bingo::play::report::Report;
 use crate::bingo::play::round::Claimant;
+use crate::http::LONGEST_WAIT;
 
 /// The timer stops when no window has been open for so long.
 const UNWATCHED: Duration = Duration::from_secs(3);

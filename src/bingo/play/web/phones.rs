@@ -14,7 +14,6 @@ use serde::Deserialize;
 use serde_json::json;
 use sha2::{Digest, Sha256};
 
-use super::http::{Peer, files, json_text};
 use super::night::Night;
 use super::rates::Rate;
 use crate::base::characters::is_unfit_for_a_name;
@@ -24,6 +23,7 @@ use crate::bingo::play::caller::{Caller, random};
 use crate::bingo::play::guests::Guest;
 use crate::bingo::play::log::Event;
 use crate::bingo::play::player_view;
+use crate::http::{Peer, files, json_text};
 
 const MAX_BODY_BYTES: usize = 512;
 const MAX_GUESTS: usize = 2_000;

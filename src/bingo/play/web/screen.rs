@@ -3,22 +3,21 @@
 use std::sync::Arc;
 
 use axum::body::Bytes;
-use axum::extract::{DefaultBodyLimit, Path, Request, State};
-use axum::http::{HeaderMap, StatusCode, header};
-use axum::middleware::{self, Next};
+use axum::extract::{DefaultBodyLimit, Path, State};
+use axum::http::{StatusCode, header};
 use axum::response::{IntoResponse, Response};
 use axum::routing::{get, post};
 use axum::{Json, Router};
 use serde::Deserialize;
 use serde_json::json;
 
-use super::http::{files, json_text};
 use super::night::{Cue, Night};
 use super::view;
 use crate::base::error::{Error, Result};
 use crate::bingo::play::caller::Action;
 use crate::bingo::play::pictures::qr_png;
 use crate::bingo::play::results::write_results;
+use crate::http::{files, json_text};
 
 const MAX_BODY_BYTES: usize = 8_192;
 
@@ -45,7 +44,7 @@ const FILES: [(&str, &str); 17] = [
 type Shared = State<Arc<Night>>;
 
 /// `phones` is the address at which they join, if they may.
-pub(super) fn router(night: Arc<Night>, port: u16, phones: Option<String>) -> Result<Router> {
+pub(super) fn router(night: Arc<Night>, phones: Option<String>) -> Result<Router> {
     let mut router = files(&FILES);
     if let Some(address) = &phones {
         let code = Bytes::from(qr_png(address)?);
@@ -71,26 +70,7 @@ pub(super) fn router(night: Arc<Night>, port: u16, phones: Option<String>) -> Re
         .route("/cue", post(cue))
         .route("/claim", post(claim))
         .layer(DefaultBodyLimit::max(MAX_BODY_BYTES))
-        .layer(middleware::from_fn_with_state(port, guard))
         .with_state(night))
-}
-
-async fn guard(State(port): State<u16>, request: Request, next: Next) -> Response {
-    if is_own(request.headers(), port) {
-        next.run(request).await
-    } else {
-        (StatusCode::FORBIDDEN, "Only the caller's own page may use this address.").into_response()
-    }
-}
-
-/// Another site's page gives its own Origin or, if it points its name at this computer, its own
-/// Host. Changes must also be JSON, which no browser sends across sites without an Origin.
-fn is_own(headers: &HeaderMap, port: u16) -> bool {
-    let Some(host) = headers.get(header::HOST).and_then(|host| host.to_str().ok()) else { return false };
-    let (name, given_port) = host.split_once(':').unwrap_or((host, "80"));
-    matches!(name, "127.0.0.1" | "localhost")
-        && given_port == port.to_string()
-        && headers.get_all(header::ORIGIN).iter().all(|origin| *origin == format!("http://{host}"))
 }
 
 async fn setup(State(night): Shared, phones: Option<String>) -> Response {

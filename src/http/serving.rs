@@ -17,7 +17,7 @@ use rustc_hash::FxHashMap;
 use crate::base::workers::lock;
 
 /// How long a request for the next change is held before it is answered with none.
-pub(super) const LONGEST_WAIT: Duration = Duration::from_secs(15);
+pub(crate) const LONGEST_WAIT: Duration = Duration::from_secs(15);
 /// For the head of a request, on a new or idle connection.
 const HEAD_TIME: Duration = Duration::from_secs(20);
 /// For its body and its answer.
@@ -40,10 +40,10 @@ const POLICIES: [(&str, &str); 5] = [
 
 /// The address that a request came from.
 #[derive(Clone, Copy)]
-pub(super) struct Peer(pub(super) IpAddr);
+pub(crate) struct Peer(pub(crate) IpAddr);
 
 /// Routes for files that are part of the program. Each is a path and its text.
-pub(super) fn files<S: Clone + Send + Sync + 'static>(files: &[(&'static str, &'static str)]) -> Router<S> {
+pub(crate) fn files<S: Clone + Send + Sync + 'static>(files: &[(&'static str, &'static str)]) -> Router<S> {
     files.iter().fold(Router::new(), |router, &(path, text)| {
         let kind = match path.rsplit_once('.') {
             Some((_, "js")) => "text/javascript; charset=utf-8",
@@ -55,7 +55,7 @@ pub(super) fn files<S: Clone + Send + Sync + 'static>(files: &[(&'static str, &'
     })
 }
 
-pub(super) fn json_text(text: axum::body::Bytes) -> Response {
+pub(crate) fn json_text(text: axum::body::Bytes) -> Response {
     ([(header::CONTENT_TYPE, "application/json")], text).into_response()
 }
 
@@ -83,7 +83,7 @@ impl Drop for Place {
 }
 
 /// Serves for ever. The head of a request may have up to `head_bytes`.
-pub(super) async fn serve(listener: TcpListener, router: Router, head_bytes: usize) -> io::Result<()> {
+pub(crate) async fn serve(listener: TcpListener, router: Router, head_bytes: usize) -> io::Result<()> {
     listener.set_nonblocking(true)?;
     let listener = tokio::net::TcpListener::from_std(listener)?;
     let open = Arc::default();
@@ -119,7 +119,7 @@ pub(super) async fn serve(listener: TcpListener, router: Router, head_bytes: usi
 }
 
 /// Each phone holds a connection, and many systems start a process with room for 256 or 1,024.
-pub(super) fn allow_many_connections() {
+pub(crate) fn allow_many_connections() {
     #[cfg(unix)]
     {
         use nix::sys::resource::{Resource, getrlimit, setrlimit};

@@ -3,23 +3,25 @@
 use crate::base::error::Result;
 use crate::base::wording::choose;
 
-pub(super) const TEMPLATE: &str = "template.svg";
-pub(super) const TABLE: &str = "data.csv";
+pub(crate) const TEMPLATE: &str = "template.svg";
+pub(crate) const TABLE: &str = "data.csv";
 
 #[derive(Clone, Copy)]
-pub(super) struct Starter {
-    pub(super) name: &'static str,
-    /// The words after the template in a command that prints it well.
-    pub(super) arguments: &'static str,
+pub(crate) struct Starter {
+    pub(crate) name: &'static str,
+    /// Whether a merge that prints it well takes its table, and that merge's options, with no value for a switch.
+    pub(crate) uses_table: bool,
+    pub(crate) options: &'static [(&'static str, Option<&'static str>)],
     /// Each file's name, and what it holds.
-    pub(super) files: &'static [(&'static str, &'static str)],
+    pub(crate) files: &'static [(&'static str, &'static str)],
 }
 
 macro_rules! starter {
-    ($name:literal, $arguments:literal $(, $more:literal)*) => {
+    ($name:literal, $uses_table:literal, $options:expr $(, $more:literal)*) => {
         Starter {
             name: $name,
-            arguments: $arguments,
+            uses_table: $uses_table,
+            options: &$options,
             files: &[
                 (TEMPLATE, include_str!(concat!("../../starters/", $name, "/template.svg"))),
                 (TABLE, include_str!(concat!("../../starters/", $name, "/data.csv"))),
@@ -29,10 +31,14 @@ macro_rules! starter {
     };
 }
 
-const STARTERS: [Starter; 6] = [
+const BACK: (&str, Option<&str>) = ("back", Some("back.svg"));
+const CROP_MARKS: (&str, Option<&str>) = ("crop-marks", None);
+
+pub(crate) const STARTERS: [Starter; 6] = [
     starter!(
         "cards",
-        "data.csv --back back.svg",
+        true,
+        [BACK],
         "back.svg",
         "art/boat.svg",
         "art/island.svg",
@@ -41,16 +47,16 @@ const STARTERS: [Starter; 6] = [
         "icons/coin.svg",
         "icons/heart.svg"
     ),
-    starter!("tickets", "--numbers 1-500 --order cut-stack --crop-marks"),
-    starter!("badges", "data.csv --labels 5395"),
-    starter!("certificates", "data.csv"),
-    starter!("labels", "data.csv --labels 5160"),
-    starter!("flash-cards", "data.csv --back back.svg --crop-marks", "back.svg"),
+    starter!("tickets", false, [("numbers", Some("1-500")), ("order", Some("cut-stack")), CROP_MARKS]),
+    starter!("badges", true, [("labels", Some("5395"))]),
+    starter!("certificates", true, []),
+    starter!("labels", true, [("labels", Some("5160"))]),
+    starter!("flash-cards", true, [BACK, CROP_MARKS], "back.svg"),
 ];
 
 impl Starter {
     /// The one that `kind` names, in the singular too, and with words such as "raffle" before it.
-    pub(super) fn named(kind: &str) -> Result<Self> {
+    pub(crate) fn named(kind: &str) -> Result<Self> {
         let letters: String = kind.to_lowercase().chars().filter(char::is_ascii_alphabetic).collect();
         let name = match letters.trim_end_matches('s') {
             "card" | "gamecard" | "game" | "deck" => "cards",
