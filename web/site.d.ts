@@ -1,0 +1,2 @@
+/** What web/build writes into site.js. */
+declare const SITE: { version: string; files: string[] };
