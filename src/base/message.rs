@@ -55,7 +55,6 @@ pub(crate) struct Message {
     mentions: Vec<(Range<usize>, Mention)>,
 }
 
-#[cfg(feature = "studio")]
 pub(crate) enum Piece<'a> {
     Text(&'a str),
     Mention(Mention),
@@ -92,7 +91,6 @@ impl Message {
     }
 
     /// The text and the mentions, in order.
-    #[cfg(feature = "studio")]
     pub(crate) fn pieces(&self) -> impl Iterator<Item = Piece<'_>> {
         let mut pieces = Vec::new();
         let mut done = 0;
@@ -123,13 +121,12 @@ impl Message {
 
     fn rewritten(&self, text: impl Fn(&str) -> String, name: impl Fn(Mention) -> Self) -> Self {
         let mut new = Self::default();
-        let mut done = 0;
-        for (place, mention) in &self.mentions {
-            new.text.push_str(&text(&self.text[done..place.start]));
-            new.push(&name(*mention));
-            done = place.end;
+        for piece in self.pieces() {
+            match piece {
+                Piece::Text(own) => new.text.push_str(&text(own)),
+                Piece::Mention(mention) => new.push(&name(mention)),
+            }
         }
-        new.text.push_str(&text(&self.text[done..]));
         new
     }
 

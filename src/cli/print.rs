@@ -115,12 +115,11 @@ pub(super) fn run(args: Args, console: Console) -> Result<Outcome> {
 fn output_path(args: &Args, job: &Job, sheets: &Sheets) -> Result<PathBuf> {
     let Some(path) = &args.output else {
         let mut name = OsString::from(args.job.stem().unwrap_or_else(|| "bingo".into()));
-        // A reprint of a few sheets must not replace the whole run.
         if args.add_players.is_some() {
             let (first, last) = job.last_batch().1;
             name.push(format!("-books-{first}-{last}"));
-        } else if sheets.count() < job.plan().pages {
-            name.push(format!("-sheets-{}-{}", sheets.ends().0, sheets.ends().1));
+        } else {
+            name.push(sheets.name_ending());
         }
         name.push(".pdf");
         return Ok(name.into());

@@ -109,9 +109,7 @@ pub(super) fn pdf(request: &Request, files: &Arc<Supplied>, task: &Task) -> Resu
     task.start(sheets.count(), "sheets");
     let (pdf, _) = task.file(|out| sheets.clone().on_progress(&advance).write_pdf(out))?;
     let stem = stem(&job, request);
-    let (first, last) = sheets.ends();
-    let is_part = sheets.count() < job.plan().pages;
-    let name = if is_part { format!("{stem}-sheets-{first}-{last}.pdf") } else { format!("{stem}.pdf") };
+    let name = format!("{stem}{}.pdf", sheets.name_ending());
     Ok(described(&job, request).with_file(name, pdf).with_file(format!("{stem}.job.toml"), job.record("")?))
 }
 

@@ -106,6 +106,13 @@ impl<'a> Sheets<'a> {
         self.pages.end - self.pages.start
     }
 
+    /// What a file's name ends in if these are only some sheets, so that it does not replace the whole run.
+    #[cfg(feature = "studio")]
+    pub(crate) fn name_ending(&self) -> String {
+        let (first, last) = self.ends();
+        if self.count() < self.job.plan().pages { format!("-sheets-{first}-{last}") } else { String::new() }
+    }
+
     /// The first and last sheet, counted from 1.
     pub(crate) fn ends(&self) -> (u64, u64) {
         (self.pages.start + 1, self.pages.end)

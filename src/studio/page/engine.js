@@ -68,12 +68,12 @@ export const newId = () => crypto.getRandomValues(new Uint32Array(3)).join("-");
 
 /** @param {Request} request */
 function encode({ files = [], ...rest }) {
-  const attached = files.filter(({ id }) => !sent.has(id) && sent.add(id));
-  const listed = files.map((file) => ({ id: file.id, name: file.name, size: attached.includes(file) ? file.blob.size : null }));
+  const attached = new Set(files.filter(({ id }) => !sent.has(id) && sent.add(id)));
+  const listed = files.map((file) => ({ id: file.id, name: file.name, size: attached.has(file) ? file.blob.size : null }));
   const head = new TextEncoder().encode(JSON.stringify({ ...rest, locale: navigator.language, files: listed }, wellFormed));
   const length = new DataView(new ArrayBuffer(4));
   length.setUint32(0, head.length, true);
-  return new Blob([length, head, ...attached.map((file) => file.blob)]);
+  return new Blob([length, head, ...Array.from(attached, (file) => file.blob)]);
 }
 
 /**
