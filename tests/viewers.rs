@@ -135,6 +135,31 @@ fn merged_cards_render_without_a_warning_and_their_text_copies() {
 }
 
 #[test]
+fn files_for_a_press_render_without_a_warning_and_black_text_is_on_one_plate() {
+    let sandbox = with_inputs();
+    for name in ["press.icc", "svg/features.svg"] {
+        sandbox.write(name, std::fs::read(format!("tests/fixtures/{name}")).unwrap());
+    }
+    let commands = [
+        "print --images photos --grid 3x3 --cards 4 --theme birthday --bleed 3mm --crop-marks --call-sheet",
+        "merge svg/features.svg --paper card --bleed 3mm",
+        "sprite print photos/0.jpg --even --ranks 3 --suits 2 --back logo.png",
+    ];
+    for (index, command) in commands.into_iter().enumerate() {
+        for flag in ["", "--cmyk"] {
+            let pdf = format!("{index}{flag}.pdf");
+            sandbox.ok(&format!("{command} --pdfx press.icc {flag} -o {pdf}"));
+            check_silence(&sandbox, &pdf, &[(1, 1)]);
+            assert!(tool(&sandbox, &format!("pdfinfo {pdf}")).contains("PDF/X-4"));
+        }
+    }
+    for flag in ["", "--cmyk"] {
+        let plates = inks(&sandbox, &format!("--colors black --style low-ink --pdfx press.icc {flag}"));
+        assert!(plates[..3] == [0.0; 3] && plates[3] > 1.0, "{plates:?}");
+    }
+}
+
+#[test]
 fn zbar_reads_every_code_back() {
     let sandbox = Sandbox::new();
     let read = |file: &str| {

@@ -10,23 +10,31 @@ use crate::base::error::{Error, Result};
 use crate::base::wording::{counted, grouped};
 use crate::files::output::Outputs;
 use crate::golden::accept::accept;
-use crate::golden::pairs::{Finding, Inputs, Verdict};
+use crate::golden::pairs::{Finding, Inputs, Search, Verdict};
 use crate::golden::tolerance::Tolerance;
 use crate::golden::{junit, report};
+use crate::raster::Dpi;
 
 #[derive(clap::Args)]
 #[command(before_help = "Examples:
   dauber diff golden/card.png out/card.png -o diff.png
   dauber diff golden out --report report.html --junit results.xml
+  dauber diff golden/cards.pdf out/cards.pdf --report report.html
   dauber diff golden out --accept")]
 pub(super) struct Args {
-    /// The reference image, or a folder of them
+    /// The reference image or PDF, or a folder of them
     expected: PathBuf,
-    /// The image or folder to check
+    /// The image, PDF or folder to check
     actual: PathBuf,
     /// Make EXPECTED match ACTUAL: replace, add and remove images
     #[arg(long)]
     accept: bool,
+    /// In folders, compare PDFs too
+    #[arg(long)]
+    pdfs: bool,
+    /// Dots per inch at which PDFs are drawn
+    #[arg(long, value_name = "N", default_value = "100")]
+    dpi: u32,
     /// How far a channel may differ: levels out of 255, a fraction such as 0.1, or 10%
     #[arg(long, value_name = "LEVELS", default_value = "0", help_heading = "Tolerance")]
     threshold: String,
@@ -53,7 +61,8 @@ pub(super) fn run(args: Args, console: Console) -> Result<Outcome> {
         max_pixels: args.max_pixels.parse()?,
         ignored: args.ignore.iter().map(|region| region.parse()).collect::<Result<_>>()?,
     };
-    let inputs = Inputs::find(&args.expected, &args.actual, args.accept)?;
+    let search = Search { is_first_run: args.accept, with_pdfs: args.pdfs, dpi: Dpi::new(args.dpi)? };
+    let inputs = Inputs::find(&args.expected, &args.actual, search)?;
     args.report.iter().chain(&args.junit).try_for_each(|path| inputs.protect(path))?;
     if inputs.are_one() {
         console.warn(&Error::new(format!("{} is being compared with itself", args.actual.display())));

@@ -3,12 +3,11 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use chrono::Datelike;
-
 use super::console::Console;
 use super::flags::with_flags;
 use super::locale::{home_paper, text_language, text_region};
 use super::standard_input::{WithStandardInput, is_standard_input};
+use super::today;
 use crate::base::error::{Error, Result};
 use crate::base::wording::{grouped, shell_word};
 use crate::bingo::job::{Earlier, Job, JobOptions, Options};
@@ -234,11 +233,9 @@ fn lacks_seed(options: &Options) -> bool {
 fn build(mut options: Options) -> Result<Job> {
     // A record without a series was printed without one.
     if options.look.series.is_none() && options.version.is_none() {
-        let today = chrono::Local::now();
-        options.look.series = u64::try_from(today.year())
-            .ok()
-            .map(|year| year * 10_000 + u64::from(today.month() * 100 + today.day()));
+        options.look.series = today::as_series();
     }
+    today::date(&mut options.sheets.press);
     // With one colour the paper decides nothing about the cards, so it can follow the locale, as a programme's does.
     // Where that is Letter, scripts rely on Legal for a job that names its colour.
     if options.sheets.paper.paper.is_none()

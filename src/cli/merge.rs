@@ -47,8 +47,9 @@ fn fit_flags(arg: clap::Arg) -> clap::Arg {
     }
 }
 
-pub(super) fn run(args: &Args, console: Console) -> Result<Outcome> {
+pub(super) fn run(mut args: Args, console: Console) -> Result<Outcome> {
     hear_the_parser();
+    super::today::date(&mut args.options.sheets.press);
     let options = &args.options;
     let path = options.output.clone().unwrap_or_else(|| usual_output(options));
     let reads_input = [Some(&options.template), options.data.as_ref()]
@@ -62,7 +63,7 @@ pub(super) fn run(args: &Args, console: Console) -> Result<Outcome> {
     loop {
         let files =
             Arc::new(Recorder::new(WithStandardInput, if args.watch { watch::look } else { |_| None }));
-        let result = merge_once(args, &path, &files, console);
+        let result = merge_once(&args, &path, &files, console);
         if let Ok(written) = &result
             && std::mem::take(&mut may_open)
         {

@@ -26,6 +26,7 @@ mod sprite;
 mod standard_input;
 mod studio;
 mod themes;
+mod today;
 mod verify;
 mod viewer;
 mod watch;
@@ -145,7 +146,7 @@ fn run(cli: Cli, console: Console) -> Result<Outcome> {
         Command::Plan(args) => plan::run(args, console),
         Command::Faces(args) => faces::run(args, console),
         Command::Themes(args) => themes::run(args, console),
-        Command::Merge(args) => merge::run(&args, console),
+        Command::Merge(args) => merge::run(args, console),
         Command::New(args) => new::run(args, console),
         Command::Deck(args) => deck::run(args, console),
         Command::Ransom(args) => ransom::run(args, console),

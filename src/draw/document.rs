@@ -87,7 +87,14 @@ impl<'a> Document<'a> {
     /// Makes a PDF give all colours as press inks, by a plain conversion that assumes no profile.
     #[must_use]
     pub fn cmyk(mut self, cmyk: bool) -> Self {
-        self.model.cmyk = cmyk;
+        self.model.inks.cmyk = cmyk;
+        self
+    }
+
+    /// Makes a PDF one for a `press`, which must be able to separate colours if they are to be inks.
+    #[cfg(feature = "studio")]
+    pub(crate) fn press(mut self, press: Option<std::sync::Arc<model::Press>>) -> Self {
+        self.model.inks.press = press;
         self
     }
 

@@ -177,6 +177,11 @@ impl Frame {
     }
 
     /// The frame as the back ends take it, or its first fault.
+    #[cfg(feature = "studio")]
+    pub(crate) fn model(&self) -> &model::Frame {
+        &self.drawn
+    }
+
     pub(crate) fn into_model(self) -> Result<model::Frame> {
         let drawn = self.into_parts()?;
         check::transforms(&drawn, Transform::IDENTITY)?;

@@ -58,6 +58,11 @@ impl Color {
         }
     }
 
+    /// This colour, which a PDF gives as these inks.
+    pub(super) fn as_inks(self, inks: [u8; 4]) -> Self {
+        Self { recipe: Some(inks), is_inks: true, ..self }
+    }
+
     pub(crate) fn is_inks(self) -> bool {
         self.is_inks
     }

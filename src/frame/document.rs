@@ -2,6 +2,7 @@
 
 use super::geometry::{Point, Rect, Size};
 use super::item::Frame;
+use super::press::Inks;
 use crate::base::error::Result;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
@@ -107,8 +108,9 @@ pub(crate) struct Document<'a> {
     /// The outer cuts, for a print shop.
     pub(crate) trim_box: Option<Rect>,
     pub(crate) bleed_box: Option<Rect>,
-    /// Whether a PDF gives colours as press inks rather than RGB.
-    pub(crate) cmyk: bool,
+    /// How many pages those boxes are for. Any after them are not cut.
+    pub(crate) cut_pages: u64,
+    pub(crate) inks: Inks,
     pub(crate) bookmarks: Vec<Bookmark>,
     pub(crate) labels: Vec<PageLabel>,
     source: PageSource<'a>,
@@ -129,7 +131,8 @@ impl<'a> Document<'a> {
             title: String::new(),
             trim_box: None,
             bleed_box: None,
-            cmyk: false,
+            cut_pages: page_count,
+            inks: Inks::default(),
             bookmarks: Vec::new(),
             labels: Vec::new(),
             source: Box::new(source),

@@ -1,6 +1,7 @@
 //! Raster images, as handles that are read and decoded only when a back end needs them.
 
 use std::fmt::Debug;
+use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
@@ -48,6 +49,11 @@ pub(crate) trait ImageSource: Debug + Send + Sync {
 
     fn for_pdf(&self) -> Result<Embedded> {
         self.bitmap().map(Embedded::Bitmap)
+    }
+
+    /// What a message calls it, if it is a user's picture.
+    fn name(&self) -> Option<&Path> {
+        None
     }
 
     /// Whether the source holds only a file's name, so that keeping it costs next to nothing.
@@ -126,6 +132,10 @@ impl ImageSource for Grey {
             [*red, *green, *blue] = Color::rgb(*red, *green, *blue).to_grey().channels();
         }
         Ok(Arc::new(bitmap))
+    }
+
+    fn name(&self) -> Option<&Path> {
+        self.0.name()
     }
 
     fn is_in_a_file(&self) -> bool {

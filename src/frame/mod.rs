@@ -13,6 +13,7 @@ mod image;
 mod item;
 mod paint;
 mod path;
+mod press;
 mod stroke;
 mod text_run;
 
@@ -29,5 +30,6 @@ pub(crate) use item::{Clip, Content, Frame, Group, Item, Mask, Tiling};
 pub use paint::{BlendMode, Spread};
 pub(crate) use paint::{Gradient, GradientShape, Paint, Stop};
 pub(crate) use path::{FillRule, Path, Segment};
+pub(crate) use press::{Inks, Press, has_sound_grid};
 pub use stroke::{LineCap, LineJoin, Stroke};
 pub(crate) use text_run::{Glyph, TextRun};

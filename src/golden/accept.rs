@@ -3,7 +3,8 @@
 use rayon::prelude::*;
 
 use super::disk::{make_folders_for, read_image};
-use super::pairs::{Finding, Inputs, Pair};
+use super::pair::Pair;
+use super::pairs::{Finding, Inputs};
 use super::rows::{Source, validate};
 use crate::base::error::{Error, Result};
 use crate::files::output::Outputs;
@@ -13,7 +14,7 @@ use crate::files::output::Outputs;
 /// Nothing changes if an actual image is unreadable, or if there is none: a run that went wrong
 /// must not wipe out the references.
 pub(crate) fn accept(outputs: &Outputs, inputs: &Inputs, findings: &[Finding<'_>]) -> Result<()> {
-    if !inputs.pairs.iter().any(|pair| pair.has_actual) {
+    if !inputs.pairs.iter().any(|pair| pair.actual.exists) {
         return Err(Error::new(format!(
             "nothing was accepted: there is no image in {}",
             inputs.actual.display()
@@ -21,23 +22,26 @@ pub(crate) fn accept(outputs: &Outputs, inputs: &Inputs, findings: &[Finding<'_>
         .with_hint("make the actual images first"));
     }
     let failed = findings.iter().filter(|finding| !finding.verdict.passed());
-    let (copied, removed): (Vec<&Pair>, Vec<&Pair>) =
-        failed.map(|finding| finding.pair).partition(|pair| pair.has_actual);
+    let (mut copied, mut removed): (Vec<&Pair>, Vec<&Pair>) =
+        failed.map(|finding| finding.pair).partition(|pair| pair.actual.exists);
     let check = |pair: &&Pair| {
-        read_image(&pair.actual)
-            .and_then(|bytes| validate(Source { name: &pair.actual, bytes: &bytes }))
-            .err()
+        let bytes = pair.has(&pair.actual).then(|| pair.read(&pair.actual))?;
+        bytes.and_then(|bytes| validate(Source { name: &pair.actual.path, bytes: &bytes })).err()
     };
     if let Some(error) = copied.par_iter().find_map_first(check) {
         return Err(error.within("nothing was accepted"));
     }
+    // A PDF is one file, however many of its pages have failed.
+    for pairs in [&mut copied, &mut removed] {
+        pairs.dedup_by_key(|pair| &pair.expected.path);
+    }
     // Removal comes first, for a name that only changed its case on a disk that ignores case.
     for pair in removed {
-        outputs.remove(&pair.expected);
+        outputs.remove(&pair.expected.path);
     }
     for pair in copied {
-        make_folders_for(&pair.expected)?;
-        outputs.write_bytes(&pair.expected, &read_image(&pair.actual)?)?;
+        make_folders_for(&pair.expected.path)?;
+        outputs.write_bytes(&pair.expected.path, &read_image(&pair.actual.path)?)?;
     }
     Ok(())
 }

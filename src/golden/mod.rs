@@ -12,9 +12,17 @@ pub(crate) mod junit;
 mod kernel;
 #[cfg(feature = "cli")]
 mod markup;
+#[cfg(all(feature = "cli", not(feature = "diff-pdf")))]
+mod no_pdf_pages;
+#[cfg(feature = "cli")]
+mod pair;
 #[cfg(feature = "cli")]
 pub(crate) mod pairs;
+#[cfg(feature = "diff-pdf")]
+mod pdf_pages;
 mod picture;
+#[cfg(feature = "cli")]
+mod regions;
 #[cfg(feature = "cli")]
 pub(crate) mod report;
 mod rows;

@@ -8,14 +8,16 @@ use std::time::{Duration, Instant};
 use rayon::prelude::*;
 
 use super::compare::{Comparison, compare};
-use super::disk::{make_folders_for, read_image};
+use super::disk::make_folders_for;
+use super::pair::{Half, Pair};
 use super::rows::Source;
 use super::tolerance::Tolerance;
-use super::tree::{Tree, shown};
+use super::tree::Tree;
 use crate::base::error::{Error, Result};
 use crate::base::message::{Mention, message};
 use crate::files::output::{Outputs, is_stream};
 use crate::picture::is_picture_name;
+use crate::raster::Dpi;
 
 /// Two files, or two folders, and the images that they hold.
 pub(crate) struct Inputs {
@@ -29,13 +31,15 @@ pub(crate) struct Inputs {
     real: [PathBuf; 2],
 }
 
-/// An image and its counterpart. One of them may be absent.
-pub(crate) struct Pair {
-    name: PathBuf,
-    pub(super) expected: PathBuf,
-    pub(super) actual: PathBuf,
-    pub(super) has_expected: bool,
-    pub(super) has_actual: bool,
+/// What to look for.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Search {
+    /// Whether the expected images need not exist yet.
+    pub(crate) is_first_run: bool,
+    /// Whether the PDFs in folders are compared too.
+    pub(crate) with_pdfs: bool,
+    /// At which PDFs are drawn.
+    pub(crate) dpi: Dpi,
 }
 
 pub(crate) enum Verdict {
@@ -85,42 +89,25 @@ impl fmt::Display for Verdict {
     }
 }
 
-impl Pair {
-    pub(crate) fn name(&self) -> String {
-        shown(&self.name)
-    }
-
-    /// Also gives the diff image, if there is one and `draw` asks for it.
-    pub(super) fn compare(&self, tolerance: &Tolerance, draw: bool) -> (Verdict, Option<Vec<u8>>) {
-        let read_both = || {
-            let (expected, actual) = (read_image(&self.expected)?, read_image(&self.actual)?);
-            let expected = Source { name: &self.expected, bytes: &expected };
-            compare(expected, Source { name: &self.actual, bytes: &actual }, tolerance, draw)
-        };
-        match (self.has_expected, self.has_actual) {
-            (false, _) => (Verdict::Extra, None),
-            (_, false) => (Verdict::Missing, None),
-            _ => match read_both() {
-                Ok((found, picture)) => (Verdict::Compared(found), picture),
-                Err(error) => (Verdict::Unreadable(error), None),
-            },
-        }
-    }
-
-    /// `a.png` gives `a.diff.png` and `a.jpg` gives `a.jpg-diff.png`, so no two names meet.
-    fn picture_name(&self) -> PathBuf {
-        if self.name.extension().is_some_and(|extension| extension == "png") {
-            return self.name.with_extension("diff.png");
-        }
-        let mut name = self.name.clone().into_os_string();
-        name.push("-diff.png");
-        name.into()
+/// Compares a pair. It also gives the diff image, if there is one and `draw` asks for it.
+pub(super) fn judge(pair: &Pair, tolerance: &Tolerance, draw: bool) -> (Verdict, Option<Vec<u8>>) {
+    let read_both = || {
+        let (expected, actual) = (pair.read(&pair.expected)?, pair.read(&pair.actual)?);
+        let expected = Source { name: &pair.expected.path, bytes: &expected };
+        compare(expected, Source { name: &pair.actual.path, bytes: &actual }, tolerance, draw)
+    };
+    match (pair.has(&pair.expected), pair.has(&pair.actual)) {
+        (false, _) => (Verdict::Extra, None),
+        (_, false) => (Verdict::Missing, None),
+        _ => match read_both() {
+            Ok((found, picture)) => (Verdict::Compared(found), picture),
+            Err(error) => (Verdict::Unreadable(error), None),
+        },
     }
 }
 
 impl Inputs {
-    /// With `first_run`, `expected` need not exist yet.
-    pub(crate) fn find(expected: &Path, actual: &Path, first_run: bool) -> Result<Self> {
+    pub(crate) fn find(expected: &Path, actual: &Path, search: Search) -> Result<Self> {
         let folders = fs::metadata(actual).map_err(|cause| Error::reading(actual, cause))?.is_dir();
         let has_expected = match fs::metadata(expected) {
             Ok(metadata) if metadata.is_dir() == folders => true,
@@ -133,7 +120,7 @@ impl Inputs {
             Err(cause) if cause.kind() != std::io::ErrorKind::NotFound => {
                 return Err(Error::reading(expected, cause));
             }
-            Err(_) if first_run => false,
+            Err(_) if search.is_first_run => false,
             Err(cause) => {
                 let hint =
                     message!("check the name, or make it from the actual images with {accept}", accept);
@@ -143,33 +130,35 @@ impl Inputs {
         let real = [expected, actual].map(resolved);
         let (expected, actual) = (expected.to_owned(), actual.to_owned());
         if !folders {
-            let name = actual.file_name().unwrap_or_default().into();
-            let pair = Pair {
-                name,
-                expected: expected.clone(),
-                actual: actual.clone(),
-                has_expected,
-                has_actual: true,
-            };
-            return Ok(Self { expected, actual, folders, pairs: vec![pair], others: 0, real });
+            let name = Path::new(actual.file_name().unwrap_or_default());
+            let halves = [Half::new(expected.clone(), has_expected), Half::new(actual.clone(), true)];
+            let pairs = Pair::all_of(name, halves, search.dpi);
+            return Ok(Self { expected, actual, folders, pairs, others: 0, real });
         }
-        let old = if has_expected { Tree::read(&expected, &actual)? } else { Tree::default() };
-        let new = Tree::read(&actual, &expected)?;
-        let pair = |name: &PathBuf| Pair {
-            name: name.clone(),
-            expected: expected.join(name),
-            actual: actual.join(name),
-            has_expected: old.images.contains(name),
-            has_actual: new.images.contains(name),
+        let mut old = if has_expected { Tree::read(&expected, &actual)? } else { Tree::default() };
+        let mut new = Tree::read(&actual, &expected)?;
+        for tree in [&mut old, &mut new] {
+            if search.with_pdfs {
+                tree.images.append(&mut tree.pdfs);
+            }
+            tree.others += tree.pdfs.len() as u64;
+        }
+        let pairs_of = |name: &PathBuf| {
+            let halves = [(&expected, &old), (&actual, &new)];
+            let halves = halves.map(|(root, tree)| Half::new(root.join(name), tree.images.contains(name)));
+            Pair::all_of(name, halves, search.dpi)
         };
-        let pairs: Vec<Pair> = old.images.union(&new.images).map(pair).collect();
+        let pairs: Vec<Pair> = old.images.union(&new.images).flat_map(pairs_of).collect();
         if pairs.is_empty() {
             return Err(Error::new(format!(
                 "there is no image in {} or {}",
                 expected.display(),
                 actual.display()
             ))
-            .with_hint("check the names; PNG, JPEG, GIF, WebP and BMP files are compared"));
+            .with_hint(message!(
+                "check the names; PNG, JPEG, GIF, WebP and BMP files are compared, and PDFs with {pdfs}",
+                pdfs
+            )));
         }
         Ok(Self { expected, actual, folders, pairs, others: old.others + new.others, real })
     }
@@ -205,13 +194,14 @@ impl Inputs {
         progress: impl Fn() + Sync,
     ) -> Result<Vec<Finding<'_>>> {
         let to_stream = pictures.is_some_and(is_stream);
-        if to_stream && self.folders {
-            return Err(Error::new("the diff images of two folders need a folder of their own")
-                .with_hint(message!("give {output} its name", output = Mention::Output)));
-        }
         let one_file = |path: &Path| {
             to_stream || !self.folders && path.extension().is_some_and(|end| end.eq_ignore_ascii_case("png"))
         };
+        if (self.folders || self.pairs.len() > 1) && pictures.is_some_and(one_file) {
+            let what = if self.folders { "two folders" } else { "several pages" };
+            return Err(Error::new(format!("the diff images of {what} need a folder of their own"))
+                .with_hint(message!("give {output} its name", output = Mention::Output)));
+        }
         let destination = |pair: &Pair| {
             pictures.map(|path| if one_file(path) { path.to_owned() } else { path.join(pair.picture_name()) })
         };
@@ -219,7 +209,7 @@ impl Inputs {
         let finding = |pair| {
             let destination = destination(pair);
             let started = Instant::now();
-            let (verdict, bytes) = Pair::compare(pair, tolerance, destination.is_some());
+            let (verdict, bytes) = judge(pair, tolerance, destination.is_some());
             let elapsed = started.elapsed();
             match (&destination, &bytes) {
                 (Some(path), Some(bytes)) => {

@@ -17,6 +17,12 @@ const PALETTE: [[u8; 3]; 7] =
 /// Filtered rows are gathered up to this size, as the compressor has a cost for each call.
 const BATCH: usize = 64 << 10;
 
+/// Whether a pixel of a diff image, by its place in the palette, shows a change.
+#[cfg(feature = "cli")]
+pub(super) fn is_change(index: &u8) -> bool {
+    matches!(*index, DIFFERENT | OUTSIDE)
+}
+
 /// A diff image being drawn from the top down.
 pub(super) struct Picture {
     size: (u32, u32),

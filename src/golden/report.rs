@@ -7,11 +7,13 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use rayon::prelude::*;
 use sha2::{Digest, Sha256};
 
-use super::disk::{make_folders_for, read_image};
+use super::disk::make_folders_for;
 use super::markup::escaped;
-use super::pairs::{Finding, Inputs, Verdict};
+use super::pair::Half;
+use super::pairs::{Finding, Inputs, Verdict, judge};
+use super::regions::{Changed, regions};
 use super::rows::{Source, validate};
-use super::tolerance::{Region, Tolerance};
+use super::tolerance::Tolerance;
 use crate::base::error::Result;
 use crate::base::wording::{counted, file_size, grouped};
 use crate::files::output::Outputs;
@@ -98,20 +100,19 @@ fn panes(finding: &Finding<'_>, tolerance: &Tolerance) -> String {
         Verdict::Compared(found) => Some(found),
         _ => None,
     };
-    let load = |name: &Path, size: Option<(u32, u32)>| {
-        let bytes = read_image(name).ok()?;
-        Some((size.or_else(|| validate(Source { name, bytes: &bytes }).ok())?, bytes))
+    let load = |half: &Half, size: Option<(u32, u32)>| {
+        let bytes = pair.has(half).then(|| pair.read(half))?.ok()?;
+        Some((size.or_else(|| validate(Source { name: &half.path, bytes: &bytes }).ok())?, bytes))
     };
     let expected = load(&pair.expected, compared.map(|found| found.expected_size));
     let actual = load(&pair.actual, compared.map(|found| found.actual_size));
     let sizes = expected.iter().chain(&actual).map(|&(size, _)| size);
     let (width, height) = sizes.fold((1, 1), |(width, height), size| (size.0.max(width), size.1.max(height)));
-    let diff = compared.and_then(|_| pair.compare(tolerance, true).1).map(|bytes| ((width, height), bytes));
-    let focus = compared.and_then(|found| found.bounds).unwrap_or(Region { x: 0, y: 0, width, height });
+    let diff = compared.and_then(|_| judge(pair, tolerance, true).1).map(|bytes| ((width, height), bytes));
+    let changes = diff.iter().flat_map(|(_, png)| regions(png));
+    let changes: Vec<_> = changes.map(|Changed { first, last, aim }| [first, last, aim].concat()).collect();
     let mut html = format!(
-        r#"<div class="panes" data-width="{width}" data-height="{height}" data-x="{}" data-y="{}" style="--width:{width};--height:{height}">"#,
-        focus.x + focus.width / 2,
-        focus.y + focus.height / 2,
+        r#"<div class="panes" data-width="{width}" data-height="{height}" data-changes="{changes:?}" style="--width:{width};--height:{height}">"#,
     );
     for (role, image) in [("Expected", expected), ("Actual", actual), ("Diff", diff)] {
         let Some(((width, _), bytes)) = image else { continue };
@@ -142,7 +143,8 @@ mod tests {
                     .unwrap();
             }
         }
-        let (inputs, exact) = (Inputs::find(&roots[0], &roots[1], false).unwrap(), Tolerance::default());
+        let (inputs, exact) =
+            (Inputs::find(&roots[0], &roots[1], Default::default()).unwrap(), Tolerance::default());
         let findings = inputs.compare(&Outputs::default(), &exact, None, || {}).unwrap();
         let mut page = Vec::new();
         render(&mut page, &inputs, &findings, &exact, panes(&findings[0], &exact).len() * 5 / 2).unwrap();

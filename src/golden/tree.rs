@@ -13,7 +13,8 @@ use crate::picture::is_picture_name;
 pub(super) struct Tree {
     /// Paths from the root.
     pub(super) images: BTreeSet<PathBuf>,
-    /// How many files are not named as images.
+    pub(super) pdfs: BTreeSet<PathBuf>,
+    /// How many files are named as neither.
     pub(super) others: u64,
 }
 
@@ -49,9 +50,13 @@ impl Tree {
             }
             if path.is_dir() {
                 self.add(&path, &prefix.join(name), except, above)?;
-            } else if is_picture_name(&path) && (path.is_file() || !path.exists()) {
+            } else if !path.is_file() && path.exists() {
                 // A broken link fails as unreadable, but reading a pipe could wait for ever.
+                self.others += 1;
+            } else if is_picture_name(&path) {
                 self.images.insert(prefix.join(name));
+            } else if is_pdf_name(&path) {
+                self.pdfs.insert(prefix.join(name));
             } else {
                 self.others += 1;
             }
@@ -59,6 +64,10 @@ impl Tree {
         above.pop();
         Ok(())
     }
+}
+
+pub(super) fn is_pdf_name(path: &Path) -> bool {
+    path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("pdf"))
 }
 
 /// A path within a tree as it is shown and matched, with `/` on every system.

@@ -60,7 +60,8 @@ impl Merge {
         let mut written = sheets.counts(range.clone());
         progress.start(written.pages, "pages");
         let bytes = print::document(&sheets, range.clone(), options, progress)?.write_pdf(out);
-        written.bytes = bytes.map_err(|failure| sheets.with_other_faults(failure, range))?;
+        written.bytes = bytes.map_err(|failure| sheets.with_other_faults(failure, range.clone()))?;
+        sheets.check_for_press(range)?;
         written.advice.push(print::advice(&sheets, options));
         Ok(written)
     }

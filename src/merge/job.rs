@@ -14,6 +14,7 @@ use crate::base::wording::{counted, grouped, quoted, some_of};
 use crate::draw::{Point, Rect, Size};
 use crate::files::Files;
 use crate::files::encoding::Decoding;
+use crate::frame::Press;
 use crate::picture::is_picture_name;
 use crate::svg::{Assets, Source, Words};
 use crate::table::{Rows, header_key};
@@ -29,6 +30,7 @@ pub(crate) struct Merge {
     pub(super) cards: Cards,
     /// How much of each side of a template's page is bleed.
     pub(super) trim: f32,
+    pub(super) press: Option<Arc<Press>>,
     /// What has been taken from the table unasked.
     remarks: Vec<Message>,
 }
@@ -39,6 +41,7 @@ impl Merge {
         let numbers = Numbers::of(&options.rows)?;
         let selection = Selection::parse(options.rows.rows.as_deref())?;
         let trim = options.design.trim()?;
+        let press = options.sheets.press.open(&*files, options.sheets.cmyk)?;
         let front = Source::read(&*files, &options.template)?;
         let words = words_of(&front, options, &*files)?;
         let assets = Assets::new(files, &options.design.font)?;
@@ -97,7 +100,7 @@ impl Merge {
         };
         let copies = survey.run(table.as_mut(), &mut designs)?;
         let cards = Cards::new(table, numbers, copies, &selection)?;
-        let merge = Self { supplies, designs, cards, trim, remarks };
+        let merge = Self { supplies, designs, cards, trim, press, remarks };
         merge.check_use(options);
         Ok(merge)
     }

@@ -8,7 +8,7 @@ use clap::{Args, ValueEnum, value_parser};
 use crate::base::error::Result;
 use crate::base::message::Mention;
 use crate::base::parsed::Parsed;
-use crate::paper::{CuttingOptions, DuplexOptions, Order, PaperOptions, parse_length};
+use crate::paper::{CuttingOptions, DuplexOptions, Order, PaperOptions, PressOptions, parse_length};
 use crate::raster::Dpi;
 
 #[derive(Debug, Clone, Args)]
@@ -126,6 +126,8 @@ pub(crate) struct PrintOptions {
     /// Give colours as press inks
     #[arg(long)]
     pub(crate) cmyk: bool,
+    #[command(flatten)]
+    pub(crate) press: PressOptions,
 }
 
 // The cards as PNG.

@@ -48,7 +48,7 @@ pub(super) fn add_pdf(
     };
     // What has gone down a pipe cannot be taken back.
     if is_stream(path) {
-        sheets.preflight(range.clone())?;
+        sheets.find_faults(range.clone())?;
     }
     let mut written = sheets.counts(range.clone());
     progress.start(written.pages, "pages");
@@ -57,6 +57,7 @@ pub(super) fn add_pdf(
         written.bytes += bytes.map_err(|failure| sheets.with_other_faults(failure, range.clone()))?;
         written.files.push(path);
     }
+    sheets.check_for_press(range)?;
     if options.sheets.split.is_some() {
         earlier_parts(path, ".pdf", &written.files, |_| false)
             .into_iter()
@@ -75,7 +76,8 @@ pub(super) fn document<'a>(
 ) -> Result<Document<'a>> {
     let title = options.template.file_stem().unwrap_or_default().to_string_lossy();
     let document = sheets.whole(part.start, part.end - part.start)?;
-    Ok(document.title(title).cmyk(options.sheets.cmyk).on_progress(|done| progress.advance(done)))
+    let document = document.title(title).cmyk(options.sheets.cmyk).press(sheets.merge.press.clone());
+    Ok(document.on_progress(|done| progress.advance(done)))
 }
 
 /// How to print them.

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use std::sync::{Mutex, PoisonError};
 
 use super::arrangement::Arrangement;
+use super::cards::Cursor;
 use super::designs::Side;
 use super::job::Merge;
 use super::layout::{Layout, measure};
@@ -13,7 +14,8 @@ use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::message::Message;
 use crate::base::wording::FEW;
 use crate::base::workers;
-use crate::draw::{Document, Frame, Page, Point, Stamp, Stamps, Transform};
+use crate::draw::{Document, Frame, Page, Point, Rect, Stamp, Stamps, Transform};
+use crate::paper::Preflight;
 use crate::template::Format;
 
 /// Hears of a run that writes so many `things`, and then how many more of them are written.
@@ -186,7 +188,7 @@ impl<'a> Sheets<'a> {
 
     /// Draws the cards of some `sheets` and keeps nothing, to find faults before a byte is written.
     /// The error names the first few rows that have one.
-    pub(super) fn preflight(&self, sheets: Range<u64>) -> Result<()> {
+    pub(super) fn find_faults(&self, sheets: Range<u64>) -> Result<()> {
         let faults: Mutex<Vec<(u64, Error)>> = Mutex::default();
         let stopped = workers::for_each(
             sheets.end - sheets.start,
@@ -217,6 +219,34 @@ impl<'a> Sheets<'a> {
         Err(first.advice().into_iter().fold(error, |error, hint| error.with_hint(hint)))
     }
 
+    /// If some `sheets` are for a press, warns of what a print shop would object to in their cards.
+    pub(super) fn check_for_press(&self, sheets: Range<u64>) -> Result<()> {
+        if self.merge.press.is_none() {
+            return Ok(());
+        }
+        let cut = Rect::at(Point::ZERO, self.layout.imposition.slot(0).size());
+        let preflight = Mutex::new(Preflight::default());
+        let look = |frame: &Frame| workers::lock(&preflight).look(frame.model(), Some(cut));
+        let look_at_sheet = |cursor: &mut Cursor, sheet| {
+            for (_, card) in self.arrangement.cards_on(sheets.start + sheet) {
+                cursor.with_row(self.merge.cards.card(card), |row| {
+                    self.sides.iter().try_for_each(|side| {
+                        side.layers(row, |ink| match ink {
+                            Ink::Shared(place) => look(&side.frames[place]),
+                            Ink::Own(frame) => look(&frame),
+                        })
+                    })
+                })?;
+            }
+            Ok(())
+        };
+        workers::for_each(sheets.end - sheets.start, || self.merge.cards.cursor(), look_at_sheet)?;
+        for warning in workers::lock(&preflight).warnings() {
+            self.merge.warn(warning);
+        }
+        Ok(())
+    }
+
     /// A run's `failure`, with those of the rows near it if it is the fault of a row.
     pub(super) fn with_other_faults(&self, failure: Error, sheets: Range<u64>) -> Error {
         /// Looking further would keep the user waiting for an error that is already known.
@@ -225,6 +255,6 @@ impl<'a> Sheets<'a> {
             return failure;
         }
         let end = sheets.end.min(sheets.start + MOST_CARDS.div_ceil(self.layout.imposition.per_sheet()));
-        self.preflight(sheets.start..end).err().unwrap_or(failure)
+        self.find_faults(sheets.start..end).err().unwrap_or(failure)
     }
 }

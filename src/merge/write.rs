@@ -81,6 +81,7 @@ fn check_options(merge: &Merge, options: &Options, kind: &Kind, on_sheets: bool)
         ("transparent", images.transparent, *kind != Kind::Pdf, "a PNG or a folder"),
         ("split", sheets.split.is_some(), *kind == Kind::Pdf, "a PDF"),
         ("cmyk", sheets.cmyk, *kind == Kind::Pdf, "a PDF"),
+        ("pdfx", sheets.press.pdfx.is_some(), *kind == Kind::Pdf, "a PDF"),
         ("sheets", sheets.sheets.is_some(), on_sheets, "sheets of paper"),
         ("order", sheets.order.is_some(), on_sheets, "sheets of paper"),
         ("group", sheets.group.is_some(), on_sheets, "sheets of paper"),

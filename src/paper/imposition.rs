@@ -28,13 +28,15 @@ pub(crate) struct SheetSetup {
     /// Between cards. It is widened to make room for bleed.
     pub(crate) gap: Pt,
     pub(crate) bleed: Pt,
+    /// Between a card's slot and its cuts.
+    pub(crate) border: Pt,
     pub(crate) crop_marks: bool,
 }
 
 impl SheetSetup {
     /// Safe margins and nothing else.
     pub(crate) fn plain(paper: Size) -> Self {
-        Self { paper, margin: SAFE_MARGIN, gap: Pt(0.0), bleed: Pt(0.0), crop_marks: false }
+        Self { paper, margin: SAFE_MARGIN, gap: Pt(0.0), bleed: Pt(0.0), border: Pt(0.0), crop_marks: false }
     }
 
     /// A warning if the margin is one that only a press can print.
@@ -46,13 +48,23 @@ impl SheetSetup {
     }
 
     fn gutter(&self) -> f32 {
-        self.gap.0.max(2.0 * self.bleed.0)
+        self.gap.0.max(2.0 * self.bleed.0) + 2.0 * self.border.0
+    }
+
+    /// How far colour runs past a card's slot.
+    pub(crate) fn overrun(&self) -> f32 {
+        if self.bleed.0 > 0.0 { self.bleed.0 + self.border.0 } else { 0.0 }
+    }
+
+    /// Whether the sheet is for a print shop to trim.
+    pub(crate) fn is_trimmed(&self) -> bool {
+        self.crop_marks || self.bleed.0 > 0.0
     }
 
     /// Where cards may lie.
     fn room(&self) -> Rect {
         let marks = if self.crop_marks { MARK_OFFSET + MARK_LENGTH } else { 0.0 };
-        Rect::at(Point::ZERO, self.paper).inset(self.margin.0 + self.bleed.0 + marks)
+        Rect::at(Point::ZERO, self.paper).inset(self.margin.0 + self.bleed.0 + self.border.0 + marks)
     }
 
     /// How many columns and rows of `card` fit.
@@ -78,11 +90,11 @@ pub(crate) struct Imposition {
     pub(crate) rows: u64,
     /// How much the cards are enlarged.
     pub(crate) scale: f32,
-    /// A card as it is cut.
+    /// The size of a slot.
     card: Size,
     /// Between columns, and between rows.
     gutter: Size,
-    /// The outer cuts.
+    /// Around all the slots.
     block: Rect,
 }
 
@@ -196,6 +208,11 @@ impl Imposition {
     }
 
     /// Where the card in `slot` is cut.
+    pub(crate) fn cut(&self, slot: u64) -> Rect {
+        self.slot(slot).inset(-self.setup.border.0)
+    }
+
+    /// Where the card in `slot` lies.
     pub(crate) fn slot(&self, slot: u64) -> Rect {
         let x = (slot / self.rows) as f32 * (self.card.width + self.gutter.width);
         let y = (slot % self.rows) as f32 * (self.card.height + self.gutter.height);
@@ -231,13 +248,13 @@ impl Imposition {
             return None;
         }
         let cuts = |count: u64, step: u64, edges: fn(Rect) -> [f32; 2]| {
-            let mut cuts: Vec<f32> = (0..count).flat_map(|index| edges(self.slot(index * step))).collect();
+            let mut cuts: Vec<f32> = (0..count).flat_map(|index| edges(self.cut(index * step))).collect();
             cuts.dedup_by(|a, b| (*a - *b).abs() < 0.01);
             cuts
         };
         let xs = cuts(self.columns, self.rows, |card| [card.x, card.right()]);
         let ys = cuts(self.rows, 1, |card| [card.y, card.bottom()]);
-        let near = self.block.inset(-self.setup.bleed.0 - MARK_OFFSET);
+        let near = self.block.inset(-self.setup.border.0 - self.setup.bleed.0 - MARK_OFFSET);
         let far = near.inset(-MARK_LENGTH);
         let mut lines = Path::new();
         let mut line = |from: (f32, f32), to: (f32, f32)| {
@@ -268,7 +285,7 @@ impl Imposition {
 
     /// The outer cuts, if the sheet is for a print shop to trim.
     pub(crate) fn trim_box(&self) -> Option<Rect> {
-        (self.setup.crop_marks || self.setup.bleed.0 > 0.0).then_some(self.block)
+        self.setup.is_trimmed().then(|| self.block.inset(-self.setup.border.0))
     }
 }
 

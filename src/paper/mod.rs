@@ -12,6 +12,7 @@ mod imposition;
 mod labels;
 mod options;
 mod order;
+mod preflight;
 #[cfg(feature = "studio")]
 mod range;
 mod size;
@@ -26,8 +27,11 @@ pub(crate) use duplex::{Backing, DuplexOptions};
 pub(crate) use imposition::{Imposition, SAFE_MARGIN, SheetSetup};
 #[cfg(feature = "studio")]
 pub(crate) use labels::LabelSheet;
-pub(crate) use options::{CuttingOptions, PaperOptions};
+pub(crate) use options::{CuttingOptions, PaperOptions, PressOptions};
 pub use order::Order;
+#[cfg(feature = "cli")]
+pub(crate) use preflight::LOW_DPI;
+pub(crate) use preflight::Preflight;
 #[cfg(feature = "studio")]
 pub(crate) use range::{parse_range, parse_sheet_range};
 pub(crate) use size::Paper;

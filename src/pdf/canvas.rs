@@ -14,8 +14,8 @@ use super::text;
 use super::tokens::{Tokens, thousandths};
 use crate::deflate;
 use crate::frame::{
-    BlendMode, Color, Content, FillRule, Frame, Gradient, Group, Item, LineCap, LineJoin, MaskKind, Paint,
-    Path, Point, Rect, Size, StampId, Stroke, Tiling, Transform,
+    BlendMode, Color, Content, FillRule, Frame, Gradient, Group, Inks, Item, LineCap, LineJoin, MaskKind,
+    Paint, Path, Point, Rect, Size, StampId, Stroke, Tiling, Transform,
 };
 
 /// Shorter streams gain too little from compression to pay for choosing a code.
@@ -33,7 +33,7 @@ pub(super) struct Canvas<'a> {
     registry: &'a Registry,
     /// Set, and the drawing given up, at a glyph or an image that the registry lacks.
     is_lacking: &'a Cell<bool>,
-    cmyk: bool,
+    inks: &'a Inks,
     /// Whether colours count only for their luminance, as this is part of such a mask.
     is_luminance: bool,
     /// How many points of the page one unit covered when the stream began.
@@ -46,7 +46,7 @@ impl<'a> Canvas<'a> {
     pub(super) fn new(
         registry: &'a Registry,
         is_lacking: &'a Cell<bool>,
-        cmyk: bool,
+        inks: &'a Inks,
         resources: Resources,
     ) -> Self {
         Self {
@@ -56,7 +56,7 @@ impl<'a> Canvas<'a> {
             resources,
             registry,
             is_lacking,
-            cmyk,
+            inks,
             is_luminance: false,
             magnification: 1.0,
             to_stream: Transform::IDENTITY,
@@ -115,7 +115,7 @@ impl<'a> Canvas<'a> {
         Self {
             is_luminance: self.is_luminance,
             magnification: self.magnification * self.to_stream.magnification(),
-            ..Self::new(self.registry, self.is_lacking, self.cmyk, Resources::default())
+            ..Self::new(self.registry, self.is_lacking, self.inks, Resources::default())
         }
     }
 
@@ -156,8 +156,8 @@ impl<'a> Canvas<'a> {
             self.stream.transform(matrix);
             self.merge();
         }
-        let Self { tokens, resources, registry, cmyk, .. } = self;
-        let count = Lines { tokens, resources, codes: &registry.glyphs, cmyk: *cmyk }.write(items);
+        let Self { tokens, resources, registry, inks, .. } = self;
+        let count = Lines { tokens, resources, codes: &registry.glyphs, inks }.write(items);
         self.tokens.text("Q ");
         if count == 0 {
             self.tokens.0.truncate(before);
@@ -307,7 +307,7 @@ impl<'a> Canvas<'a> {
             Paint::Solid(color) => {
                 self.set_alpha(color.alpha);
                 for &target in targets {
-                    set_color(&mut self.stream, *color, target, self.cmyk);
+                    set_color(&mut self.stream, *color, target, self.inks);
                 }
                 return;
             }
@@ -320,7 +320,7 @@ impl<'a> Canvas<'a> {
         } else {
             self.mask_by_alpha(gradient, area);
         }
-        let shading = Shading::new(gradient, area, self.to_stream, self.cmyk);
+        let shading = Shading::new(gradient, area, self.to_stream, self.inks);
         self.resources.add_pattern(shading).with_name(|name| {
             for target in targets {
                 match target {

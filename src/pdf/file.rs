@@ -12,7 +12,9 @@ use super::tokens::Tokens;
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::wording::{file_size, grouped};
 
-const HEADER: &[u8] = b"%PDF-1.7\n%\x80\x80\x80\x80\n";
+const HEADER: &[u8; 15] = b"%PDF-1.7\n%\x80\x80\x80\x80\n";
+/// PDF/X-4 allows nothing later.
+const PRESS_HEADER: &[u8; 15] = b"%PDF-1.6\n%\x80\x80\x80\x80\n";
 const BATCH: usize = 32 << 10;
 
 /// What a file may hold.
@@ -32,6 +34,9 @@ pub(super) struct FileWriter<'a> {
     /// What errors call the file.
     name: &'a Path,
     limits: Limits,
+    pub(super) is_for_press: bool,
+    /// The colour space that stands for RGB, if the file tags its colours.
+    pub(super) srgb: Option<Ref>,
     /// The objects that have not gone out yet: those in `tokens`, and then those in `chunk`.
     tokens: Tokens,
     chunk: Chunk,
@@ -48,6 +53,8 @@ impl<'a> FileWriter<'a> {
             out,
             name,
             limits,
+            is_for_press: false,
+            srgb: None,
             tokens: Tokens(Vec::with_capacity(2 * BATCH)),
             chunk: Chunk::with_settings(COMPACT),
             written: HEADER.len() as u64,
@@ -106,8 +113,10 @@ impl<'a> FileWriter<'a> {
 
     fn send_all(&mut self) -> Result<()> {
         self.check_room(0)?;
-        let header = if self.written == HEADER.len() as u64 { HEADER } else { &[] };
-        self.out.write_all(header).map_err(|cause| Error::writing(self.name, cause))?;
+        if self.written == HEADER.len() as u64 {
+            let header = if self.is_for_press { PRESS_HEADER } else { HEADER };
+            self.out.write_all(header).map_err(|cause| Error::writing(self.name, cause))?;
+        }
         self.written += self.unsent() as u64;
         for bytes in [&self.tokens.0, self.chunk.as_bytes()] {
             self.checksum.update(bytes);
@@ -116,6 +125,12 @@ impl<'a> FileWriter<'a> {
         self.tokens.0.clear();
         self.chunk = Chunk::with_settings(COMPACT);
         Ok(())
+    }
+
+    /// A UUID that follows from all that has been written.
+    pub(super) fn fingerprint(&mut self) -> Result<String> {
+        self.send_all()?;
+        Ok(format!("{:08x}-0000-8000-8000-{:012x}", self.checksum.clone().finalize(), self.written))
     }
 
     /// Writes the table and trailer, and returns the size of the file.

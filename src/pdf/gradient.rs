@@ -4,7 +4,7 @@ use pdf_writer::{Name, Ref};
 
 use super::file::FileWriter;
 use super::ops::ColorSpace;
-use crate::frame::{Gradient, GradientShape, Point, Rect, Spread, Stop, Transform};
+use crate::frame::{Gradient, GradientShape, Inks, Point, Rect, Spread, Stop, Transform};
 
 /// Stripes finer than this, across one shape, are drawn this wide.
 const MOST_REPEATS: f32 = 4_096.0;
@@ -23,9 +23,10 @@ pub(super) struct Shading {
 impl Shading {
     /// The shading that paints `area` with `gradient`. Both are in
     /// an item's coordinates, which `to_stream` takes to those in which its stream began.
-    pub(super) fn new(gradient: &Gradient, area: Rect, to_stream: Transform, cmyk: bool) -> Self {
-        let stops = gradient.stops.clone();
-        let spaces = stops.iter().map(|stop| ColorSpace::of(stop.color, cmyk));
+    pub(super) fn new(gradient: &Gradient, area: Rect, to_stream: Transform, inks: &Inks) -> Self {
+        let resolved = |stop: &Stop| Stop { color: inks.resolve(stop.color), ..*stop };
+        let stops: Vec<Stop> = gradient.stops.iter().map(resolved).collect();
+        let spaces = stops.iter().map(|stop| ColorSpace::of(stop.color));
         let (first, last) = offsets_over(gradient, area);
         let coordinates = match gradient.shape {
             GradientShape::Linear { from, to } => {
@@ -55,12 +56,13 @@ impl Shading {
             function = self.write_repeats(function, file);
         }
         let id = file.number();
+        let srgb = file.srgb;
         let mut pattern = file.object(id).indirect(id).dict();
         pattern.pair(Name(b"PatternType"), 2);
         pattern.insert(Name(b"Matrix")).array().items(self.matrix.0);
         let mut shading = pattern.insert(Name(b"Shading")).dict();
         shading.pair(Name(b"ShadingType"), if self.coordinates.len() == 4 { 2 } else { 3 });
-        shading.pair(Name(b"ColorSpace"), self.space.name());
+        self.space.write(shading.insert(Name(b"ColorSpace")), srgb);
         shading.insert(Name(b"Coords")).array().items(self.coordinates.iter().copied());
         shading.insert(Name(b"Extend")).array().items([true, true]);
         shading.pair(Name(b"Function"), function);

@@ -3,12 +3,12 @@
 use std::io::Write;
 
 use flate2::{Compression, write::ZlibEncoder};
-use pdf_writer::{Filter, Ref};
+use pdf_writer::{Filter, Name, Ref};
 
 use super::file::FileWriter;
 use super::ops::ColorSpace;
 use crate::base::error::Result;
-use crate::frame::{Bitmap, Color, Embedded, Image, Jpeg};
+use crate::frame::{Bitmap, Embedded, Image, Inks, Jpeg};
 
 /// An image with its samples compressed, ready to write.
 pub(super) struct PackedImage {
@@ -21,28 +21,27 @@ pub(super) struct PackedImage {
 }
 
 impl PackedImage {
-    pub(super) fn new(image: &Image, cmyk: bool) -> Result<Self> {
+    pub(super) fn new(image: &Image, inks: &Inks) -> Result<Self> {
         Ok(match image.source().for_pdf()? {
-            Embedded::Jpeg(Jpeg { width, height, is_grey, bytes }) if is_grey || !cmyk => {
+            Embedded::Jpeg(Jpeg { width, height, is_grey, bytes }) if is_grey || !inks.cmyk => {
                 let space = if is_grey { ColorSpace::Grey } else { ColorSpace::Rgb };
                 Self { width, height, space, filter: Filter::DctDecode, samples: bytes, alpha: None }
             }
-            Embedded::Jpeg(_) => Self::lossless(&*image.source().bitmap()?, cmyk),
-            Embedded::Bitmap(bitmap) => Self::lossless(&bitmap, cmyk),
+            Embedded::Jpeg(_) => Self::lossless(&*image.source().bitmap()?, inks),
+            Embedded::Bitmap(bitmap) => Self::lossless(&bitmap, inks),
         })
     }
 
-    fn lossless(bitmap: &Bitmap, cmyk: bool) -> Self {
+    fn lossless(bitmap: &Bitmap, inks: &Inks) -> Self {
         let pixels = bitmap.rgba.as_chunks::<4>().0;
-        let channel = |index: usize| pack(pixels.iter().map(|pixel| pixel[index]).collect());
-        let rgb = pixels.iter().map(|&[red, green, blue, _]| [red, green, blue]);
+        let channel = |index: usize| pack(&pixels.iter().map(|pixel| pixel[index]).collect::<Vec<_>>());
+        let rgb = || pixels.iter().map(|&[red, green, blue, _]| [red, green, blue]).collect::<Vec<_>>();
         let (space, samples) = if bitmap.is_grey() {
             (ColorSpace::Grey, channel(0))
-        } else if cmyk {
-            let inks = |[red, green, blue]: [u8; 3]| Color::rgb(red, green, blue).inks();
-            (ColorSpace::Cmyk, pack(rgb.flat_map(inks).collect()))
+        } else if inks.cmyk {
+            (ColorSpace::Cmyk, pack(inks.separate(&rgb()).as_flattened()))
         } else {
-            (ColorSpace::Rgb, pack(rgb.flatten().collect()))
+            (ColorSpace::Rgb, pack(rgb().as_flattened()))
         };
         let alpha = pixels.iter().any(|pixel| pixel[3] < 255).then(|| channel(3));
         Self {
@@ -61,10 +60,12 @@ impl PackedImage {
 
     pub(super) fn write(&self, id: Ref, file: &mut FileWriter) {
         let mask = self.alpha.as_ref().map(|alpha| (file.number(), alpha));
+        let srgb = file.srgb;
         let mut write = |id: Ref, space: ColorSpace, filter: Filter, samples: &[u8], mask: Option<Ref>| {
             let mut image = file.object(id).image_xobject(id, samples);
             image.width(self.width as i32).height(self.height as i32).bits_per_component(8);
-            image.color_space_name(space.name()).filter(filter);
+            space.write(image.insert(Name(b"ColorSpace")), srgb);
+            image.filter(filter);
             if let Some(mask) = mask {
                 image.s_mask(mask);
             }
@@ -76,7 +77,7 @@ impl PackedImage {
     }
 }
 
-fn pack(samples: Vec<u8>) -> Vec<u8> {
+pub(super) fn pack(samples: &[u8]) -> Vec<u8> {
     let mut encoder = ZlibEncoder::new(Vec::new(), Compression::new(5));
-    encoder.write_all(&samples).and_then(|()| encoder.finish()).expect("writing to memory cannot fail")
+    encoder.write_all(samples).and_then(|()| encoder.finish()).expect("writing to memory cannot fail")
 }

@@ -7,14 +7,14 @@ use super::glyph_codes::{GlyphCodes, Subset, UNSEEN};
 use super::ops::ColorSpace;
 use super::resources::{Kind, Resource, Resources};
 use super::tokens::{Tokens, thousandths};
-use crate::frame::{Color, Content, Item, Paint, Point, TextRun, Transform};
+use crate::frame::{Color, Content, Inks, Item, Paint, Point, TextRun, Transform};
 
 /// One text object, with y up and the origin at that of its first run.
 pub(super) struct Lines<'a> {
     pub(super) tokens: &'a mut Tokens,
     pub(super) resources: &'a mut Resources,
     pub(super) codes: &'a GlyphCodes,
-    pub(super) cmyk: bool,
+    pub(super) inks: &'a Inks,
 }
 
 /// What the operators so far have set. Lengths are in thousandths.
@@ -66,7 +66,8 @@ impl Lines<'_> {
             return None;
         }
         if state.color.replace(color) != Some(color) {
-            let space = ColorSpace::of(color, self.cmyk);
+            let color = self.inks.resolve(color);
+            let space = ColorSpace::of(color);
             for share in space.shares(color) {
                 self.tokens.decimal(thousandths(share));
             }

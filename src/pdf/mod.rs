@@ -16,6 +16,7 @@ mod ops;
 mod page_tree;
 mod pages;
 mod placement;
+mod press;
 mod progress;
 mod registry;
 mod resources;
@@ -39,6 +40,7 @@ use image::PackedImage;
 use objects::Objects;
 use page_tree::PageTree;
 use pages::{Batch, Shared};
+use press::Identification;
 use progress::Progress;
 use resources::Form;
 
@@ -57,6 +59,8 @@ pub(crate) fn write(
 
 fn write_to(document: &Document, mut file: FileWriter, progress: &(dyn Fn(u64) + Sync)) -> Result<u64> {
     file.check_room(document.page_count.saturating_mul(2))?;
+    file.is_for_press = document.inks.press.is_some();
+    file.srgb = (file.is_for_press && !document.inks.cmyk).then(|| press::write_srgb(&mut file));
     let mut tree = PageTree::new(document.page_count as usize, &mut file);
     let mut objects = Objects::new(file);
     let shared = Shared::new(document);
@@ -67,13 +71,19 @@ fn write_to(document: &Document, mut file: FileWriter, progress: &(dyn Fn(u64) +
 
     let mut file = objects.file;
     tree.write_branches(document.size, &mut file);
-    let catalog = write_catalog(document, &tree, &mut file);
+    let press = document.inks.press.as_deref();
+    let title = if press.is_some() { &press::printable(&document.title, "Cards") } else { &document.title };
+    let identification = press.map(|press| Identification::write(press, title, &mut file)).transpose()?;
+    let catalog = write_catalog(document, &tree, identification.as_ref(), &mut file);
     let id = file.number();
     let mut info = file.object(id).indirect(id).dict();
-    if !document.title.is_empty() {
-        info.pair(Name(b"Title"), TextStr(&document.title));
+    if !title.is_empty() {
+        info.pair(Name(b"Title"), TextStr(title));
     }
     info.pair(Name(b"Producer"), TextStr("dauber"));
+    if let Some(press) = press {
+        press::add_information(press, &mut info);
+    }
     drop(info);
     let bytes = file.finish(catalog, id)?;
     progress.finish();
@@ -156,7 +166,7 @@ fn write_fonts_and_images(shared: &Shared, objects: &mut Objects, progress: &mut
             Some(subset) => PackedFont::new(subset).map(Packed::Font),
             None => {
                 let (index, image) = &images[task as usize - subsets.len()];
-                Ok(Packed::Image(*index, PackedImage::new(image, shared.document.cmyk)?))
+                Ok(Packed::Image(*index, PackedImage::new(image, &shared.document.inks)?))
             }
         },
         |packed| match packed {
@@ -175,16 +185,28 @@ fn write_fonts_and_images(shared: &Shared, objects: &mut Objects, progress: &mut
     )
 }
 
-fn write_catalog(document: &Document, tree: &PageTree, file: &mut FileWriter) -> Ref {
+fn write_catalog(
+    document: &Document,
+    tree: &PageTree,
+    identification: Option<&Identification>,
+    file: &mut FileWriter,
+) -> Ref {
     let outline = navigation::write_outline(&document.bookmarks, tree, file);
     let id = file.number();
     let mut catalog = file.object(id).indirect(id).dict();
     catalog.pair(Name(b"Type"), Name(b"Catalog")).pair(Name(b"Pages"), tree.root());
     // Viewers shrink pages to "fit" unless told not to, and then nothing lines up with the cuts.
-    (catalog.insert(Name(b"ViewerPreferences")).dict())
-        .pair(Name(b"PrintScaling"), Name(b"None"))
-        .pair(Name(b"PickTrayByPDFSize"), true)
-        .pair(Name(b"DisplayDocTitle"), !document.title.is_empty());
+    let mut preferences = catalog.insert(Name(b"ViewerPreferences")).dict();
+    preferences.pair(Name(b"PrintScaling"), Name(b"None"));
+    // It is later than PDF 1.6.
+    if identification.is_none() {
+        preferences.pair(Name(b"PickTrayByPDFSize"), true);
+    }
+    preferences.pair(Name(b"DisplayDocTitle"), !document.title.is_empty());
+    drop(preferences);
+    if let Some(identification) = identification {
+        identification.add_to(&mut catalog);
+    }
     if let Some(outline) = outline {
         catalog.pair(Name(b"Outlines"), outline);
     }

@@ -32,6 +32,8 @@ struct Entries {
     patterns: Vec<(Resource, Ref)>,
     /// The form of each state's mask.
     masks: Vec<Option<Ref>>,
+    /// What the stream's RGB colours are taken to be.
+    srgb: Option<Ref>,
 }
 
 impl<'a> Objects<'a> {
@@ -114,6 +116,7 @@ impl<'a> Objects<'a> {
     fn write_form(&mut self, id: Ref, form: &Form, mask: Option<MaskKind>) {
         let Form { contents, area, is_group } = form;
         let entries = self.add_entries(&contents.resources);
+        let is_in_inks = self.file.is_for_press && entries.srgb.is_none();
         let mut object = self.file.object(id).form_xobject(id, &contents.bytes);
         if contents.is_packed {
             object.filter(Filter::FlateDecode);
@@ -125,7 +128,8 @@ impl<'a> Objects<'a> {
             let mut group = object.group();
             group.transparency().isolated(true);
             if mask == Some(MaskKind::Luminance) {
-                group.pair(Name(b"CS"), ColorSpace::Rgb.name());
+                let space = if is_in_inks { ColorSpace::Grey } else { ColorSpace::Rgb };
+                space.write(group.insert(Name(b"CS")), entries.srgb);
             }
         }
         // In the form itself: poppler takes a dictionary that two forms refer to for a loop.
@@ -165,7 +169,7 @@ impl<'a> Objects<'a> {
         for state in &resources.states {
             masks.push(state.mask.as_ref().map(|(form, kind)| self.add_form(form, Some(*kind))));
         }
-        Entries { fonts, objects, patterns, masks }
+        Entries { fonts, objects, patterns, masks, srgb: self.file.srgb }
     }
 }
 
@@ -180,6 +184,9 @@ impl Entries {
             for &(resource, id) in entries {
                 resource.with_name(|name| _ = names.pair(name, id));
             }
+        }
+        if let Some(srgb) = self.srgb {
+            dictionary.insert(Name(b"ColorSpace")).dict().pair(Name(b"DefaultRGB"), srgb);
         }
         if !resources.states.is_empty() {
             let mut names = dictionary.insert(Name(b"ExtGState")).dict();

@@ -1,8 +1,8 @@
 //! The operators that every content stream uses: numbers, colours and paths.
 
-use pdf_writer::{Content as Stream, Settings};
+use pdf_writer::{Content as Stream, Name, Obj, Ref, Settings};
 
-use crate::frame::{Color, Path, Point, Segment, Transform};
+use crate::frame::{Color, Inks, Path, Point, Segment, Transform};
 
 pub(super) const COMPACT: Settings = Settings { pretty: false };
 
@@ -78,11 +78,11 @@ pub(super) enum ColorSpace {
 }
 
 impl ColorSpace {
-    /// The space for `color` in a document that is, or is not, in CMYK.
+    /// The space for a colour that has been [resolved](Inks::resolve).
     ///
     /// Greys print from the black plate alone: RGB black can print as all four inks.
-    pub(super) fn of(color: Color, cmyk: bool) -> Self {
-        if color.is_inks() || cmyk && (color.has_recipe() || !color.is_grey()) {
+    pub(super) fn of(color: Color) -> Self {
+        if color.is_inks() {
             Self::Cmyk
         } else if color.is_grey() {
             Self::Grey
@@ -91,8 +91,14 @@ impl ColorSpace {
         }
     }
 
-    pub(super) fn name(self) -> pdf_writer::Name<'static> {
-        pdf_writer::Name(["DeviceGray", "DeviceRGB", "DeviceCMYK"][self as usize].as_bytes())
+    /// `srgb` is the object that stands for RGB, in a file that tags its colours.
+    pub(super) fn write(self, place: Obj, srgb: Option<Ref>) {
+        match srgb.filter(|_| self == Self::Rgb) {
+            Some(id) => place.primitive(id),
+            None => {
+                place.primitive(Name(["DeviceGray", "DeviceRGB", "DeviceCMYK"][self as usize].as_bytes()))
+            }
+        }
     }
 
     /// The channels of `color`, from 0 to 1.
@@ -111,8 +117,9 @@ pub(super) fn share(level: u8) -> f32 {
     (f32::from(level) / 255.0 * 1000.0).ceil() / 1000.0
 }
 
-pub(super) fn set_color(stream: &mut Stream, color: Color, target: Target, cmyk: bool) {
-    let space = ColorSpace::of(color, cmyk);
+pub(super) fn set_color(stream: &mut Stream, color: Color, target: Target, inks: &Inks) {
+    let color = inks.resolve(color);
+    let space = ColorSpace::of(color);
     let operators = [["g", "G"], ["rg", "RG"], ["k", "K"]];
     stream.op(operators[space as usize][target as usize]).operands(space.shares(color));
 }

@@ -43,11 +43,16 @@ impl PageTree {
         file: &mut FileWriter,
     ) {
         let parent = self.levels[1][self.levels[0].len() / BRANCHING];
-        let boxes = if size == document.size {
-            [("/TrimBox[", document.trim_box), ("/BleedBox[", document.bleed_box)]
-        } else {
-            [("/MediaBox[", Some(Rect::at(Point::ZERO, size))), ("", None)]
-        };
+        let whole = Rect::at(Point::ZERO, size);
+        let is_cut = size == document.size && (self.levels[0].len() as u64) < document.cut_pages;
+        let needs_all = document.inks.press.is_some();
+        let or_whole =
+            |area: Option<Rect>| area.filter(|_| is_cut).or((needs_all || area.is_some()).then_some(whole));
+        let boxes = [
+            ("/MediaBox[", (needs_all || size != document.size).then_some(whole)),
+            ("/TrimBox[", or_whole(document.trim_box)),
+            ("/BleedBox[", or_whole(document.bleed_box)),
+        ];
         self.levels[0].push(file.add(|page| {
             page.text("<</Type/Page/Parent ").integer(parent.get().into());
             page.text(" 0 R/Contents ").integer(contents.get().into());

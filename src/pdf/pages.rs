@@ -136,7 +136,7 @@ impl<'a> Shared<'a> {
         *met_an_image = found.has_images();
         let claimed = turn.take(|| self.register(found, false));
 
-        let pack = |(index, image)| Ok((index, PackedImage::new(image, self.document.cmyk)?));
+        let pack = |(index, image)| Ok((index, PackedImage::new(image, &self.document.inks)?));
         let images = claimed.into_iter().map(pack).collect::<Result<_>>()?;
         placements.learn(self.document, &self.registry());
         for page in pages {
@@ -170,7 +170,7 @@ impl<'a> Shared<'a> {
         bytes.push(b' ');
         let registry = self.registry();
         let is_lacking = Cell::new(false);
-        let mut canvas = Canvas::new(&registry, &is_lacking, self.document.cmyk, resources).after(bytes);
+        let mut canvas = Canvas::new(&registry, &is_lacking, &self.document.inks, resources).after(bytes);
         for overlay in &page.overlay {
             match overlay {
                 Overlay::Stamp(placed) => canvas.draw_stamp(placed.stamp, placed.at, page.size),
@@ -193,7 +193,7 @@ impl<'a> Shared<'a> {
         turn.take(|| self.register(found, true));
         let registry = self.registry();
         let is_lacking = Cell::new(false);
-        let canvas = || Canvas::new(&registry, &is_lacking, self.document.cmyk, Default::default());
+        let canvas = || Canvas::new(&registry, &is_lacking, &self.document.inks, Default::default());
         indices.iter().map(|&index| (index, canvas().into_stamp(&frames[index]))).collect()
     }
 }

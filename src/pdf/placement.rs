@@ -14,7 +14,7 @@ use super::spot::{Spot, coordinates, hundredths, spot};
 use super::text::{self, PlainString};
 use crate::deflate::{Code, Pair, Phrase, PhrasePacker, Phrases};
 use crate::frame::{
-    Color, Content, Document, Frame, Page, Paint, Placed, Point, StampId, TextRun, Transform,
+    Color, Content, Document, Frame, Inks, Page, Paint, Placed, Point, StampId, TextRun, Transform,
 };
 
 fn operators(write: impl FnOnce(&mut Stream)) -> Vec<u8> {
@@ -194,7 +194,7 @@ impl PlacementWriter {
 
     pub(super) fn learn(&mut self, document: &Document, registry: &Registry) {
         for index in std::mem::take(&mut self.surveyed).into_iter().map(StampId::index) {
-            let label = self.label(&document.stamps.frames()[index], registry, document.cmyk);
+            let label = self.label(&document.stamps.frames()[index], registry, &document.inks);
             self.stamps[index] = label.or_else(|| {
                 let resource = Resource::new(resources::Kind::Stamp, index);
                 let name = resource.with_name(|name| self.phrases.add(&[name.0]));
@@ -214,7 +214,7 @@ impl PlacementWriter {
         }
     }
 
-    fn label(&mut self, frame: &Frame, registry: &Registry, cmyk: bool) -> Option<Stamp> {
+    fn label(&mut self, frame: &Frame, registry: &Registry, inks: &Inks) -> Option<Stamp> {
         let (run, color, transform) = lone_run(frame)?;
         let scale = transform.0[0];
         let PlainString { font, codes, advance } = text::plain_string(run, &registry.glyphs)?;
@@ -225,7 +225,7 @@ impl PlacementWriter {
         }
         let style = operators(|stream| {
             text::set_font(stream, font, rounded(run.size * scale));
-            set_color(stream, color, Target::Fill, cmyk);
+            set_color(stream, color, Target::Fill, inks);
         });
         let style = *self
             .styles

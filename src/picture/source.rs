@@ -192,6 +192,10 @@ impl ImageSource for Picture {
         self.keep(&self.kept.for_pdf, || self.embed())
     }
 
+    fn name(&self) -> Option<&Path> {
+        Some(self.origin.name())
+    }
+
     fn is_in_a_file(&self) -> bool {
         self.limit.is_none() && matches!(self.origin, Origin::File(..))
     }

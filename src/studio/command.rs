@@ -14,7 +14,7 @@ use crate::merge::Options;
 
 /// The options that the page may give. None names a file to write.
 const FOR_ALL: [&str; 8] = ["back", "numbers", "rows", "copies", "swap", "font", "trim", "icons"];
-const FOR_SHEETS: [&str; 13] = [
+const FOR_SHEETS: [&str; 15] = [
     "paper",
     "landscape",
     "labels",
@@ -28,6 +28,8 @@ const FOR_SHEETS: [&str; 13] = [
     "fold",
     "flip",
     "cmyk",
+    "pdfx",
+    "pdfx-date",
 ];
 const FOR_IMAGES: [&str; 3] = ["dpi", "transparent", "name"];
 

@@ -7,7 +7,7 @@ use crate::base::error::{Error, ErrorKind};
 use crate::base::message::{Mention, Message, Piece, message};
 
 /// The options whose values are files or folders.
-const FILE_OPTIONS: [&str; 13] = [
+const FILE_OPTIONS: [&str; 14] = [
     "words",
     "images",
     "logo",
@@ -21,6 +21,7 @@ const FILE_OPTIONS: [&str; 13] = [
     "template",
     "data",
     "back",
+    "pdfx",
 ];
 
 pub(super) fn error(error: &Error, request: Option<&Request>) -> Value {

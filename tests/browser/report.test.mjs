@@ -16,19 +16,19 @@ let browser;
 before(async () => (browser = await launch()));
 after(() => browser.close());
 
-/** A PNG of one colour, with a black pixel at `dot` if one is given. */
-async function png(page, [width, height], color, dot) {
+/** A PNG of one colour, with a black pixel at each of `dots`. */
+async function png(page, [width, height], color, ...dots) {
   const url = await page.evaluate(
-    ({ width, height, color, dot }) => {
+    ({ width, height, color, dots }) => {
       const canvas = Object.assign(document.createElement("canvas"), { width, height });
       const context = canvas.getContext("2d");
       context.fillStyle = `rgb(${color})`;
       context.fillRect(0, 0, width, height);
       context.fillStyle = "black";
-      if (dot) context.fillRect(...dot, 1, 1);
+      dots.forEach((dot) => context.fillRect(...dot, 1, 1));
       return canvas.toDataURL();
     },
-    { width, height, color, dot },
+    { width, height, color, dots },
   );
   return Buffer.from(url.split(",")[1], "base64");
 }
@@ -112,6 +112,29 @@ test("zooming closes in on the one pixel that differs, and the panes scroll toge
   );
   await click(page, "Fit");
   assert.equal(await page.locator("#zoom").textContent(), fitted);
+});
+
+test("each changed region is outlined, and stepping or zooming lands on one", async (t) => {
+  const dots = [[200, 300], [700, 1100], [703, 1104], [400, 700]];
+  const page = await report(t, { "a.png": [[[900, 1400], RED], [[900, 1400], RED, ...dots]] });
+  const middle = () => colorAt(page, pane(page, "actual", ".view"), 0.5);
+  assert.equal(await pane(page, "actual", ".outline").count(), 3);
+  for (let step = 0; step < 6; step++) await click(page, "Zoom in");
+  assert.deepEqual(await middle(), [0, 0, 0]);
+  await click(page, "Fit");
+  for (const [key, place, width] of [["n", 1, 8], ["n", 2, 8], ["n", 3, 32], ["n", 1, 8], ["p", 3, 32]]) {
+    await page.keyboard.press(key);
+    assert.equal(await page.locator("#change").textContent(), `Change ${place} of 3`);
+    const [outline, view] = [await pane(page, "actual", ".current").boundingBox(), await pane(page, "actual", ".view").boundingBox()];
+    assert.equal(outline.width, width);
+    assert.ok(Math.abs(outline.x + outline.width / 2 - view.x - view.width / 2) < 10);
+    assert.ok(Math.abs(outline.y + outline.height / 2 - view.y - view.height / 2) < 10);
+  }
+  assert.deepEqual(await middle(), RED);
+  await click(page, "Zoom in");
+  assert.deepEqual(await middle(), [0, 0, 0]);
+  await click(page, "Outlines");
+  assert.equal(await page.locator(".outline:visible").count(), 0);
 });
 
 test("each failure can be chosen, and file names stay text", async (t) => {

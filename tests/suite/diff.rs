@@ -236,3 +236,60 @@ fn the_library_names_orphans_and_removes_them_when_accepting() {
     golden(&sandbox).accept(true).check_no_orphans(used).unwrap();
     assert_eq!(sandbox.list("old"), ["deep", "same.png", "tall.png"]);
 }
+
+/// Each image's name and status.
+fn statuses(report: &Value) -> Vec<String> {
+    let images = report["images"].as_array().unwrap().iter();
+    images
+        .map(|image| format!("{} {}", image["name"].as_str().unwrap(), image["status"].as_str().unwrap()))
+        .collect()
+}
+
+#[test]
+fn pdfs_are_compared_page_by_page_as_they_look() {
+    let sandbox = Sandbox::new();
+    let print =
+        |flags: &str| sandbox.ok(&format!("print --seed 1 --series 1 --paper a5 --per-sheet 2 {flags}"));
+    print("--cards 4 -o a.pdf");
+    print("--cards 3 -o b.pdf");
+    print("--cards 6 -o c.pdf");
+    assert_eq!(sandbox.json("diff a.pdf a.pdf")["total"], 2);
+    let report = failing(&sandbox, "diff a.pdf b.pdf --dpi 72 -o diffs --report a.html");
+    assert_eq!(statuses(&report), ["b.pdf#page=1 match", "b.pdf#page=2 different"]);
+    assert_eq!(report["images"][1]["actual_size"], json!([419, 595]));
+    assert!(report["images"][1]["bounds"]["y"].as_u64() > Some(290), "only the lower card is gone");
+    assert_eq!(sandbox.list("diffs"), ["b.pdf-0002-diff.png"]);
+    assert_eq!(sandbox.text("a.html").matches("<img").count(), 3);
+    assert_eq!(
+        statuses(&failing(&sandbox, "diff a.pdf c.pdf"))[1..],
+        ["c.pdf#page=2 match", "c.pdf#page=3 extra"]
+    );
+    assert_eq!(statuses(&failing(&sandbox, "diff c.pdf a.pdf"))[2], "a.pdf#page=3 missing");
+    sandbox.refused("diff a.pdf b.pdf -o one.png", "several pages need a folder");
+
+    let whole = sandbox.read("a.pdf");
+    sandbox.write("cut.pdf", &whole[..whole.len() / 2]);
+    sandbox.refused("diff cut.pdf cut.pdf", "cut.pdf: it is not a PDF, or it is cut short");
+    sandbox.refused("diff a.pdf cut.pdf --accept", "nothing was accepted");
+    assert!(sandbox.read("a.pdf") == whole);
+}
+
+#[test]
+fn the_pdfs_of_folders_are_compared_when_asked_and_accepted_whole() {
+    let sandbox = Sandbox::new();
+    let pdf = |cards: u32| {
+        sandbox.ok(&format!("print --seed 1 --series 1 --paper a5 --per-sheet 1 --cards {cards} --force"));
+        sandbox.read("bingo.pdf")
+    };
+    for (name, cards) in [("old/shorter", 3), ("old/gone", 2), ("new/shorter", 1), ("new/added", 2)] {
+        sandbox.write(&format!("{name}.pdf"), pdf(cards));
+    }
+    sandbox.refused("diff old new", "PDFs with --pdfs");
+    sandbox.write("old/a.png", png(5, &[]));
+    sandbox.write("new/a.png", png(5, &[]));
+    assert_eq!(sandbox.json("diff old new")["other_files"], 4);
+    assert_eq!(failing(&sandbox, "diff old new --pdfs --dpi 30")["failed"], 6);
+    sandbox.ok("diff old new --pdfs --dpi 30 --accept");
+    assert_eq!(sandbox.list("old"), ["a.png", "added.pdf", "shorter.pdf"]);
+    assert!(sandbox.read("old/shorter.pdf") == pdf(1));
+}

@@ -18,6 +18,7 @@ mod merge;
 mod outputs;
 mod paper;
 mod play;
+mod press;
 mod programme;
 mod released;
 mod rendering;

@@ -58,7 +58,7 @@ impl CardArt {
     pub(crate) fn new(setting: Setting, leeway: Leeway, supplies: &Supplies) -> Result<Self> {
         let Setting { deck, design, colors, geometry, imposition, .. } = setting;
         let typesetter = &supplies.assets.typesetter;
-        let bleed = imposition.setup.bleed.0 / imposition.scale;
+        let bleed = imposition.setup.overrun() / imposition.scale;
         let mut kit = match setting.theme {
             Some(theme) => {
                 theme.grounds((deck, design), colors, geometry, (bleed, imposition.scale), supplies)?

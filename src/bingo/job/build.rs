@@ -9,14 +9,14 @@ use super::layout::{Layout, Layouts, usual_per_sheet};
 use super::look::Look;
 use super::options::{JobOptions, Options, Unstated};
 use super::order::Inserts;
-use super::programme;
 use super::schedule::Schedule;
+use super::{press, programme};
 use crate::base::error::{Error, Result};
 use crate::base::message::message;
 use crate::base::parsed::Parsed;
 use crate::bingo::card::{self, CLASSIC_COLORS, CardColor, InsertArt};
 use crate::bingo::deck::FACE_ALGORITHM;
-use crate::frame::Frame;
+use crate::frame::{Frame, Inks};
 use crate::paper::{Order, Paper, SheetSetup};
 
 /// Keeps a PDF under the 8 million objects that viewers must accept.
@@ -32,7 +32,11 @@ impl Job {
 
     /// As [`Job::new`], for a task that may draw no picture: decoding photos takes seconds.
     pub(crate) fn with_unread_pictures(options: JobOptions) -> Result<Self> {
-        job(options.0)
+        let mut job = job(options.0)?;
+        if job.inks.press.is_some() {
+            job.remarks.extend(job.preflight()?);
+        }
+        Ok(job)
     }
 
     /// Fails if a picture is damaged, so that this is known before any output appears.
@@ -59,6 +63,7 @@ fn job(mut options: Options) -> Result<Job> {
         colors = card::parse_colors(options.event.colors.insert(vec![theme.color().to_string()]))?;
     }
 
+    let inks = Inks { cmyk: options.look.cmyk == Some(true), press: press::open(&mut options)? };
     let is_programme = options.event.games.is_some();
     let (mut paper, setup) = sheet(&mut options, home || is_programme)?;
     let usual = || usual_per_sheet(&decks[0].deck, paper.size, look.theme.is_some());
@@ -120,6 +125,7 @@ fn job(mut options: Options) -> Result<Job> {
         paper,
         card_size,
         crop_marks: imposition.crop_marks().map(|marks| marks.into_model()).transpose()?,
+        inks,
         imposition,
         arts,
         inserts,
@@ -186,7 +192,10 @@ fn sheet(options: &mut Options, home: bool) -> Result<(Paper, SheetSetup)> {
     let sheets = &mut options.sheets;
     let paper = sheets.paper.paper_or(if home { "letter" } else { "legal" })?;
     sheets.paper.paper = Some(paper.name.as_str().into());
-    let setup = sheets.cutting.setup(paper.size, |error, option| error.within(option))?;
+    let mut setup = sheets.cutting.setup(paper.size, |error, option| error.within(option))?;
+    if sheets.press.pdfx.is_some() && setup.is_trimmed() {
+        setup.border = press::BORDER;
+    }
     Ok((paper, setup))
 }
 

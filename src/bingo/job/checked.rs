@@ -12,7 +12,7 @@ use crate::bingo::card::{CardArt, CardColor, Imprint, InsertArt, Mark};
 use crate::bingo::deck::{Deck, FaceNumber};
 use crate::bingo::pattern::Pattern;
 use crate::draw::export::Export;
-use crate::frame::{Document, Frame, Size};
+use crate::frame::{Document, Frame, Inks, Size};
 use crate::paper::{Imposition, Paper};
 use crate::raster::Dpi;
 
@@ -38,6 +38,7 @@ pub struct Job {
     pub(super) arts: Vec<CardArt>,
     pub(super) inserts: InsertArt<Frame>,
     pub(super) crop_marks: Option<Frame>,
+    pub(super) inks: Inks,
     /// The programme and the call sheet, which follow the sheets of cards.
     pub(super) extra_pages: Vec<Frame>,
     #[cfg_attr(not(feature = "studio"), expect(dead_code))]
@@ -159,6 +160,7 @@ impl Job {
         let files = files.chain([&look.theme, &look.background, &look.free_image, &options.book.cover_image]);
         files
             .flatten()
+            .chain(&options.sheets.press.pdfx)
             .chain(options.book.advert.iter().flatten())
             .chain(fonts)
             .chain(pictures)

@@ -55,7 +55,8 @@ impl Job {
             .clone()
             .filter(|title| !title.trim().is_empty())
             .unwrap_or_else(|| "Bingo cards".into());
-        document.cmyk = self.options.look.cmyk == Some(true);
+        document.cut_pages = self.arrangement.sheets.saturating_sub(first);
+        document.inks = self.inks.clone();
         document.labels = self.labels(&pages);
         document.bookmarks = self.bookmarks(&pages);
         document

@@ -30,6 +30,7 @@ mod order;
 mod overriding;
 mod paths;
 mod pins;
+mod press;
 #[cfg(feature = "cli")]
 mod print_run;
 mod programme;

@@ -20,7 +20,7 @@ use crate::base::wording::quoted;
 use crate::bingo::card::{FooterStyle, HeadingStyle, Language, Style};
 use crate::bingo::deck::Game;
 use crate::paper::Order;
-use crate::paper::{CuttingOptions, PaperOptions};
+use crate::paper::{CuttingOptions, PaperOptions, PressOptions};
 use crate::text::FontFile;
 
 // How many cards there are, and who gets them.
@@ -144,6 +144,9 @@ pub(crate) struct SheetOptions {
     #[serde(flatten)]
     #[cfg_attr(feature = "cli", command(flatten))]
     pub(crate) cutting: CuttingOptions,
+    #[serde(flatten)]
+    #[cfg_attr(feature = "cli", command(flatten))]
+    pub(crate) press: PressOptions,
     /// cycle, books, games or cut-stack [default: cycle]
     #[cfg_attr(feature = "cli", arg(long))]
     pub(crate) order: Option<Parsed<Order>>,

@@ -94,6 +94,7 @@ impl Options {
             .chain(&mut self.book.cover_image)
             .chain(self.book.advert.iter_mut().flatten())
             .chain(&mut self.faces.deck)
+            .chain(&mut self.sheets.press.pdfx)
             .chain(&mut self.look.logo)
             .chain(&mut self.look.background)
             .chain(&mut self.look.free_image)

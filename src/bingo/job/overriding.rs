@@ -17,6 +17,7 @@ const REPLACES: &[(&str, &[&str])] = &[
     ("deck", &["deck-hash", "game"]),
     ("words", &["entries", "column-headings", "images", "captions", "game"]),
     ("images", &["entries", "column-headings", "words", "game"]),
+    ("pdfx", &["pdfx-hash"]),
     ("logo", &["logo-hash"]),
     ("theme", &["theme-hash"]),
     ("background", &["background-hash"]),

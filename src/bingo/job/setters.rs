@@ -77,6 +77,8 @@ impl JobOptions {
         bleed: &str => sheets.cutting;
         /// Whether the cuts are marked.
         crop_marks: bool => sheets.cutting;
+        /// The day that a PDF/X file says it was made, such as `"2027-03-14"`.
+        pdfx_date: &str => sheets.press;
         /// Whether the caller's checklist and slips follow the cards.
         call_sheet: bool => sheets;
         /// Whether a long entry is refused, where it would be cut short or take more paper.
@@ -150,6 +152,15 @@ impl JobOptions {
     pub fn pattern_file(mut self, file: impl Into<PathBuf>) -> Self {
         self.0.event.pattern_file = Some(file.into());
         self.0.event.pattern_file_hash = None;
+        self
+    }
+
+    /// Makes the PDF a PDF/X-4 for the press that this ICC profile describes. It needs a
+    /// [date](JobOptions::pdfx_date).
+    #[must_use]
+    pub fn pdfx(mut self, profile: impl Into<PathBuf>) -> Self {
+        self.0.sheets.press.pdfx = Some(profile.into());
+        self.0.sheets.press.pdfx_hash = None;
         self
     }
 

@@ -12,16 +12,16 @@ use crate::cli::console::Console;
 use crate::cli::flags::without_a_job_file;
 use crate::cli::locale::home_paper;
 use crate::cli::outcome::Outcome;
-use crate::cli::viewer;
+use crate::cli::{today, viewer};
+use crate::files::DISK;
 use crate::files::output::shown;
 use crate::frame::Size;
-use crate::paper::{CuttingOptions, DuplexOptions, Imposition, PaperOptions, card_size};
+use crate::paper::{
+    CuttingOptions, DuplexOptions, Imposition, LOW_DPI, PaperOptions, PressOptions, card_size,
+};
 use crate::sprite::Card;
 use crate::sprite::artwork::picture_area;
 use crate::sprite::print::Printing;
-
-/// Below this, single pixels show on a card in the hand.
-const LOW_DPI: f32 = 200.0;
 
 #[derive(clap::Args)]
 #[command(before_help = "Examples:
@@ -59,6 +59,8 @@ pub(super) struct PrintArgs {
     cutting: CuttingOptions,
     #[command(flatten)]
     duplex: DuplexOptions,
+    #[command(flatten)]
+    press: PressOptions,
 
     #[command(flatten)]
     grid: SheetArgs,
@@ -97,12 +99,14 @@ fn advise(cards: &[Card], what: &str, size: Size, stretch: bool, console: Consol
     dpi
 }
 
-pub(super) fn print(args: PrintArgs, console: Console) -> Result<Outcome> {
+pub(super) fn print(mut args: PrintArgs, console: Console) -> Result<Outcome> {
     let path = args.output.clone().unwrap_or_else(|| named_after(&args.input, ".pdf"));
     check_format(&path, "pdf")?;
     let paper = args.paper.paper_or(home_paper())?;
     let setup = args.cutting.setup(paper.size, |error, option| error.within(format_args!("--{option}")))?;
     let backing = args.duplex.backing(paper.size)?;
+    today::date(&mut args.press);
+    let press = args.press.open(DISK, args.cmyk)?;
     let Deck { fronts, back } = Deck::open(&args.input, &args.grid, args.back.as_deref(), console)?;
     let outputs = sparing(&args.input, &fronts, args.back.as_deref());
     if let Some(message) = odd_size(&fronts) {
@@ -125,9 +129,9 @@ pub(super) fn print(args: PrintArgs, console: Console) -> Result<Outcome> {
 
     let printing = Printing { imposition, fronts, back, backing, stretch: args.stretch };
     let title = args.input.file_stem().unwrap_or_default().to_string_lossy();
-    let document = printing.document()?.title(title).cmyk(args.cmyk);
+    let document = printing.document()?.title(title).cmyk(args.cmyk).press(press);
     let bytes = document.export().add_pdf(&outputs, &path)?;
-    outputs.commit()?;
+    outputs.commit_sparing(|| args.press.pdfx.iter().cloned().collect())?;
 
     let cards = counted(printing.fronts.len() as u64, "card");
     let sheets = counted(printing.sheets(), &format!("{} sheet", paper.title()));

@@ -6,10 +6,9 @@
 
 use std::sync::{Arc, LazyLock};
 
-use moxcms::{
-    ColorProfile, DataColorSpace, Layout, LutWarehouse, ToneReprCurve, Transform8BitExecutor,
-    TransformOptions,
-};
+use moxcms::{ColorProfile, DataColorSpace, Layout, ToneReprCurve, Transform8BitExecutor, TransformOptions};
+
+use crate::frame::has_sound_grid;
 
 /// A matrix's 1.
 const UNIT: i64 = 1 << 14;
@@ -100,17 +99,6 @@ impl Profile {
                     apply_matrix(curves, &IDENTITY, pixels);
                 }
             }
-        }
-    }
-}
-
-/// moxcms reads past the end of a table that has sides of unequal length, or of under two points.
-fn has_sound_grid(table: &LutWarehouse) -> bool {
-    match table {
-        LutWarehouse::Lut(table) => table.num_clut_grid_points >= 2,
-        LutWarehouse::Multidimensional(table) => {
-            let mut sides = table.grid_points.iter().take(table.num_input_channels.into());
-            sides.all(|&points| points >= 2 && points == table.grid_points[0])
         }
     }
 }

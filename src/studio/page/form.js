@@ -211,6 +211,10 @@ export class Form {
         options[key] = folder ?? (many === undefined ? paths[field][0] : paths[field]);
       }
     }
+    if (options.pdfx) {
+      // Sweden writes a date as YYYY-MM-DD.
+      options["pdfx-date"] = new Date().toLocaleDateString("sv");
+    }
     return { options, files: [...files.values()], paths };
   }
 
