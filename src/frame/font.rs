@@ -207,6 +207,11 @@ impl Font {
         self.0.variation
     }
 
+    pub(crate) fn table(&self, tag: &[u8; 4]) -> Option<&[u8]> {
+        let (data, index) = self.data();
+        ttf_parser::RawFace::parse(data, index).ok()?.table(Tag::from_bytes(tag))
+    }
+
     /// The bare CFF outlines in a font file, if it has that kind.
     pub(crate) fn cff_table(data: &[u8]) -> Option<&[u8]> {
         ttf_parser::RawFace::parse(data, 0).ok()?.table(Tag::from_bytes(b"CFF "))
@@ -292,7 +297,8 @@ impl Font {
             .clone()
     }
 
-    fn trace(&self, glyph: u16) -> Path {
+    /// A glyph's outline, read anew, even if the font is hidden.
+    pub(crate) fn trace(&self, glyph: u16) -> Path {
         let curves = self.0.face.outline(GlyphId(glyph)).map(|outline| outline.curves).unwrap_or_default();
         let ems = |point: ab_glyph::Point| {
             Point::new(point.x / self.0.units_per_em, -point.y / self.0.units_per_em)

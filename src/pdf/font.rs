@@ -2,9 +2,10 @@
 
 use pdf_writer::types::{CidFontType, FontFlags, SystemInfo, UnicodeCmap};
 use pdf_writer::{Filter, Name, Rect, Ref, Str};
-use subsetter::{GlyphRemapper, Tag};
+use subsetter::GlyphRemapper;
 
 use super::file::FileWriter;
+use super::fixed_font;
 use super::glyph_codes::{Subset, width};
 use crate::base::error::{Error, Result};
 use crate::base::message::message;
@@ -27,18 +28,10 @@ pub(super) struct PackedFont<'a> {
 impl<'a> PackedFont<'a> {
     pub(super) fn new(subset: &'a Subset) -> Result<Self> {
         let font = &subset.font;
-        let mut glyphs = GlyphRemapper::new();
-        for (glyph, _) in &subset.glyphs {
-            glyphs.remap(*glyph);
-        }
-        let (data, face) = font.data();
-        let variation = font.variation().map(|weight| (Tag::new(b"wght"), f32::from(weight)));
-        let program = subsetter::subset_with_variations(data, face, variation.as_slice(), &glyphs).map_err(
-            |cause| {
-                Error::new(format!("cannot embed the font {}: {cause}", font.metrics().postscript_name))
-                    .with_hint(message!("give another font with {font}", font))
-            },
-        )?;
+        let program = program(subset).map_err(|cause| {
+            Error::new(format!("cannot embed the font {}: {cause}", font.metrics().postscript_name))
+                .with_hint(message!("give another font with {font}", font))
+        })?;
         let map = |reading: usize| {
             let mut map = UnicodeCmap::<u16>::new(Name(b"Custom"), IDENTITY);
             for (code, (_, meanings)) in subset.glyphs.iter().enumerate() {
@@ -140,4 +133,23 @@ impl<'a> PackedFont<'a> {
         }
         descendant
     }
+}
+
+/// A font file of the subset's glyphs, numbered by their codes.
+fn program(subset: &Subset) -> std::result::Result<Vec<u8>, subsetter::Error> {
+    let mut glyphs = GlyphRemapper::new();
+    for (glyph, _) in &subset.glyphs {
+        glyphs.remap(*glyph);
+    }
+    if subset.font.variation().is_none() {
+        let (data, face) = subset.font.data();
+        return subsetter::subset(data, face, &glyphs);
+    }
+    let fixed = fixed_font::build(&subset.font, glyphs.remapped_gids());
+    let all: Vec<u16> = (0..glyphs.num_gids()).collect();
+    subsetter::subset(
+        &fixed.ok_or(subsetter::Error::MalformedFont)?,
+        0,
+        &GlyphRemapper::new_from_glyphs(&all),
+    )
 }

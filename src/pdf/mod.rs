@@ -5,6 +5,7 @@
 
 mod canvas;
 mod file;
+mod fixed_font;
 mod font;
 mod glyph_codes;
 mod gradient;
