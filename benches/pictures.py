@@ -24,10 +24,10 @@ SIZE = (900, 600)
 JOB = ["--cards", "252", "--paper", "letter", "--sheets", "all", "--seed", "1", "--series", "1", "--quiet"]
 
 
-def make_photos(folder: Path) -> None:
+def make_photos(folder: Path, count: int) -> None:
     """Each is a few dozen patches of colour that melt together, with grey grain over them."""
     folder.mkdir()
-    for number in range(PHOTOS):
+    for number in range(count):
         noise = random.Random(number).randbytes
         patches = Image.frombytes("RGB", (9, 6), noise(9 * 6 * 3))
         grain = Image.frombytes("L", SIZE, noise(SIZE[0] * SIZE[1]))
@@ -57,7 +57,7 @@ def main() -> None:
     programs = [(args.dauber[0], "auto"), (args.dauber[0], "scalar")] + [(other, "auto") for other in args.dauber[1:]]
     with tempfile.TemporaryDirectory(dir=args.scratch) as scratch:
         photos = Path(scratch) / "photos"
-        make_photos(photos)
+        make_photos(photos, PHOTOS)
         rounds = [[run(dauber, simd, photos) for dauber, simd in programs] for _ in range(args.rounds)]
     if rounds[0][0][2] != rounds[0][1][2]:
         raise SystemExit("the scalar run wrote other bytes")

@@ -2,8 +2,9 @@
 //!
 //! A general compressor takes longer to clear its tables than this takes to finish.
 
-use super::bits::BitWriter;
+use super::bits::{BitWriter, Bits};
 use super::code::{Code, Histogram, MAX_MATCH, WINDOW};
+use crate::base::simd::{Simd, vectorized};
 
 /// Shorter repeats cost about as much as their literals.
 const HASHED_BYTES: usize = 6;
@@ -63,6 +64,13 @@ fn histogram(bytes: &[u8], stretches: &[Stretch]) -> Histogram {
 }
 
 fn written(bytes: &[u8], stretches: &[Stretch], code: &Code) -> Vec<u8> {
+    // The loop has no vectors, but newer instruction sets shift by a variable in one step.
+    vectorized!(Simd::active(), _ => write_symbols(bytes, stretches, code))
+        .unwrap_or_else(|| write_symbols(bytes, stretches, code))
+}
+
+#[inline(always)]
+fn write_symbols(bytes: &[u8], stretches: &[Stretch], code: &Code) -> Vec<u8> {
     let mut out = BitWriter::after(Vec::with_capacity(bytes.len() / 2));
     out.put_all(code.opening());
     let mut rest = bytes;
@@ -71,7 +79,12 @@ fn written(bytes: &[u8], stretches: &[Stretch], code: &Code) -> Vec<u8> {
         for &[first, second, third] in threes {
             out.put(code.literal(first).then(code.literal(second)).then(code.literal(third)));
         }
-        last.iter().for_each(|&byte| out.put(code.literal(byte)));
+        // Whether none, one or two are left is a toss-up, so this takes no branch.
+        let literal = |place: usize| {
+            let byte = rest.get(3 * threes.len() + place).copied().unwrap_or(0);
+            std::hint::select_unpredictable(place < last.len(), code.literal(byte), Bits::default())
+        };
+        out.put(literal(0).then(literal(1)));
         out.put(if length == 0 { code.end() } else { code.copy(length.into(), distance.into()) });
         rest = &rest[literals as usize + usize::from(length)..];
     }

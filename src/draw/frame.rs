@@ -6,9 +6,9 @@ use super::paint::Paint;
 use super::path::Path;
 use super::text::{Text, TextBlock, TextStyle};
 use crate::base::error::{Error, Result};
-use crate::frame::Color;
 use crate::frame::{
-    self as model, BlendMode, Clip, Content, Mask, MaskKind, Point, Rect, Size, Stroke, Tiling, Transform,
+    self as model, BlendMode, Clip, Color, Content, Mask, MaskKind, Point, Rect, Size, Stroke, Tiling,
+    Transform,
 };
 
 /// A drawing: things painted in order. It has no edge, and may reach any side of its origin.
@@ -176,12 +176,12 @@ impl Frame {
         Self { drawn, ..Self::default() }
     }
 
-    /// The frame as the back ends take it, or its first fault.
     #[cfg(feature = "studio")]
     pub(crate) fn model(&self) -> &model::Frame {
         &self.drawn
     }
 
+    /// The frame as the back ends take it, or its first fault.
     pub(crate) fn into_model(self) -> Result<model::Frame> {
         let drawn = self.into_parts()?;
         check::transforms(&drawn, Transform::IDENTITY)?;

@@ -4,8 +4,8 @@ use std::fmt;
 use std::sync::Arc;
 
 use moxcms::{
-    ColorProfile, DataColorSpace, Layout, LutWarehouse, ProfileClass, ProfileText, Transform8BitExecutor,
-    TransformOptions,
+    ColorProfile, DataColorSpace, Layout, LutWarehouse, ParsingOptions, ProfileClass, ProfileText,
+    Transform8BitExecutor, TransformOptions,
 };
 
 use super::color::Color;
@@ -89,7 +89,10 @@ impl Press {
                 .with_hint("ask the print shop for the ICC profile of its press and paper")
         };
         let stated_size = profile.first_chunk().map(|size| u32::from_be_bytes(*size) as usize);
-        let read = ColorProfile::new_from_slice(&profile).ok().filter(|_| stated_size <= Some(profile.len()));
+        // The file's own limit has been applied in reading it.
+        let options = ParsingOptions { max_profile_size: usize::MAX, ..ParsingOptions::default() };
+        let read = ColorProfile::new_from_slice_with_options(&profile, options).ok();
+        let read = read.filter(|_| stated_size <= Some(profile.len()));
         let read = read.ok_or_else(|| refusal("it is not an ICC profile, or it is damaged"))?;
         let plates = match (read.profile_class, read.color_space) {
             (ProfileClass::OutputDevice, DataColorSpace::Cmyk) => 4,

@@ -5,7 +5,7 @@
 use std::collections::HashSet;
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::sync::LazyLock;
+use std::sync::{Arc, LazyLock};
 
 use image::{Rgba, RgbaImage};
 use sha2::{Digest, Sha256};
@@ -23,8 +23,8 @@ use crate::bingo::pattern::{Board, PatternFile, Rule};
 use crate::bingo::play::{Action, CallSet, Caller, Calls, Hall, KnownCards};
 use crate::files::DISK;
 use crate::files::encoding::{Decoding, decode_text};
-use crate::paper::parse_sheet_range;
-use crate::paper::{Paper, parse_length};
+use crate::frame::{Inks, Press};
+use crate::paper::{Paper, parse_length, parse_sheet_range};
 use crate::sprite::counts::Counts;
 use crate::sprite::{Sheet, names};
 
@@ -223,6 +223,16 @@ pub fn log(bytes: &[u8]) {
     let state = |caller: Caller| format!("{:?} {}", caller.round(), caller.can_undo());
     let before = state(caller);
     assert_eq!(state(open().unwrap()), before);
+}
+
+/// Press profiles: one that is accepted separates any colour, and leaves white as bare paper.
+pub fn profile(bytes: &[u8]) {
+    let date = toml::value::Date { year: 2027, month: 1, day: 1 };
+    let Some(press) = accepted(Press::new(bytes.into(), date, true)) else { return };
+    let levels = [0, 1, 128, 254, 255];
+    let colors = levels.map(|red| levels.map(|green| levels.map(|blue| [red, green, blue])));
+    let inks = Inks { cmyk: true, press: Some(Arc::new(press)) };
+    assert_eq!(inks.separate(colors.as_flattened().as_flattened()).last(), Some(&[0; 4]));
 }
 
 /// The sprite fitter: cells lie inside the picture, and their cards can be hit and cut out.

@@ -43,28 +43,66 @@ impl Tokens {
             self.0.push(b'-');
         }
         self.digits(thousandths.unsigned_abs() / 1_000);
-        let mut rest = thousandths.unsigned_abs() % 1_000;
-        if rest > 0 {
-            self.0.push(b'.');
-        }
-        while rest > 0 {
-            self.0.push(b'0' + (rest / 100) as u8);
-            rest = rest % 100 * 10;
-        }
-        self.text(" ")
+        self.push_word(FRACTIONS[(thousandths.unsigned_abs() % 1_000) as usize]);
+        self
     }
 
-    fn digits(&mut self, mut rest: u64) {
-        let start = self.0.len();
-        loop {
-            self.0.push(b'0' + (rest % 10) as u8);
-            rest /= 10;
-            if rest == 0 {
-                return self.0[start..].reverse();
-            }
-        }
+    #[inline]
+    fn digits(&mut self, value: u64) {
+        if value < 1_000 { self.push_word(WHOLE_NUMBERS[value as usize]) } else { self.many_digits(value) }
+    }
+
+    fn many_digits(&mut self, value: u64) {
+        self.digits(value / 1_000);
+        self.0.extend([100, 10, 1].map(|place| digit((value % 1_000) as usize, place)));
+    }
+
+    /// One store, whatever the length, and no branch on it.
+    #[inline(always)]
+    fn push_word(&mut self, word: Word) {
+        let end = self.0.len() + usize::from(word[7]);
+        self.0.extend_from_slice(&word);
+        self.0.truncate(end);
     }
 }
+
+/// A few bytes, with their count in the last.
+type Word = [u8; 8];
+
+const fn digit(value: usize, place: usize) -> u8 {
+    b'0' + (value / place % 10) as u8
+}
+
+static WHOLE_NUMBERS: [Word; 1_000] = {
+    let mut words = [[0; 8]; 1_000];
+    let mut value = 0;
+    while value < 1_000 {
+        let [a, b, c] = [digit(value, 100), digit(value, 10), digit(value, 1)];
+        words[value] = match value {
+            0..10 => [c, 0, 0, 0, 0, 0, 0, 1],
+            10..100 => [b, c, 0, 0, 0, 0, 0, 2],
+            _ => [a, b, c, 0, 0, 0, 0, 3],
+        };
+        value += 1;
+    }
+    words
+};
+
+/// By thousandths: the point and what follows it, and a space.
+static FRACTIONS: [Word; 1_000] = {
+    let mut words = [[0; 8]; 1_000];
+    let mut value = 0;
+    while value < 1_000 {
+        words[value] = match [digit(value, 100), digit(value, 10), digit(value, 1)] {
+            [b'0', b'0', b'0'] => [b' ', 0, 0, 0, 0, 0, 0, 1],
+            [a, b'0', b'0'] => [b'.', a, b' ', 0, 0, 0, 0, 3],
+            [a, b, b'0'] => [b'.', a, b, b' ', 0, 0, 0, 4],
+            [a, b, c] => [b'.', a, b, c, b' ', 0, 0, 5],
+        };
+        value += 1;
+    }
+    words
+};
 
 #[cfg(test)]
 mod tests {

@@ -96,8 +96,10 @@ impl Bands {
 
         pixels.resize(pixels.len().max(width * band.height()), CLEAR);
         let pixels = &mut pixels[..width * band.height()];
-        for (row, _) in pixels.chunks_exact_mut(width).zip(&is_new).filter(|(_, is_new)| **is_new) {
-            row.fill(if background == Background::White { WHITE } else { CLEAR });
+        for ((row, &is_new), y) in pixels.chunks_exact_mut(width).zip(&is_new).zip(band.top..) {
+            if is_new && !matches!(layers.first(), Some(Layer::Tile(lowest)) if lowest.hides(y, width)) {
+                row.fill(if background == Background::White { WHITE } else { CLEAR });
+            }
         }
         for layer in layers {
             match layer {

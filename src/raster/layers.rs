@@ -62,6 +62,12 @@ impl PlacedTile {
         }
     }
 
+    /// Whether it hides all of row `y` of a page that is `width` across.
+    pub(super) fn hides(&self, y: i32, width: usize) -> bool {
+        let hides = |tile: &Tile| tile.hides((y - self.area.top) as usize, self.area.left, width);
+        (self.area.top..self.area.bottom).contains(&y) && self.tile.as_ref().as_ref().is_some_and(hides)
+    }
+
     /// Whether its part of row `y` is known to equal that of the row above.
     pub(super) fn repeats(&self, y: i32) -> bool {
         let PxRect { top, bottom, .. } = self.area;

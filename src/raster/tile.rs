@@ -28,8 +28,8 @@ struct Span {
 
 enum Ink {
     Opaque(Pixel),
-    /// Where the span starts in `pixels`.
-    Varied(u32),
+    /// Where the span starts in `pixels`, and whether it hides all that is under it.
+    Varied(u32, bool),
 }
 
 impl Tile {
@@ -63,6 +63,11 @@ impl Tile {
         let first = self.spans.len() as u32;
         let (mut varied_from, mut x) = (0, 0);
         while x + FLAT <= row.len() {
+            // Any flat stretch that starts before these two would hold both.
+            if row[x + FLAT - 2] != row[x + FLAT - 1] {
+                x += FLAT - 1;
+                continue;
+            }
             let pixel = row[x];
             let flat = (pixel == CLEAR || alpha(pixel) == 255) && row[x + FLAT - 1] == pixel;
             let length = if flat { run_length(simd, &row[x..]) } else { 1 };
@@ -80,11 +85,28 @@ impl Tile {
     }
 
     fn add_varied(&mut self, row: &[Pixel], columns: Range<usize>) {
-        if !columns.is_empty() {
-            let ink = Ink::Varied(self.pixels.len() as u32);
-            self.spans.push(Span { columns: columns.start as u32..columns.end as u32, ink });
-            self.pixels.extend_from_slice(&row[columns]);
+        let Some(start) = columns.clone().find(|&x| row[x] != CLEAR) else { return };
+        let end = columns.rev().find(|&x| row[x] != CLEAR).unwrap_or(start) + 1;
+        let pixels = &row[start..end];
+        let is_opaque = alpha(pixels.iter().fold(Pixel::MAX, |all, pixel| all & pixel)) == 255;
+        let ink = Ink::Varied(self.pixels.len() as u32, is_opaque);
+        self.spans.push(Span { columns: start as u32..end as u32, ink });
+        self.pixels.extend_from_slice(pixels);
+    }
+
+    /// Whether row `y`, starting at `left`, hides all of a row that is `width` long.
+    pub(super) fn hides(&self, y: usize, left: i32, width: usize) -> bool {
+        let mut hidden = 0;
+        for span in self.spans_of(y).iter().filter(|span| !matches!(span.ink, Ink::Varied(_, false))) {
+            if left + span.columns.start as i32 <= hidden {
+                hidden = hidden.max(left + span.columns.end as i32);
+            }
         }
+        hidden >= width as i32
+    }
+
+    fn spans_of(&self, y: usize) -> &[Span] {
+        &self.spans[self.rows[y].start as usize..self.rows[y].end as usize]
     }
 
     /// Whether row `y`, which is not the first, is known to equal the one above.
@@ -94,8 +116,7 @@ impl Tile {
 
     /// Paints row `y` over `target`, starting at `left`, which may lie outside it.
     pub(super) fn paint_row(&self, y: usize, target: &mut [Pixel], left: i32, simd: Simd) {
-        let spans = &self.rows[y];
-        for span in &self.spans[spans.start as usize..spans.end as usize] {
+        for span in self.spans_of(y) {
             let start = left + span.columns.start as i32;
             let (from, to) = (start.max(0), (left + span.columns.end as i32).min(target.len() as i32));
             if from >= to {
@@ -104,9 +125,9 @@ impl Tile {
             let target = &mut target[from as usize..to as usize];
             match span.ink {
                 Ink::Opaque(pixel) => target.fill(pixel),
-                Ink::Varied(first) => {
+                Ink::Varied(first, is_opaque) => {
                     let source = &self.pixels[first as usize + (from - start) as usize..][..target.len()];
-                    blend(simd, target, source);
+                    if is_opaque { target.copy_from_slice(source) } else { blend(simd, target, source) }
                 }
             }
         }

@@ -151,7 +151,7 @@ impl WordCache {
         let mut kept = shaped.len();
         let mut start = range.start;
         while start < range.end {
-            let space = memchr::memchr(b' ', &text.as_bytes()[start..range.end]);
+            let space = first_space(&text.as_bytes()[start..range.end]);
             let end = space.map_or(range.end, |space| start + space + 1);
             let follows_space = start > range.start;
             let from = start - usize::from(follows_space);
@@ -176,6 +176,21 @@ impl WordCache {
         shaped.truncate(kept);
         Some(result)
     }
+}
+
+/// Most words end within eight bytes, where a call to `memchr` costs more than the search.
+#[inline(always)]
+fn first_space(bytes: &[u8]) -> Option<usize> {
+    const ONES: u64 = 0x0101_0101_0101_0101;
+    let (eights, rest) = bytes.as_chunks();
+    for (index, &eight) in eights.iter().enumerate() {
+        let others = u64::from_le_bytes(eight) ^ (ONES * u64::from(b' '));
+        let spaces = others.wrapping_sub(ONES) & !others & (ONES << 7);
+        if spaces != 0 {
+            return Some(8 * index + spaces.trailing_zeros() as usize / 8);
+        }
+    }
+    rest.iter().position(|&byte| byte == b' ').map(|place| 8 * eights.len() + place)
 }
 
 /// The first `length` of `bytes`, with that length, if they are few enough.

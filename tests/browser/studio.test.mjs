@@ -155,6 +155,17 @@ for (const [form, { url }] of Object.entries(forms)) {
       }
     });
 
+    test("writes PDF/X in a press's inks, for bingo and for a design", async (t) => {
+      const page = await visit(t, url);
+      for (const tab of ["bingo", "merge"]) {
+        await set(page, { tab });
+        await set(page, { cmyk: true });
+        await drop(page, { "press.icc": project("tests/fixtures/press.icc") }, `#${tab} [data-files=pdfx]`);
+        assert.ok((await download(page)).bytes.includes("(PDF/X-4)"));
+        await takeToCommandLine(t, page);
+      }
+    });
+
     test("merges a dropped design and table, row by row, and runs none of the design", async (t) => {
       const [page, folder] = [await visit(t, url), scratch(t)];
       const files = {

@@ -60,6 +60,7 @@ fn every_console_command_runs_and_makes_the_pictures_shown() {
         let (sandbox, text) = (Sandbox::new(), fs::read_to_string(page).unwrap());
         let examples = std::path::absolute("docs/examples").unwrap();
         assert_eq!(sandbox.shell(&format!("cp -R '{}/.' .", examples.display())).status, 0);
+        sandbox.write("press.icc", include_bytes!("../fixtures/press.icc"));
         let blocks = text.split("```console\n").skip(1).filter_map(|rest| rest.split("```").next());
         for block in blocks.map(|block| block.replace("\\\n", "")) {
             for line in block.lines().filter_map(|line| line.strip_prefix("$ ")) {

@@ -77,7 +77,7 @@ fn a_list_that_just_fills_a_card_differs_in_arrangement_and_warns() {
     assert!(sandbox.ok("plan --words words.txt").stderr.contains("all will tie on a full card"));
     let cards = cards(&sandbox, "--words words.txt");
     assert_eq!((sets(&cards), cards.iter().collect::<BTreeSet<_>>().len()), (1, 30));
-    sandbox.refused("plan --words words.txt --free off", "needs 25 different entries, but has only 24");
+    sandbox.refused("plan --words words.txt --free off", "needs 25 different entries, but there are only 24");
 }
 
 #[test]

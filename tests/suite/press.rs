@@ -303,6 +303,18 @@ fn daubers_own_designs_pass() {
 }
 
 #[test]
+fn a_profile_may_be_as_large_as_the_stated_limit() {
+    let sandbox = Sandbox::new();
+    let mut profile = PROFILE.to_vec();
+    profile.resize(20_000_000, 0);
+    sandbox.write("press.icc", &profile);
+    sandbox.silent(&format!("plan --cards 4 --cmyk {DATED}"));
+    profile.push(0);
+    sandbox.write("press.icc", &profile);
+    sandbox.refused(&format!("plan --cards 4 {DATED}"), "over the limit of 20.0 MB");
+}
+
+#[test]
 fn a_profile_that_is_not_a_presss_is_refused() {
     let sandbox = with_profile();
     let refused = |bytes: &[u8], words: &str| {

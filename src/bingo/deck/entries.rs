@@ -278,11 +278,8 @@ fn too_few(pool: &Pool, grid: Grid, column: Option<usize>) -> Error {
         Some((side, _)) => message!(", or use {grid} {side}x{side}", grid),
         None => Message::default(),
     };
-    Error::new(format!("{place} needs {needed} different entries, but has only {size}")).with_hint(message!(
-        "add {more} more{other}",
-        more = (needed - size).to_string(),
-        other = other
-    ))
+    Error::new(format!("{place} needs {needed} different entries, but there are only {size}"))
+        .with_hint(message!("add {more} more{other}", more = (needed - size).to_string(), other = other))
 }
 
 #[cfg(test)]
@@ -393,7 +390,7 @@ mod tests {
     #[test]
     fn too_few_entries_are_counted() {
         let error = try_deck(&[20], 5, 5, 1).unwrap_err();
-        assert_eq!(error.message(), "a 5x5 card needs 24 different entries, but has only 20");
+        assert_eq!(error.message(), "a 5x5 card needs 24 different entries, but there are only 20");
         assert_eq!(error.hint(), Some("add 4 more, or use `grid` 4x4"));
         assert!(
             try_deck(&[3, 1, 3], 3, 3, 1)

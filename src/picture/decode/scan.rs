@@ -122,7 +122,8 @@ impl Scan {
         history: &mut [u64],
     ) -> Result<usize, Fault> {
         let interval = if interval == 0 { count } else { interval };
-        let mut bits = Bits::default();
+        let room = if interval == count { rest.len() } else { 0 };
+        let mut bits = Bits { bytes: Vec::with_capacity(room), at: 0 };
         let mut junk = 0;
         for start in (0..count).step_by(interval) {
             if start > 0 {

@@ -9,6 +9,7 @@ use super::changes::{Change, Changes};
 use super::detail_boxes::DetailBoxes;
 use super::detail_cache::{DetailCache, Setting, Stored};
 use super::scanlines::{PackedRows, Scanlines};
+use crate::base::simd::vectorized;
 use crate::raster::layers::Tiles;
 use crate::raster::pixel::PxRect;
 use crate::raster::png::chunks::{self, Format};
@@ -144,13 +145,17 @@ fn write_file<const N: usize>(
     png.clear();
     chunks::start_file(&mut png, setting.page, setting.tiles.dpi, format);
     let data = chunks::start_data(&mut png);
-    png = write_rows(png, setting, under, pieces);
+    // The loop has no vectors, but newer instruction sets shift by a variable in one step.
+    let written =
+        vectorized!(setting.tiles.simd, _ => write_rows(std::mem::take(&mut png), setting, under, pieces));
+    png = written.unwrap_or_else(|| write_rows(png, setting, under, pieces));
     chunks::end_chunk(&mut png, data);
     chunks::end_file(&mut png);
     png
 }
 
 /// `pieces` come from the top of the page down.
+#[inline(always)]
 fn write_rows<const N: usize>(
     png: Vec<u8>,
     setting: Setting,

@@ -11,8 +11,8 @@ use super::changes::Changes;
 use crate::deflate::{ADLER_MODULUS, BitWriter, Bits, Code, Histogram, MAX_MATCH, MIN_MATCH};
 
 const UP_FILTER: u8 = 2;
-/// The longest run of zeros that is a literal and one match.
-const SHORT_RUN: usize = MAX_MATCH + 1;
+/// The longest run of zeros that is a literal and five matches: a row of Letter paper at 150 dpi.
+const SHORT_RUN: usize = 5 * MAX_MATCH + 1;
 
 struct Table {
     code: Code,
@@ -56,17 +56,27 @@ impl Table {
         histogram.add_match(MIN_MATCH, pixel, 1_000);
         let code = Code::new(&histogram);
         let zero = code.literal(0);
-        let zeros = std::array::from_fn(|length| match length {
-            0..=MIN_MATCH => (0..length).fold(Bits::default(), |bits, _| bits.then(zero)),
-            _ => zero.then(code.copy(length - 1, 1)),
-        });
-        Self { longest_zeros: code.copy(MAX_MATCH, 1), zeros, code }
+        let longest_zeros = code.copy(MAX_MATCH, 1);
+        let mut zeros = [Bits::default(); SHORT_RUN + 1];
+        for length in 1..=SHORT_RUN {
+            zeros[length] = if length <= MIN_MATCH {
+                zeros[length - 1].then(zero)
+            } else if length <= MAX_MATCH + 1 {
+                zero.then(code.copy(length - 1, 1))
+            } else {
+                zeros[length - MAX_MATCH].then(longest_zeros)
+            };
+        }
+        Self { code, zeros, longest_zeros }
     }
 
     #[inline(always)]
     fn zeros(&self, length: usize, put: &mut impl FnMut(Bits)) {
+        if length <= SHORT_RUN {
+            return put(self.zeros[length]);
+        }
         // What is left after the longest matches goes first, as it starts with the literal.
-        let matches = if length > SHORT_RUN { (length - 1) / MAX_MATCH } else { 0 };
+        let matches = (length - SHORT_RUN).div_ceil(MAX_MATCH);
         put(self.zeros[length - matches * MAX_MATCH]);
         (0..matches).for_each(|_| put(self.longest_zeros));
     }
@@ -107,7 +117,7 @@ impl Cursor {
         put: &mut impl FnMut(Bits),
     ) {
         let (start, count) = (columns.start * N, columns.end - columns.start);
-        if N == 1 && start - self.at <= SHORT_RUN {
+        if N == 1 && start - self.at <= MAX_MATCH {
             put(table.zeros[start - self.at].then(table.pixel(step)));
         } else {
             table.zeros(start - self.at, put);
