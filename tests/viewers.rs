@@ -154,7 +154,7 @@ fn files_for_a_press_render_without_a_warning_and_black_text_is_on_one_plate() {
         }
     }
     for flag in ["", "--cmyk"] {
-        let plates = inks(&sandbox, &format!("--colors black --style low-ink --pdfx press.icc {flag}"));
+        let plates = inks(&sandbox, &format!("--style mono --pdfx press.icc {flag}"));
         assert!(plates[..3] == [0.0; 3] && plates[3] > 1.0, "{plates:?}");
     }
 }
@@ -169,11 +169,11 @@ fn zbar_reads_every_code_back() {
         codes
     };
     sandbox.ok("new tickets");
-    sandbox.ok("merge tickets/template.svg --numbers 4996-5000 -o tickets.pdf");
+    sandbox.ok("merge tickets/template.svg tickets/data.csv --numbers 4996-5000 -o tickets.pdf");
     tool(&sandbox, "pdftoppm -r 200 -png -singlefile tickets.pdf sheet");
     assert_eq!(
         read("sheet.png"),
-        (4996..=5000).map(|number| format!("https://example.org/raffle/{number}")).collect::<Vec<_>>()
+        (4996..=5000).map(|number| format!("https://example.org/raffle#{number}")).collect::<Vec<_>>()
     );
     sandbox.ok("new badges");
     sandbox.ok("merge badges/template.svg badges/data.csv -o each");

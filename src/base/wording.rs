@@ -76,9 +76,23 @@ pub(crate) fn suggestion<'a>(typed: &str, choices: impl IntoIterator<Item = &'a 
         .filter(|(edits, choice)| *edits <= choice.len().div_ceil(3))
         .min_by_key(|(edits, _)| *edits);
     match nearest {
-        Some((_, choice)) => format!("did you mean \"{choice}\"?"),
-        None => format!("choose from {}", choices.join(", ")),
+        Some((_, choice)) => format!("did you mean {}?", quoted(choice)),
+        None => format!("choose from {}", listed(&choices)),
     }
+}
+
+/// As many of `names` as a screen holds. They may be a user's own, of any number and length.
+fn listed(names: &[&str]) -> String {
+    const MOST_BYTES: usize = 1_500;
+    let mut list = String::new();
+    for (index, name) in names.iter().enumerate() {
+        if list.len() > MOST_BYTES {
+            return list + " and others";
+        }
+        list += if index > 0 { ", " } else { "" };
+        list += &shortened(name);
+    }
+    list
 }
 
 /// The value of the choice that `typed` names, in any letter case. `what` is the kind of choice.
@@ -96,10 +110,15 @@ pub(crate) fn name_of<'a, T: PartialEq>(value: &T, choices: &[(&'a str, T)]) -> 
     choices.iter().find(|(_, choice)| choice == value).map_or("", |(name, _)| name)
 }
 
-/// Users' text in quotes, cut short and with control characters made visible.
+/// Users' text in quotes, [`shortened`].
 pub(crate) fn quoted(text: &str) -> String {
+    format!("\"{}\"", shortened(text))
+}
+
+/// Users' text cut short, and with control characters made visible.
+pub(crate) fn shortened(text: &str) -> String {
     const SHOWN: usize = 60;
-    let mut shown = String::from('"');
+    let mut shown = String::new();
     for character in text.chars().take(SHOWN) {
         if character.is_control() {
             shown.extend(character.escape_default());
@@ -110,7 +129,7 @@ pub(crate) fn quoted(text: &str) -> String {
     if text.chars().nth(SHOWN).is_some() {
         shown.push('…');
     }
-    shown + "\""
+    shown
 }
 
 /// The first few different names, in quotes.
@@ -157,5 +176,12 @@ mod tests {
     #[test]
     fn quoted_text_cannot_steer_a_terminal() {
         assert_eq!(quoted("a\x1b[2J"), "\"a\\u{1b}[2J\"");
+    }
+
+    #[test]
+    fn a_hint_stays_short_whatever_the_choices_are() {
+        let long = "n".repeat(5_000);
+        let hint = suggestion("x", vec![long.as_str(); 1_000]);
+        assert!(hint.len() < 1_700 && hint.ends_with("n… and others"), "{hint}");
     }
 }

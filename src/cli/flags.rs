@@ -16,14 +16,14 @@ pub(super) fn with_flags(message: &Message) -> String {
     })
 }
 
-/// Fits the paper flags to a command with no job file to override: a switch takes no value, and the
-/// usual paper follows the locale.
+/// Fits the paper flags to a command with no job file to override: marks need no way to be turned off,
+/// and the usual paper follows the locale.
 pub(super) fn without_a_job_file(arg: clap::Arg) -> clap::Arg {
     match arg.get_id().as_str() {
         "paper" => {
             arg.help("letter, a4, legal, a3, a5, tabloid, or a size [default: letter or a4, by locale]")
         }
-        "landscape" | "crop_marks" => arg.num_args(0).require_equals(false).value_name(None),
+        "crop_marks" => arg.num_args(0).require_equals(false).value_name(None),
         _ => arg,
     }
 }

@@ -46,7 +46,7 @@ pub(super) fn run(args: Args, console: Console) -> Result<Outcome> {
     let argument = |word: &str| {
         if starter.files.iter().any(|(name, _)| *name == word) { path(word) } else { word.into() }
     };
-    let mut words = Vec::from_iter(starter.uses_table.then(|| path(TABLE)));
+    let mut words = vec![path(TABLE)];
     for (name, value) in starter.options {
         words.push(format!("--{name}"));
         words.extend(value.map(argument));

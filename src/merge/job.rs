@@ -10,7 +10,7 @@ use super::options::Options;
 use super::survey::{Own, Survey};
 use crate::base::error::{Error, Result};
 use crate::base::message::{Mention, Message, message};
-use crate::base::wording::{counted, grouped, quoted, some_of};
+use crate::base::wording::{counted, grouped, quoted, shortened, some_of};
 use crate::draw::{Point, Rect, Size};
 use crate::files::Files;
 use crate::files::encoding::Decoding;
@@ -128,7 +128,7 @@ impl Merge {
             let names: Vec<String> = (0..columns.count()).map(|column| columns.name(column).into()).collect();
             let hint = format!(
                 "type {{{{{}}}}} in it, or give an element a column's name as its id or label",
-                names[0]
+                shortened(&names[0])
             );
             self.warn(
                 Error::new(format!(

@@ -19,7 +19,7 @@ pub(super) struct Layout {
     pub(super) backing: Option<Backing>,
     /// Such as `Letter`; `None` for a page to each card.
     pub(super) paper: Option<String>,
-    pub(super) remark: Option<Message>,
+    pub(super) remarks: Vec<Message>,
 }
 
 impl PrintOptions {
@@ -46,7 +46,7 @@ impl Layout {
     /// A page that just holds a `grid` of cards, with the bleed and marks of `setup`.
     pub(super) fn snug(setup: SheetSetup, card: Size, grid: (u64, u64)) -> Self {
         let imposition = Imposition::snug(setup, card, grid);
-        Self { page: imposition.setup.paper, imposition, backing: None, paper: None, remark: None }
+        Self { page: imposition.setup.paper, imposition, backing: None, paper: None, remarks: Vec::new() }
     }
 
     /// `usual_paper` is that of the user's country.
@@ -90,7 +90,13 @@ impl Layout {
                     .with_hint(format!("give its page the size of the labels of {}", quoted(name))),
             );
         }
-        Ok(Self { imposition, page: paper.size, backing: None, paper: Some(paper.title()), remark: None })
+        Ok(Self {
+            imposition,
+            page: paper.size,
+            backing: None,
+            paper: Some(paper.title()),
+            remarks: Vec::new(),
+        })
     }
 
     fn on_paper(options: &PrintOptions, card: Size, usual: &str, merge: &Merge) -> Result<Self> {
@@ -107,7 +113,13 @@ impl Layout {
                 }
                 false => (None, impose(setup)?),
             };
-            Ok(Self { imposition, page: setup.paper, backing, paper: Some(paper.title()), remark: None })
+            Ok(Self {
+                imposition,
+                page: setup.paper,
+                backing,
+                paper: Some(paper.title()),
+                remarks: Vec::new(),
+            })
         };
         // What has not been asked for may give way, so that cards keep their size.
         let turned =
@@ -121,10 +133,9 @@ impl Layout {
         let fitting = setups.into_iter().filter_map(|setup| lay_out(setup).ok()).find(is_true_size);
         let layout = match fitting {
             Some(mut layout) if has_margins(&layout) => {
-                let more = layout.imposition.more_if_turned().filter(|&count| {
-                    turned.is_some() && !options.fold && options.per_sheet.is_none() && merge.cards.count() >= count
-                });
-                layout.remark = more.map(|count| message!("With {landscape}, a sheet would hold {cards}.", landscape, cards = counted(count, "card")));
+                if !options.fold && options.per_sheet.is_none() {
+                    layout.remarks = savings(&layout.imposition, setup, card, turned.is_some(), merge.cards.count());
+                }
                 layout
             }
             _ if !options.asks_for_sheets() => return Self::own_page(options, card),
@@ -155,6 +166,31 @@ impl Layout {
         }
         Ok(layout)
     }
+}
+
+/// The options under which a sheet would hold more of a run's `cards`, as it was asked for in `setup`.
+fn savings(
+    imposition: &Imposition,
+    setup: SheetSetup,
+    card: Size,
+    may_turn: bool,
+    cards: u64,
+) -> Vec<Message> {
+    let helps = |count: u64| count > imposition.per_sheet() && cards >= count;
+    let mut savings = Vec::new();
+    if let Some(count) = imposition.more_if_turned().filter(|&count| may_turn && helps(count)) {
+        savings.push(message!(
+            "With {landscape}, a sheet would hold {more}.",
+            landscape,
+            more = counted(count, "card")
+        ));
+    }
+    let (columns, rows) = SheetSetup { crop_marks: false, ..setup }.capacity(card);
+    if setup.crop_marks && helps(columns * rows) {
+        let more = counted(columns * rows, "card");
+        savings.push(message!("Without {crop_marks}, a sheet would hold {more}.", crop_marks, more = more));
+    }
+    savings
 }
 
 /// A size in both kinds of unit.

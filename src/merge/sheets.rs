@@ -99,7 +99,7 @@ impl<'a> Sheets<'a> {
             pages: (range.end - range.start) * self.pages_per_sheet(),
             per_sheet: self.arrangement.per_sheet(),
             paper: self.layout.paper.clone(),
-            advice: self.layout.remark.iter().cloned().collect(),
+            advice: self.layout.remarks.clone(),
             ..Written::default()
         }
     }

@@ -9,18 +9,16 @@ pub(crate) const TABLE: &str = "data.csv";
 #[derive(Clone, Copy)]
 pub(crate) struct Starter {
     pub(crate) name: &'static str,
-    /// Whether a merge that prints it well takes its table, and that merge's options, with no value for a switch.
-    pub(crate) uses_table: bool,
+    /// Those of a merge that prints it well, with no value for a switch.
     pub(crate) options: &'static [(&'static str, Option<&'static str>)],
     /// Each file's name, and what it holds.
     pub(crate) files: &'static [(&'static str, &'static str)],
 }
 
 macro_rules! starter {
-    ($name:literal, $uses_table:literal, $options:expr $(, $more:literal)*) => {
+    ($name:literal, $options:expr $(, $more:literal)*) => {
         Starter {
             name: $name,
-            uses_table: $uses_table,
             options: &$options,
             files: &[
                 (TEMPLATE, include_str!(concat!("../../starters/", $name, "/template.svg"))),
@@ -37,7 +35,6 @@ const CROP_MARKS: (&str, Option<&str>) = ("crop-marks", None);
 pub(crate) const STARTERS: [Starter; 6] = [
     starter!(
         "cards",
-        true,
         [BACK],
         "back.svg",
         "art/boat.svg",
@@ -47,11 +44,11 @@ pub(crate) const STARTERS: [Starter; 6] = [
         "icons/coin.svg",
         "icons/heart.svg"
     ),
-    starter!("tickets", false, [("numbers", Some("1-500")), ("order", Some("cut-stack")), CROP_MARKS]),
-    starter!("badges", true, [("labels", Some("5395"))]),
-    starter!("certificates", true, []),
-    starter!("labels", true, [("labels", Some("5160"))]),
-    starter!("flash-cards", true, [BACK, CROP_MARKS], "back.svg"),
+    starter!("tickets", [("numbers", Some("1-500")), ("order", Some("cut-stack")), CROP_MARKS]),
+    starter!("badges", [("labels", Some("5395"))]),
+    starter!("certificates", []),
+    starter!("labels", [("labels", Some("5160"))]),
+    starter!("flash-cards", [BACK, CROP_MARKS], "back.svg"),
 ];
 
 impl Starter {

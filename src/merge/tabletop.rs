@@ -86,7 +86,8 @@ pub(super) fn add(merge: &Merge, pngs: &Pngs) -> Result<Written> {
             "NumWidth": grid.0, "NumHeight": grid.1, "BackIsHidden": !has_own_backs, "UniqueBack": has_own_backs,
         })
     };
-    let title = pngs.options.template.file_stem().unwrap_or_default().to_string_lossy();
+    // A template is often called just that, so the folder names the deck.
+    let title = pngs.path.file_name().unwrap_or_default().to_string_lossy();
     let object = saved_object(&title, &pictures, &card_names(merge)?, per_sheet, sheet);
     folder.write(OBJECT_FILE, |file| writeln!(file, "{object:#}"))?;
     written.files.push(pngs.path.join(OBJECT_FILE));

@@ -51,13 +51,10 @@ pub(super) fn starter(request: &Request) -> Result<Reply> {
     let starter = Starter::named(request.name()?)?;
     let mut options = Map::new();
     options.insert("template".into(), TEMPLATE.into());
-    if starter.uses_table {
-        options.insert("data".into(), TABLE.into());
-    }
+    options.insert("data".into(), TABLE.into());
     for &(key, value) in starter.options {
         options.insert(key.into(), value.map_or(true.into(), Value::from));
     }
-    let files = starter.files.iter().filter(|(name, _)| starter.uses_table || *name != TABLE);
-    Ok(files
-        .fold(Reply::new(json!({ "options": options })), |reply, (name, text)| reply.with_file(*name, *text)))
+    let reply = Reply::new(json!({ "options": options }));
+    Ok(starter.files.iter().fold(reply, |reply, (name, text)| reply.with_file(*name, *text)))
 }

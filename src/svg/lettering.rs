@@ -174,8 +174,10 @@ impl Lettering {
                 let middle = at.y - MIDDLE * self.size;
                 // The drawing's own descenders may reach into what lies below, and nothing else may.
                 let floor = room.bottom().max(middle + self.size * 0.6);
+                // The top of a line has no ink.
+                let ceiling = room.y - self.size * 0.1;
                 let own = match lines {
-                    1 => (2.0 * (floor - middle)).clamp(line * 1.01, line * LINE_ROOM),
+                    1 => (2.0 * (floor - middle).min(middle - ceiling)).clamp(line * 1.01, line * LINE_ROOM),
                     _ => line * (lines as f32 + 0.01),
                 };
                 let height = own.max((whole.size().height + 0.01).min(room.bottom() - at.y + above));

@@ -67,6 +67,8 @@ impl Grower {
         else {
             return Rect::new(-FAR, -FAR, 2.0 * FAR, 2.0 * FAR);
         };
+        // A line that breaks in two grows upwards as well.
+        let mut top = self.extent.y - 0.25 * self.size;
         // Nothing nearer than this is in the way: the designer has put the text over it.
         let half = self.extent.width / 2.0;
         let (nearest_left, nearest_right) =
@@ -106,11 +108,15 @@ impl Grower {
                     .filter(|&(_, anchor)| anchor == 0.0)
                     .map_or(area.right(), |(at, _)| shared((at, 1.0), self.anchor));
                 left = left.max(limit.min(nearest_left) + gap);
-            } else if area.y > self.at.y && area.x < self.extent.right() && area.right() > self.extent.x {
-                bottom = bottom.min(area.y);
+            } else if area.x < self.extent.right() && area.right() > self.extent.x {
+                if area.y > self.at.y {
+                    bottom = bottom.min(area.y);
+                } else if area.bottom() <= self.at.y - 0.6 * self.size {
+                    top = top.max(area.bottom().min(self.extent.y));
+                }
             }
         }
-        Rect::new(left, self.extent.y, right - left, bottom - self.extent.y)
+        Rect::new(left, top, right - left, bottom - top)
     }
 
     /// How far left, right and down the text can go within `area` of the page, if it starts inside.

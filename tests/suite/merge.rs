@@ -77,8 +77,9 @@ fn every_starter_works_as_its_command_says_and_looks_as_it_did() {
     ] {
         let made = sandbox.json(&format!("new {kind}"));
         sandbox.silent(&made["command"].as_str().unwrap().replace("dauber ", ""));
+        let numbers = if kind == "tickets" { "--numbers 1-500" } else { "" };
         sandbox.silent(&format!(
-            "merge {kind}/template.svg {kind}/data.csv --rows 1 --copies 1 --dpi {dpi} -o {golden}"
+            "merge {kind}/template.svg {kind}/data.csv {numbers} --rows 1 --copies 1 --dpi {dpi} -o {golden}"
         ));
         images.push((golden, sandbox.read(golden)));
     }
@@ -87,6 +88,12 @@ fn every_starter_works_as_its_command_says_and_looks_as_it_did() {
             .ok(&format!("merge {kind}/back.svg {kind}/data.csv --rows 1 --copies 1 --dpi 80 -o {golden}"));
         images.push((golden, sandbox.read(golden)));
     }
+    let long_words_and_no_link = "The Harbour Hospice Winter Bingo Night,In aid of the hospice and its garden of \
+        remembrance,£2.50 each,dinner for two,a cake,Drawn at the interval on Friday 14 November.,";
+    let header = sandbox.text("tickets/data.csv").lines().next().unwrap().to_owned();
+    sandbox.write("long.csv", format!("{header}\n{long_words_and_no_link}\n"));
+    sandbox.silent("merge tickets/template.svg long.csv --numbers 1-5000 --rows 1 --dpi 100 -o long.png");
+    images.push(("tickets-long.png", sandbox.read("long.png")));
     check_folder("starters", &images);
 }
 

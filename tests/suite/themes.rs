@@ -196,7 +196,7 @@ fn options_that_would_do_nothing_are_refused_or_warned_of() {
     sandbox.refused("plan --lang 12", "not a language");
     sandbox.warned("plan --lang pl", "no words in \"pl\"");
     sandbox.refused("plan --blank --call-sheet", "nothing for a call sheet");
-    sandbox.ok("print --blank -o blank.pdf");
+    assert_eq!(sandbox.json("print --blank -o blank.pdf")["per_sheet"], 2);
     sandbox.refused("faces blank.job.toml", "no faces");
     sandbox.refused("verify blank.job.toml --face 1 --called 1", "blank");
 }

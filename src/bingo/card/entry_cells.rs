@@ -125,9 +125,11 @@ pub(super) fn draw(
         note(Loss::Release, |songs| format!("cards leave out what follows the title of {songs}").into()),
         note(Loss::Break, |texts| {
             message!(
-                "cards hyphenate or break a word of {texts}; {lang} says whose rules to follow",
+                "cards hyphenate or break a word of {texts}, by the rules of {lang}; a lower {per_sheet} or a smaller {grid} leaves more whole",
                 texts = texts,
-                lang
+                lang,
+                per_sheet,
+                grid
             )
         }),
         note(Loss::FurtherArtists, |songs| {

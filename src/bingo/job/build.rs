@@ -66,7 +66,7 @@ fn job(mut options: Options) -> Result<Job> {
     let inks = Inks { cmyk: options.look.cmyk == Some(true), press: press::open(&mut options)? };
     let is_programme = options.event.games.is_some();
     let (mut paper, setup) = sheet(&mut options, home || is_programme)?;
-    let usual = || usual_per_sheet(&decks[0].deck, paper.size, look.theme.is_some());
+    let usual = || usual_per_sheet(&decks[0].deck, paper.size, &look);
     let per_sheet = at_least_one(options.sheets.per_sheet.unwrap_or_else(usual), "per_sheet")?;
     let start = at_least_one(*options.faces.start.get_or_insert(1), "start")?;
     let first = Batch::new(count, colors.len() as u64, cards_per_game, per_sheet.min(MAX_CARDS), start);

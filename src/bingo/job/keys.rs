@@ -208,6 +208,9 @@ fn unknown_key(key: &str) -> Error {
         None if matches!(key, "patterns" | "prizes" | "sponsor") => {
             "put it under a line that says [[games]]".into()
         }
+        None if matches!(key, "date" | "venue" | "subtitle") => {
+            "the line under the title is called event".into()
+        }
         None => suggestion(key, KEYS.iter().map(|(known, _)| *known)).into(),
     };
     Error::new(format!("there is no option {}", quoted(key))).with_hint(hint)

@@ -48,15 +48,17 @@ impl Layout {
 }
 
 /// As many as fit at nearly full size. Only the paper and the game decide it, because the colour
-/// of each face follows from it. A theme's tickets are narrow enough for two strips.
-pub(super) fn usual_per_sheet(deck: &Deck, paper: Size, has_theme: bool) -> u64 {
+/// of each face follows from it. A theme's tickets are narrow enough for two strips, and blank
+/// cards need room for handwriting.
+pub(super) fn usual_per_sheet(deck: &Deck, paper: Size, look: &Look) -> u64 {
     let (card, strip) = (Geometry::new(deck, &Design::default()).size, deck.strip_length());
     let shrink = if strip > 1 { 0.72 } else { 0.87 };
-    let narrower = if strip > 1 && has_theme { 0.7 } else { 1.0 };
+    let narrower = if strip > 1 && look.theme.is_some() { 0.7 } else { 1.0 };
     let (columns, rows) =
         SheetSetup::plain(paper).capacity(Size::new(card.width * shrink * narrower, card.height * shrink));
     let rows = if strip > 1 { (rows / strip).max(1) * strip } else { rows.max(1) };
-    (columns.max(1) * rows).min(600)
+    let count = (columns.max(1) * rows).min(600);
+    if look.design.blank && strip == 1 { count.div_ceil(2) } else { count }
 }
 
 impl Layouts<'_> {

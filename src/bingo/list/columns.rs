@@ -325,9 +325,10 @@ fn described(first: &Row, columns: &[usize]) -> String {
 fn must_choose(first: &Row, columns: &[usize]) -> Error {
     Error::new(format!("it has {} columns: {}", columns.len(), described(first, columns))).with_hint(
         message!(
-            "choose one with {column} NAME or NUMBER, \
+            "choose one with {column} NAME or NUMBER, and any that the caller reads with {clues}, \
          or take them with {column} all, {per_column} or {whole_lines}",
             column,
+            clues,
             per_column,
             whole_lines
         ),

@@ -144,3 +144,13 @@ fn cards_keep_their_size_unless_they_are_asked_to_shrink() {
     sandbox.write("t.svg", sandbox.text("t.svg").replace("2in", "16in").replace("1in", "8in"));
     assert_eq!(size(""), (2304, 1152));
 }
+
+#[test]
+fn paper_that_crop_marks_cost_is_reported() {
+    let sandbox = coded(9);
+    let said = |flags: &str| {
+        sandbox.ok(&format!("merge t.svg t.csv --paper 4.5x2.5in --landscape=true {flags}")).stderr
+    };
+    assert!(said("--crop-marks").contains("Without --crop-marks, a sheet would hold 4 cards."));
+    assert!(!said("").contains("would hold"));
+}

@@ -113,3 +113,10 @@ fn a_reprint_of_some_rows_has_the_same_names_and_pixels() {
         assert!(sandbox.read(&format!("some/{name}")) == sandbox.read(&format!("all/{name}")), "{name}");
     }
 }
+
+#[test]
+fn a_long_header_is_cut_short_in_a_warning() {
+    let sandbox = with("", &format!("{}\ncell\n", "name".repeat(2_000)));
+    let said = sandbox.ok("merge t.svg t.csv").stderr;
+    assert!(said.contains("none of the columns") && said.len() < 1_000, "{said}");
+}

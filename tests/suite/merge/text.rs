@@ -67,6 +67,13 @@ fn a_long_line_shrinks_to_the_card_its_panel_or_its_neighbour() {
 }
 
 #[test]
+fn a_line_that_breaks_in_two_keeps_off_the_text_above() {
+    let inside = r##"<text x="10" y="22" font-size="6" fill="#ccc">Above</text><text x="10" y="44" font-size="24">{{a}}</text>"##;
+    let [_, top, ..] = ink(&card(&with(inside, "a\nHalf Hall Half Hall Half Hall\n"), 1, ""));
+    assert!(top > 22.0, "{top}");
+}
+
+#[test]
 fn what_cannot_fit_is_named_by_row_and_column_and_nothing_is_written() {
     let long = LONG.repeat(30);
     let sandbox = with(
