@@ -1,4 +1,4 @@
-# Builds the command for each system. For a tag such as v0.2.0, it drafts a release with them.
+# Builds the command for each system. For a tag that starts with v, it drafts a release with them.
 name: Release
 
 on:

@@ -82,7 +82,8 @@ impl Stream {
         let mut left = items.len();
         while left > 1 {
             // Fisher and Yates, with as many draws from one word as fit in it.
-            let (mut product, mut rest) = (left as u64, left - 1);
+            let mut product = left as u64;
+            let mut rest = left - 1;
             while rest > 1 && product < 1 << 44 && rest < 1 << 12 {
                 product *= rest as u64;
                 rest -= 1;
@@ -138,7 +139,8 @@ impl Permutation {
     pub(crate) fn at(&self, index: u128) -> u128 {
         let index = if index < self.size { index } else { index % self.size };
         let [high_mask, low_mask] = self.masks;
-        let (mut high, mut low) = ((index >> self.low_bits) as u64, index as u64 & low_mask);
+        let mut high = (index >> self.low_bits) as u64;
+        let mut low = index as u64 & low_mask;
         loop {
             for [first, second] in &self.keys[..self.double_rounds] {
                 high = high.wrapping_add(mix(low ^ first)) & high_mask;
@@ -198,7 +200,9 @@ mod tests {
         // Without rejection, multiples of three would come up twice as often.
         let mut stream = Key::new(1, "test").stream(0);
         let mut counts = [0; 3];
-        (0..3_000).for_each(|_| counts[(stream.below(3 << 62) % 3) as usize] += 1);
+        for _ in 0..3_000 {
+            counts[(stream.below(3 << 62) % 3) as usize] += 1;
+        }
         assert_uniform(&counts);
     }
 
@@ -232,7 +236,8 @@ mod tests {
     fn neighbouring_places_of_a_permutation_are_unrelated() {
         for size in [1 << 20, 1 << 32, 111_007_923_832_370_565, u128::MAX] {
             let permutation = Permutation::new(Key::new(3, "test"), size);
-            let (mut tops, mut bottoms) = ([0; 256], [0; 256]);
+            let mut tops = [0; 256];
+            let mut bottoms = [0; 256];
             for index in 0..20_000 {
                 let [a, b] = [0, 1].map(|next| permutation.at(2 * index + next));
                 tops[(a / size.div_ceil(16) * 16 + b / size.div_ceil(16)) as usize] += 1;

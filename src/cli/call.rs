@@ -94,7 +94,9 @@ fn serve(args: &Args, console: Console) -> Result<()> {
         serde_json::json!({ "url": address, "view": format!("{address}view"), "log": log.to_string_lossy() });
     let mut text = address.clone();
     if let Some(lobby) = &lobby {
-        lobby.doubt().iter().for_each(|warning| console.warn(warning));
+        for warning in lobby.doubt().iter() {
+            console.warn(warning);
+        }
         console.say(format!(
             "{}\nPlayers scan this code, or type the second address below.",
             lobby.code_as_text()
@@ -181,7 +183,8 @@ fn open_caller(args: &Args, console: Console) -> Result<(Caller, PathBuf)> {
         console.say(format!("Every call is kept in {}.", log.display()));
         return Ok((caller, log));
     }
-    let (round, title) = (caller.round(), caller.hall.game_title(caller.game()));
+    let round = caller.round();
+    let title = caller.hall.game_title(caller.game());
     let place =
         format!("{title}, for {}, after {}", round.pattern.name, counted(round.calls.len() as u64, "call"));
     let chose_game = args.choice.session.is_some() || args.choice.game_color.is_some();

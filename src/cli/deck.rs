@@ -136,7 +136,8 @@ fn new(args: New, console: Console) -> Result<()> {
         );
     }
     let kind = format!("{}{game}-ball face", if args.balanced { "balanced " } else { "" });
-    let (name, size) = (shown(&args.file).display().to_string(), file_size(saved.bytes));
+    let name = shown(&args.file).display().to_string();
+    let size = file_size(saved.bytes);
     console.summary(
         format!("Wrote {name}: {} from seed {seed}, {size}", counted(args.cards, &kind)),
         &json!({
@@ -159,7 +160,9 @@ fn import(args: Import, console: Console) -> Result<()> {
     let saved = imported.write(outputs, &path, |faces| bar.advance(faces))?;
     drop(bar);
     let (duplicates, broken_strips) = imported.flaws();
-    imported.warnings.iter().for_each(|warning| console.warn(warning));
+    for warning in imported.warnings.iter() {
+        console.warn(warning);
+    }
     if duplicates.count > 0 {
         let warning =
             Error::new(format!("kept {}:{duplicates}", counted(duplicates.count, "duplicate face")));

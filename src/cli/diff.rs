@@ -126,7 +126,8 @@ fn describe(inputs: &Inputs, findings: &[Finding<'_>], args: &Args) -> String {
             _ => format!("{:<11}{}: {verdict}", verdict.status(), pair.name()),
         });
     }
-    let (failed, images) = (lines.len() as u64, counted(findings.len() as u64, "image"));
+    let failed = lines.len() as u64;
+    let images = counted(findings.len() as u64, "image");
     lines.push(match failed {
         0 => format!("{images} passed"),
         _ if args.accept => format!("Accepted {} in {}", counted(failed, "change"), args.expected.display()),

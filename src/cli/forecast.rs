@@ -102,8 +102,8 @@ impl Forecast {
             for (place, stage) in game.stages.iter().enumerate() {
                 let StageForecast { title, mean_calls, mean_minutes, .. } = stage;
                 let name = if place == 0 { &game.title } else { "" };
-                let (tie, prize) =
-                    (stage.tie_probability * 100.0, stage.prize.as_deref().unwrap_or_default());
+                let tie = stage.tie_probability * 100.0;
+                let prize = stage.prize.as_deref().unwrap_or_default();
                 let row = format!(
                     "{name:games$}  {title:patterns$}  {mean_calls:5.0}  {mean_minutes:7.1}  {tie:2.0}%  {prize}"
                 );

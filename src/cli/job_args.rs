@@ -99,8 +99,12 @@ impl JobArgs {
             warnings.extend(foreign_paper(&job));
         }
         job.add_warnings(warnings);
-        job.notes().for_each(|note| console.say(with_flags(note)));
-        job.warnings().iter().for_each(|warning| console.warn(warning));
+        for note in job.notes() {
+            console.say(with_flags(note));
+        }
+        for warning in job.warnings().iter() {
+            console.warn(warning);
+        }
         Ok(job)
     }
 
@@ -177,7 +181,9 @@ impl JobArgs {
             return Err(Error::new("the faces that these books need are on players' phones")
                 .with_hint("add fewer players, or let them join by phone"));
         }
-        job.warnings().iter().for_each(|warning| console.warn(warning));
+        for warning in job.warnings().iter() {
+            console.warn(warning);
+        }
         Ok((job, path, earlier))
     }
 
@@ -217,10 +223,14 @@ impl Given {
     /// The job of cards that are already on paper. It warns if flags have made them other cards.
     pub(super) fn printed(self, console: Console) -> Result<Job> {
         let job = build(self.options)?;
-        job.options().reading.doubts.iter().for_each(|doubt| console.warn(doubt));
+        for doubt in job.options().reading.doubts.iter() {
+            console.warn(doubt);
+        }
         if let Some(earlier) = self.record.as_ref().and_then(|(record, path)| Earlier::of(record, path)) {
             let sheets = job.sheets(..)?;
-            earlier.reassigned(&sheets).iter().for_each(|warning| console.warn(warning));
+            for warning in earlier.reassigned(&sheets).iter() {
+                console.warn(warning);
+            }
         }
         Ok(job)
     }

@@ -32,7 +32,8 @@ pub(super) fn completions(
 pub(super) fn man_page(command: clap::Command, console: Console) -> Result<Outcome> {
     let mut command = command.disable_help_subcommand(true);
     command.build();
-    let (man, mut page) = (Man::new(command.clone()), Vec::new());
+    let man = Man::new(command.clone());
+    let mut page = Vec::new();
     let mut render = || -> io::Result<()> {
         man.render_title(&mut page)?;
         man.render_name_section(&mut page)?;

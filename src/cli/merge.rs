@@ -102,7 +102,9 @@ fn merge_once(
     let merge = ManuallyDrop::new(Merge::open(&args.options, files.clone(), text_region())?);
     // Those that are known already may be a reason to stop a long run.
     let early = merge.warnings();
-    early.iter().for_each(|warning| console.warn(warning));
+    for warning in early.iter() {
+        console.warn(warning);
+    }
     let outputs = Outputs::default();
     let bar = LateBar { console, bar: OnceLock::new() };
     let written = merge::write(&merge, &args.options, path, home_paper(), &outputs, &bar);
@@ -120,7 +122,9 @@ fn merge_once(
         drop(ManuallyDrop::into_inner(merge));
     }
     let written = written?;
-    remarks.iter().for_each(|remark| console.say(with_flags(remark)));
+    for remark in remarks.iter() {
+        console.say(with_flags(remark));
+    }
     report(&written, path, &args.options, started, console)?;
     Ok(written)
 }
@@ -142,7 +146,8 @@ fn report(
         Some(paper) => format!(" on {}", counted(written.sheets, &format!("{paper} sheet"))),
         None => String::new(),
     };
-    let (cards, size) = (counted(written.cards, "card"), file_size(written.bytes));
+    let cards = counted(written.cards, "card");
+    let size = file_size(written.bytes);
     let mut text = format!("Wrote {name}: {cards}{sheets}, {size}, in {}\n", duration(started.elapsed()));
     if let Some(ranges) = &options.rows.ranges {
         text += &format!("Listed the sellers' books in {}.\n", shown(ranges).display());

@@ -121,7 +121,9 @@ pub fn main() -> ExitCode {
     let matches = command.try_get_matches_from_mut(&words).unwrap_or_else(|error| error.exit());
     let cli = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
     let console = Console { quiet: cli.general.quiet, json: cli.general.json };
-    repeats::overridden(&command, &matches, &words).iter().for_each(|warning| console.warn(warning));
+    for warning in repeats::overridden(&command, &matches, &words).iter() {
+        console.warn(warning);
+    }
     let is_stopped_by_signal = matches!(
         cli.command,
         Command::Call(_) | Command::Studio(_) | Command::Merge(merge::Args { watch: true, .. })

@@ -84,14 +84,17 @@ fn heading(hall: &Hall, game: ScheduledGame, pattern: &Pattern, cards: u64, odds
 }
 
 fn figures(odds: &Odds, pace: f64) -> String {
-    let (tally, minutes) = (&odds.tally, pace / 60.0);
+    let tally = &odds.tally;
+    let minutes = pace / 60.0;
     let shown = |value: f64, margin: f64, unit: &str| match odds.trials {
         0 => format!("{value:.2}{unit}"),
         // Rounded up, so that no simulated figure looks exact.
         _ => format!("{value:.2}{unit} ± {:.2}", (margin * 100.0).ceil() / 100.0),
     };
     let [low, median, high] = [0.05, 0.5, 0.95].map(|share| odds.calls_by(share));
-    let (calls, tie, winners) = (tally.mean_calls, tally.tie, tally.mean_winners);
+    let calls = tally.mean_calls;
+    let tie = tally.tie;
+    let winners = tally.mean_winners;
     format!(
         "Mean calls       {}\n\
          Mean minutes     {}, at {pace} s a call\n\

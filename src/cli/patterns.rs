@@ -56,8 +56,8 @@ pub(super) fn run(args: Args, console: Console) -> Result<Outcome> {
         let outputs = Outputs::sparing(hall.job.inputs().into_iter().chain(args.pattern.inputs()));
         Export::new(&document).add_as_named(Dpi::new(args.dpi)?, &outputs, path)?;
         outputs.commit()?;
-        let (count, pages) =
-            (counted(patterns.len() as u64, "pattern"), counted(document.page_count, "page"));
+        let count = counted(patterns.len() as u64, "pattern");
+        let pages = counted(document.page_count, "page");
         console.summary(format!("Wrote {}: {count} on {pages}", shown(path).display()), &json)?;
     } else {
         let across = TERMINAL_WIDTH / (2 * board.columns + 3);

@@ -30,7 +30,8 @@ pub(super) struct Args {
 pub(super) fn run(args: Args, console: Console) -> Result<Outcome> {
     let job = args.job.resolve(Purpose::Plan, console)?;
     job.check_pictures()?;
-    let (mut text, mut json) = (text(&job), to_json(&job));
+    let mut text = text(&job);
+    let mut json = to_json(&job);
     if job.options().event.games.is_some() {
         let known =
             if job.options().reading.has_new_seed { KnownCards::GameOnly } else { KnownCards::WholeRun };
@@ -48,7 +49,8 @@ pub(super) fn run(args: Args, console: Console) -> Result<Outcome> {
 }
 
 pub(super) fn to_json(job: &Job) -> Value {
-    let (mut value, options) = (json!(job.plan()), job.options());
+    let mut value = json!(job.plan());
+    let options = job.options();
     value["paper"] = json!(options.sheets.paper.paper);
     value["per_sheet"] = json!(options.sheets.per_sheet);
     value["cards_on_a_sheet"] = json!(job.cards_on_a_sheet());
@@ -62,7 +64,9 @@ pub(super) fn to_json(job: &Job) -> Value {
 }
 
 fn text(job: &Job) -> String {
-    let (plan, schedule, options) = (job.plan(), job.schedule(), job.options());
+    let plan = job.plan();
+    let schedule = job.schedule();
+    let options = job.options();
     let mut rows: Vec<(&str, String)> = Vec::new();
     let kind = match (job.deck().game(), &options.list.grid) {
         (Some(game), _) => format!(" of {game}-ball bingo"),
@@ -85,7 +89,8 @@ fn text(job: &Job) -> String {
         rows.push(("Blackout", format!("{} of those cards, between sessions", grouped(plan.blackout_cards))));
     }
     rows.push(("Colours", options.event.colors.as_deref().unwrap_or_default().join(", ")));
-    let (per_sheet, percent) = (options.sheets.per_sheet.unwrap_or(1), job.imposition().scale * 100.0);
+    let per_sheet = options.sheets.per_sheet.unwrap_or(1);
+    let percent = job.imposition().scale * 100.0;
     let most = job.cards_on_a_sheet();
     let room = if most < per_sheet { format!(" (room for {per_sheet})") } else { String::new() };
     rows.push((

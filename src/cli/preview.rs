@@ -45,7 +45,8 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: Args, console: Console) -> Result<Outcome> {
-    let (started, dpi) = (Instant::now(), Dpi::new(args.dpi)?);
+    let started = Instant::now();
+    let dpi = Dpi::new(args.dpi)?;
     let range = args.sheets.as_str();
     let is_chosen = args.face.is_some() || !["1", "all"].contains(&range);
     let job = args.job.resolve(Purpose::Show { sheets: range, is_chosen }, console)?;
@@ -68,13 +69,18 @@ pub(super) fn run(args: Args, console: Console) -> Result<Outcome> {
             let bar = console.progress(count, "sheets");
             let bytes = sheets.clone().on_progress(&|done| bar.advance(done)).save_pngs(&output, dpi)?;
             drop(bar);
-            earlier_sheets(&job, &sheets, &output).iter().for_each(|warning| console.warn(warning));
+            for warning in earlier_sheets(&job, &sheets, &output).iter() {
+                console.warn(warning);
+            }
             (counted(count, noun), bytes)
         }
     };
     outputs.commit()?;
-    number.and_then(|number| job.wrong_group(number)).iter().for_each(|warning| console.warn(warning));
-    let (elapsed, seed) = (started.elapsed(), job.options().faces.seed);
+    for warning in number.and_then(|number| job.wrong_group(number)).iter() {
+        console.warn(warning);
+    }
+    let elapsed = started.elapsed();
+    let seed = job.options().faces.seed;
     let again = seed.map_or(String::new(), |seed| format!(", seed {seed}"));
     let text = format!(
         "Wrote {}: {what} at {} dpi{again}, {} in {}",

@@ -90,7 +90,9 @@ pub(super) fn run(args: Args, console: Console) -> Result<Outcome> {
     };
     let printed = run.write()?;
     drop(bar);
-    printed.leftovers.iter().for_each(|warning| console.warn(warning));
+    for warning in printed.leftovers.iter() {
+        console.warn(warning);
+    }
 
     if console.json || !console.quiet {
         let files: Vec<&Path> = printed.files.iter().map(PathBuf::as_path).collect();
@@ -161,7 +163,9 @@ struct Summary<'a> {
 impl Summary<'_> {
     fn report(&self, console: Console) -> Result<()> {
         let (plan, options, (from, to)) = (self.job.plan(), self.job.options(), self.sheets.ends());
-        let (mut cards, mut first, mut last) = (plan.cards, Some(plan.first_face), Some(plan.last_face));
+        let mut cards = plan.cards;
+        let mut first = Some(plan.first_face);
+        let mut last = Some(plan.last_face);
         if self.sheets.count() < plan.pages {
             let faces = || self.sheets.placements().map(|card| card.face);
             (cards, first, last) = (faces().count() as u64, faces().min(), faces().max());

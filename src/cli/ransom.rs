@@ -132,10 +132,13 @@ pub(super) fn run(args: Args, console: Console) -> Result<Outcome> {
         None => error,
     })?;
     if !is_picture {
-        typesetter.licence_warnings().iter().for_each(|warning| console.warn(warning));
+        for warning in typesetter.licence_warnings().iter() {
+            console.warn(warning);
+        }
     }
 
-    let (count, size) = (document.page_count(), document.size());
+    let count = document.page_count();
+    let size = document.size();
     let bar = console.progress(count, "pages");
     let document = document.transparent(args.page.transparent).on_progress(|pages| bar.advance(pages));
     let (system_fonts, system_files): (Vec<String>, Vec<PathBuf>) =
@@ -182,7 +185,9 @@ fn read_text(file: &Path, decoding: &Decoding, console: Console) -> Result<Strin
             Error::new(format!("{} is not plain text", file.display())).with_hint("save it as a .txt file")
         );
     }
-    doubt.into_iter().for_each(|doubt| console.warn(&doubt.within(name.display())));
+    if let Some(doubt) = doubt {
+        console.warn(&doubt.within(name.display()));
+    }
     Ok(text)
 }
 

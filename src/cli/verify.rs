@@ -63,7 +63,9 @@ pub(super) fn run(args: Args, console: Console) -> Result<Outcome> {
     let call_set = hall.call_set(game);
     let mut read = Calls { calls: read_calls(&args, call_set, console)?, ..Calls::default() };
     read.drop_repeats(call_set);
-    read.warnings.iter().for_each(|warning| console.warn(warning));
+    for warning in read.warnings.iter() {
+        console.warn(warning);
+    }
     let calls = read.calls;
     let report = Report::new(&hall, number, &pattern, &calls, None)?;
     let card = &report.cards[report.best];
@@ -83,7 +85,9 @@ pub(super) fn run(args: Args, console: Console) -> Result<Outcome> {
     }
     add_verdict(&mut json, &report, call_set);
     console.answer(printable(&describe(&report, call_set), ' '), &json)?;
-    report.flags.iter().for_each(|flag| console.warn(flag));
+    for flag in report.flags.iter() {
+        console.warn(flag);
+    }
     Ok(if report.is_win() { Outcome::Done } else { Outcome::No })
 }
 
@@ -107,7 +111,9 @@ fn read_calls(args: &Args, call_set: &CallSet, console: Console) -> Result<Vec<u
     let mut notes = Vec::new();
     if let Some(text) = sheet_as_text(&bytes, &mut notes).map_err(|error| error.within(name.display()))? {
         // A hidden row may be a call, so that is more than a remark.
-        notes.into_iter().for_each(|note| console.warn(&Error::new(note).within(name.display())));
+        for note in notes {
+            console.warn(&Error::new(note).within(name.display()));
+        }
         return read(&text, &name.display().to_string());
     }
     let Text { text, doubt } = args.job.decoding()?.decode_unless_utf8(&bytes);
@@ -125,7 +131,8 @@ pub(super) fn describe(report: &Report, call_set: &CallSet) -> String {
 }
 
 fn draw(card: &MarkedCard, call_set: &CallSet) -> String {
-    let (calls, columns) = (card.face.cells(), card.face.columns());
+    let calls = card.face.cells();
+    let columns = card.face.columns();
     let content = |cell: usize| {
         let text = match calls[cell] {
             0 if card.marked >> cell & 1 == 1 => "FREE".into(),

@@ -27,7 +27,8 @@ impl Adler {
     }
 
     pub(super) fn of_few(bytes: &[u8]) -> Self {
-        let (mut sum, mut sum_of_sums) = (0u32, 0u32);
+        let mut sum = 0u32;
+        let mut sum_of_sums = 0u32;
         for &byte in bytes {
             sum += u32::from(byte);
             sum_of_sums += sum;

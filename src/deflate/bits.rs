@@ -105,7 +105,8 @@ impl BitWriter {
         self.make_room(2 * bytes.len());
         let mut room = &mut self.bytes[self.length..];
         let before = room.len();
-        let (mut pending, mut count) = (self.pending, self.pending_count);
+        let mut pending = self.pending;
+        let mut count = self.pending_count;
         let (fours, rest) = bytes.as_chunks::<4>();
         for four in fours {
             room = codes.store(four, &mut pending, &mut count, room);

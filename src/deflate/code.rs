@@ -145,7 +145,9 @@ fn opening(symbols: &[Bits], distances: &[Bits], is_alone: bool) -> Vec<Bits> {
         }
     }
     let mut counts = [0; 19];
-    tokens.iter().for_each(|&(symbol, _)| counts[symbol] += 1);
+    for &(symbol, _) in tokens.iter() {
+        counts[symbol] += 1;
+    }
     let code = huffman(&counts, 7);
     let fields = [
         if is_alone { (0x0178, 16) } else { (0, 0) }, // zlib: deflate with a 32 KiB window
@@ -174,7 +176,9 @@ fn huffman(counts: &[u32], longest: u32) -> Vec<Bits> {
         if depths.iter().all(|&depth| depth <= longest) {
             break depths;
         }
-        weights.iter_mut().for_each(|weight| *weight = weight.div_ceil(2));
+        for weight in weights.iter_mut() {
+            *weight = weight.div_ceil(2);
+        }
     };
     let mut lengths = vec![0; counts.len()];
     // The next free code of each length, kept in the top bits. It starts after all the shorter ones.
@@ -198,8 +202,10 @@ fn huffman(counts: &[u32], longest: u32) -> Vec<Bits> {
 /// The depth of each leaf in a Huffman tree over ascending `leaves`.
 fn tree_depths(leaves: &[u64]) -> Vec<u32> {
     let nodes = 2 * leaves.len() - 1;
-    let (mut weights, mut parents) = (leaves.to_vec(), vec![0; nodes]);
-    let (mut leaf, mut branch) = (0, leaves.len());
+    let mut weights = leaves.to_vec();
+    let mut parents = vec![0; nodes];
+    let mut leaf = 0;
+    let mut branch = leaves.len();
     while weights.len() < nodes {
         let mut sum = 0;
         for _ in 0..2 {
@@ -213,7 +219,9 @@ fn tree_depths(leaves: &[u64]) -> Vec<u32> {
         weights.push(sum);
     }
     let mut depths = vec![0; nodes];
-    (0..nodes - 1).rev().for_each(|node| depths[node] = depths[parents[node]] + 1);
+    for node in (0..nodes - 1).rev() {
+        depths[node] = depths[parents[node]] + 1;
+    }
     depths.truncate(leaves.len());
     depths
 }

@@ -44,7 +44,9 @@ impl Phrases {
     /// Adds `parts` joined together.
     pub(crate) fn add(&mut self, parts: &[&[u8]]) -> Phrase {
         let start = self.bytes.len() as u32;
-        parts.iter().for_each(|part| self.bytes.extend_from_slice(part));
+        for part in parts.iter() {
+            self.bytes.extend_from_slice(part);
+        }
         self.list.push((start..self.bytes.len() as u32, None));
         Phrase(self.list.len() as u32 - 1)
     }
@@ -71,8 +73,8 @@ impl Phrases {
 
     /// A code that can write any stream, and suits those like `sample`.
     pub(crate) fn code_for(&self, sample: &[Pair]) -> Code {
-        let (mut histogram, mut last_uses) =
-            (Histogram::new(true), vec![LastUse::default(); self.list.len()]);
+        let mut histogram = Histogram::new(true);
+        let mut last_uses = vec![LastUse::default(); self.list.len()];
         let mut at = OUT_OF_REACH;
         for &phrase in sample.as_flattened() {
             let mut next = Some(phrase);
@@ -81,7 +83,9 @@ impl Phrases {
                 if let Some(distance) = last_uses[part.0 as usize].renew(at, length) {
                     histogram.add_match(length, distance, Histogram::OBSERVED);
                 } else {
-                    own.iter().for_each(|&byte| histogram.add_literal(byte, Histogram::OBSERVED));
+                    for &byte in own.iter() {
+                        histogram.add_literal(byte, Histogram::OBSERVED);
+                    }
                     next = stem;
                 }
             }
@@ -281,7 +285,9 @@ fn write_any(
             None => literals(stem).iter().for_each(|&bits| out.put(bits)),
         }
     }
-    literals(phrase).iter().for_each(|&bits| out.put(bits));
+    for &bits in literals(phrase).iter() {
+        out.put(bits);
+    }
 }
 
 /// Adler-32's two sums. In a loop of its own, it leaves the other enough registers.
@@ -321,7 +327,8 @@ mod tests {
                 all.extend([phrases.add_with_stem(all[0], &[&texts[0], text]), phrases.add_with_stem(all[0], &[text])]);
             }
             let streams: Vec<Vec<Pair>> = picks.iter().map(|picks| picks.iter().map(|pair| pair.map(|pick| all[pick % all.len()])).collect()).collect();
-            let (code, mut packer) = (phrases.code_for(&streams[0]), PhrasePacker::default());
+            let code = phrases.code_for(&streams[0]);
+            let mut packer = PhrasePacker::default();
             for stream in &streams {
                 let packed = packer.pack(&code, &phrases, stream);
                 // With distances that take too many bits, every phrase goes the plain way.

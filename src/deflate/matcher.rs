@@ -53,7 +53,9 @@ fn histogram(bytes: &[u8], stretches: &[Stretch]) -> Histogram {
     let mut at = 0;
     for &Stretch { literals, length, distance } in stretches {
         let end = at + literals as usize;
-        bytes[at..end.min(SAMPLED)].iter().for_each(|&byte| histogram.add_literal(byte, Histogram::OBSERVED));
+        for &byte in bytes[at..end.min(SAMPLED)].iter() {
+            histogram.add_literal(byte, Histogram::OBSERVED);
+        }
         at = end + usize::from(length);
         if length == 0 || at >= SAMPLED {
             break;

@@ -70,7 +70,8 @@ impl Decoding {
     fn guess(&self, bytes: &[u8]) -> &'static Encoding {
         // The detector knows no UTF-16, in which every space and line end has a zero byte.
         let zeros = |first: usize| bytes.iter().skip(first).step_by(2).filter(|&&byte| byte == 0).count();
-        let (even, odd) = (zeros(0), zeros(1));
+        let even = zeros(0);
+        let odd = zeros(1);
         if bytes.len().is_multiple_of(2) && even.max(odd) * 64 > bytes.len() {
             return if odd > even { encoding_rs::UTF_16LE } else { encoding_rs::UTF_16BE };
         }

@@ -90,7 +90,9 @@ mod tests {
             let path = root.path().join(name);
             let answers = |files: &dyn Files| {
                 let mut listed = files.list(&path).map_err(|cause| cause.kind());
-                listed.iter_mut().for_each(|paths| paths.sort());
+                for paths in listed.iter_mut() {
+                    paths.sort();
+                }
                 let read = files.read(&path, 9, "a test").map_err(|error| error.kind());
                 (files.kind(&path).ok(), listed, read)
             };

@@ -41,8 +41,8 @@ impl fmt::Display for Comparison {
         let Some(Region { x, y, width, height }) = self.bounds else {
             return f.write_str("no pixel differs");
         };
-        let (pixels, verb) =
-            (counted(self.pixels, "pixel"), if self.pixels == 1 { "differs" } else { "differ" });
+        let pixels = counted(self.pixels, "pixel");
+        let verb = if self.pixels == 1 { "differs" } else { "differ" };
         write!(
             f,
             "{pixels} {verb} by up to {} of 255, within {width} x {height} at {x},{y}",
@@ -165,7 +165,8 @@ impl<'a> RowCheck<'a> {
         self.largest = if deep { self.mark_deep(sides) } else { self.mark(sides) };
         (self.count, self.marked) = (0, 0..0);
         for (index, &word) in self.marks.as_chunks().0.iter().enumerate() {
-            let (word, left) = (u64::from_le_bytes(word), index as u32 * 64);
+            let word = u64::from_le_bytes(word);
+            let left = index as u32 * 64;
             if word != 0 {
                 let start = if self.count == 0 { left + word.trailing_zeros() } else { self.marked.start };
                 self.marked = start..left + word.ilog2() + 1;
@@ -204,7 +205,8 @@ impl<'a> RowCheck<'a> {
         if self.count > 0 {
             found.pixels += u64::from(self.count);
             let old = found.bounds.unwrap_or(Region { x: self.marked.start, y, width: 0, height: 0 });
-            let (x, right) = (old.x.min(self.marked.start), (old.x + old.width).max(self.marked.end));
+            let x = old.x.min(self.marked.start);
+            let right = (old.x + old.width).max(self.marked.end);
             found.bounds = Some(Region { x, y: old.y, width: right - x, height: y + 1 - old.y });
         }
     }

@@ -29,7 +29,8 @@ pub(crate) fn write(
         if verdict.passed() {
             xml += "/>\n";
         } else {
-            let (status, message) = (verdict.status(), escaped(&verdict.to_string()));
+            let status = verdict.status();
+            let message = escaped(&verdict.to_string());
             xml +=
                 &format!(">\n      <failure type=\"{status}\" message=\"{message}\">{message}</failure>\n");
             xml += "    </testcase>\n";

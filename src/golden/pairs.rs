@@ -92,7 +92,8 @@ impl fmt::Display for Verdict {
 /// Compares a pair. It also gives the diff image, if there is one and `draw` asks for it.
 pub(super) fn judge(pair: &Pair, tolerance: &Tolerance, draw: bool) -> (Verdict, Option<Vec<u8>>) {
     let read_both = || {
-        let (expected, actual) = (pair.read(&pair.expected)?, pair.read(&pair.actual)?);
+        let expected = pair.read(&pair.expected)?;
+        let actual = pair.read(&pair.actual)?;
         let expected = Source { name: &pair.expected.path, bytes: &expected };
         compare(expected, Source { name: &pair.actual.path, bytes: &actual }, tolerance, draw)
     };
@@ -128,7 +129,8 @@ impl Inputs {
             }
         };
         let real = [expected, actual].map(resolved);
-        let (expected, actual) = (expected.to_owned(), actual.to_owned());
+        let expected = expected.to_owned();
+        let actual = actual.to_owned();
         if !folders {
             let name = Path::new(actual.file_name().unwrap_or_default());
             let halves = [Half::new(expected.clone(), has_expected), Half::new(actual.clone(), true)];

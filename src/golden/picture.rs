@@ -48,7 +48,9 @@ impl Picture {
             *index = if pixel >> 31 == 0 { GREYS - 1 } else { (light >> 8) as u8 };
         }
         outside.fill(OUTSIDE);
-        ignored.iter().for_each(|span| shared[span.clone()].fill(IGNORED));
+        for span in ignored.iter() {
+            shared[span.clone()].fill(IGNORED);
+        }
         for (indices, &marks) in shared.chunks_mut(8).zip(marks) {
             let mut marks = marks;
             while marks != 0 {

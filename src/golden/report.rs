@@ -66,7 +66,8 @@ fn render(
         "<p class=\"note\">These images did not fit in the report's {}. Compare this pair alone to see them.</p>",
         file_size(budget as u64)
     );
-    let (mut room, mut misses) = (budget, 0);
+    let mut room = budget;
+    let mut misses = 0;
     for batch in failed.chunks(rayon::current_num_threads() * 2) {
         // One huge pair leaves room for the others; several in a row mean that the page is full.
         let wanted = misses < 4;
@@ -76,7 +77,8 @@ fn render(
             let view = view.filter(|view| view.len() <= room);
             room -= view.as_ref().map_or(0, String::len);
             misses = if view.is_some() { 0 } else { misses + 1 };
-            let (name, verdict) = (escaped(&finding.pair.name()), escaped(&finding.verdict.to_string()));
+            let name = escaped(&finding.pair.name());
+            let verdict = escaped(&finding.verdict.to_string());
             let view = view.as_ref().unwrap_or(&full);
             out.write_all(
                 format!("<section hidden><h2>{name}</h2><p>{verdict}</p>{view}</section>\n").as_bytes(),
@@ -89,7 +91,8 @@ fn render(
 }
 
 fn list_item(finding: &Finding<'_>, tag: &str) -> String {
-    let (name, status) = (escaped(&finding.pair.name()), finding.verdict.status());
+    let name = escaped(&finding.pair.name());
+    let status = finding.verdict.status();
     format!("<li><{tag}><bdi>{name}</bdi> <span class=\"{status}\">{status}</span></{tag}></li>\n")
 }
 
@@ -143,8 +146,8 @@ mod tests {
                     .unwrap();
             }
         }
-        let (inputs, exact) =
-            (Inputs::find(&roots[0], &roots[1], Default::default()).unwrap(), Tolerance::default());
+        let inputs = Inputs::find(&roots[0], &roots[1], Default::default()).unwrap();
+        let exact = Tolerance::default();
         let findings = inputs.compare(&Outputs::default(), &exact, None, || {}).unwrap();
         let mut page = Vec::new();
         render(&mut page, &inputs, &findings, &exact, panes(&findings[0], &exact).len() * 5 / 2).unwrap();

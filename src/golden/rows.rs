@@ -76,7 +76,8 @@ impl<'a> Rows<'a> {
         if moves {
             return Err(animated(source.name));
         }
-        let (size, color) = ((image.width(), image.height()), image.color());
+        let size = (image.width(), image.height());
+        let color = image.color();
         check_size(source.name, size)?;
         let deep = color.bytes_per_pixel() > color.channel_count();
         let mut samples = image.into_bytes();
@@ -180,7 +181,9 @@ impl<'a> Rows<'a> {
     /// Writes the row to the start of `out`. Deep samples keep their high byte.
     pub(super) fn rgba8(&self, out: &mut [[u8; 4]]) {
         fn expand<const N: usize>(row: &[u8], out: &mut [[u8; 4]], rgba: impl Fn([u8; N]) -> [u8; 4]) {
-            out.iter_mut().zip(row.as_chunks().0).for_each(|(out, &pixel)| *out = rgba(pixel));
+            for (out, &pixel) in out.iter_mut().zip(row.as_chunks().0) {
+                *out = rgba(pixel);
+            }
         }
         let row = &self.row;
         match &self.layout {

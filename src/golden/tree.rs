@@ -42,7 +42,8 @@ impl Tree {
         above.push(real);
         for entry in fs::read_dir(folder).map_err(failed)? {
             let entry = entry.map_err(failed)?;
-            let (name, path) = (entry.file_name(), entry.path());
+            let name = entry.file_name();
+            let path = entry.path();
             // Git's store, macOS's resource forks and dauber's unfinished output are nobody's goldens.
             let text = name.to_string_lossy();
             if text == ".git" || text.starts_with("._") || is_staging_name(&text) {

@@ -102,7 +102,8 @@ pub fn job(bytes: &[u8]) {
     }
     options.0.faces.seed.get_or_insert(1);
     let Some(job) = accepted(Job::new(options)) else { return };
-    let (plan, record) = (job.plan(), job.record("").unwrap());
+    let plan = job.plan();
+    let record = job.record("").unwrap();
     let again = Job::new(JobOptions::from_toml(&record).unwrap()).unwrap();
     assert_eq!((&plan, record), (&again.plan(), again.record("").unwrap()));
 
@@ -259,7 +260,9 @@ pub fn sprite(bytes: &[u8]) {
         let (x, y) = (x * width / 256, y * height / 256);
         let ink = if mark[4] == 0 { ground } else { Rgba([mark[4], mark[4] << 3, mark[4] << 6, 255]) };
         for y in y..height.min(y + down + 1) {
-            (x..width.min(x + across + 1)).for_each(|x| image.put_pixel(x, y, ink));
+            for x in x..width.min(x + across + 1) {
+                image.put_pixel(x, y, ink);
+            }
         }
     }
     let told = |bit: u32, count: u32| (style & bit != 0).then_some((count + (style >> 6)) as usize);

@@ -46,7 +46,9 @@ fn merge(template: &[u8], table: &[u8]) {
             merge::write(&merge, &options, &folder.path().join(name), "a4", &Outputs::default(), &Unwatched);
         assert!(accepted(written).is_none_or(|written| written.cards > 0 && written.bytes > 0));
     }
-    merge.warnings().into_iter().for_each(|warning| _ = accepted::<()>(Err(warning)));
+    for warning in merge.warnings() {
+        accepted::<()>(Err(warning));
+    }
 }
 
 /// Templates: any text is refused with a reason, or drawn.

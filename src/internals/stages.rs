@@ -20,7 +20,8 @@ pub fn deal(job: &Job) -> Round<'_> {
 
 /// Deals and lays out every sheet.
 pub fn lay_out<'a>(sheets: &Sheets<'a>) -> Round<'a> {
-    let (document, mut page) = (sheets.document(), Page::default());
+    let document = sheets.document();
+    let mut page = Page::default();
     Box::new(move || {
         (0..document.page_count).for_each(|index| _ = black_box(document.load(index, &mut page)))
     })

@@ -204,7 +204,9 @@ impl Pngs<'_> {
                 !written.contains(name)
                     && [".png", "-back.png"].iter().any(|ending| is_numbered(name, stem, ending))
             };
-            leftovers(self.path, is_left).into_iter().for_each(|warning| sheets.merge.warn(warning));
+            if let Some(warning) = leftovers(self.path, is_left) {
+                sheets.merge.warn(warning);
+            }
         }
         let files = names.iter().map(|name| self.path.join(name)).collect();
         Ok(Written { pages, bytes, files, ..sheets.counts(range) })

@@ -115,7 +115,8 @@ impl Merge {
 
     /// Every field, with its cell on the card with that `index`, or else on the last.
     pub(crate) fn bindings(&self, options: &Options, index: u64) -> Result<Vec<Binding>> {
-        let (files, columns) = (&*self.supplies.assets.files, &self.supplies.columns);
+        let files = &*self.supplies.assets.files;
+        let columns = &self.supplies.columns;
         let words = words_of(&Source::read(files, &options.template)?, options, files)?;
         let mut fields: Vec<_> =
             tokens_in(&words, columns).into_iter().map(|(token, column)| (Some(token), column)).collect();

@@ -121,7 +121,8 @@ impl Merge {
                 );
             }
             if numbers.count() > self.cards.numbers_used() {
-                let (used, all) = (grouped(self.cards.numbers_used()), counted(numbers.count(), "number"));
+                let used = grouped(self.cards.numbers_used());
+                let all = counted(numbers.count(), "number");
                 self.warn(Error::new(format!("the table has cards for only the first {used} of {all}")));
             }
         } else if options.data.is_some() && shown.is_empty() && self.designs.columns == [None; 2] {
@@ -157,7 +158,8 @@ impl Merge {
     /// What has been taken from the table unasked, and where text has shrunk so far.
     pub(crate) fn remarks(&self) -> Vec<Message> {
         let shrunk = self.supplies.shrunk().into_iter().map(|(column, most)| {
-            let (name, row) = (quoted(self.supplies.columns.name(column)), grouped(most.row + 1));
+            let name = quoted(self.supplies.columns.name(column));
+            let row = grouped(most.row + 1);
             Message::from(format!(
                 "Shrank {name} to fit, most in row {row}: to {:.0}%, {:.1} pt.",
                 (most.scale * 100.0).floor(),
@@ -203,7 +205,9 @@ fn open_table(
         &|name| wanted.contains(&header_key(name)),
         &mut warnings,
     )?;
-    warnings.into_iter().for_each(|warning| assets.warn(warning));
+    for warning in warnings {
+        assets.warn(warning);
+    }
     Ok(Some(table))
 }
 

@@ -161,8 +161,10 @@ impl Layout {
             )));
         }
         // A design that is as large as the paper has its own margins.
-        if layout.imposition.per_sheet() > 1 || has_margins(&layout) {
-            layout.imposition.setup.thin_margin().into_iter().for_each(|warning| merge.warn(warning));
+        if (layout.imposition.per_sheet() > 1 || has_margins(&layout))
+            && let Some(warning) = layout.imposition.setup.thin_margin()
+        {
+            merge.warn(warning);
         }
         Ok(layout)
     }

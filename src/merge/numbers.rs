@@ -69,7 +69,8 @@ impl Numbers {
         match self.books {
             Books::Of(length) => index / length,
             Books::Shared(sellers) => {
-                let (length, longer) = (self.count() / sellers, self.count() % sellers);
+                let length = self.count() / sellers;
+                let longer = self.count() % sellers;
                 (index / (length + 1)).max(index.saturating_sub(longer) / length)
             }
         }

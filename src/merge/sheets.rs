@@ -65,7 +65,8 @@ impl<'a> Sheets<'a> {
                 .max((template.size.height - first.size.height).abs())
                 > 1.0
             {
-                let (name, size) = (first.name.display(), measure(first.size));
+                let name = first.name.display();
+                let size = measure(first.size);
                 let warning = Error::new(format!(
                     "it is {}, so it is fitted to the {size} of {name}",
                     measure(template.size)
@@ -137,7 +138,9 @@ impl<'a> Sheets<'a> {
             self.draw(sheet, sides, &shared, target)?;
             // Cuts follow the front. Marks on the back would only show where the sides miss.
             if side == Side::Front {
-                marks.iter().for_each(|&marks| target.stamp(marks, Point::ZERO));
+                for &marks in marks.iter() {
+                    target.stamp(marks, Point::ZERO);
+                }
             }
             Ok(())
         };

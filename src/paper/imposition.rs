@@ -69,13 +69,15 @@ impl SheetSetup {
 
     /// How many columns and rows of `card` fit.
     pub(crate) fn capacity(&self, card: Size) -> (u64, u64) {
-        let (room, gutter) = (self.room(), self.gutter());
+        let room = self.room();
+        let gutter = self.gutter();
         let count = |room: f32, side: f32| ((room + gutter + 0.01) / (side + gutter)) as u64;
         (count(room.width, card.width), count(room.height, card.height))
     }
 
     fn scale(&self, card: Size, (columns, rows): (u64, u64)) -> f32 {
-        let (room, gutter) = (self.room(), self.gutter());
+        let room = self.room();
+        let gutter = self.gutter();
         let fit =
             |room: f32, side: f32, count: u64| (room - gutter * (count - 1) as f32) / (side * count as f32);
         fit(room.width, card.width, columns).min(fit(room.height, card.height, rows))
@@ -105,7 +107,8 @@ impl Imposition {
         // A grid with no empty slot cuts more neatly, and is worth somewhat smaller cards.
         const FULL_GRID_WORTH: f32 = 1.45;
         if count > MOST_PER_SHEET {
-            let (cards, limit) = (counted(count, "card"), grouped(MOST_PER_SHEET));
+            let cards = counted(count, "card");
+            let limit = grouped(MOST_PER_SHEET);
             return Err(Error::too_large(format!("{cards} on a sheet are over the limit of {limit}"))
                 .with_hint(message!("give a lower {per_sheet}", per_sheet)));
         }
@@ -150,7 +153,8 @@ impl Imposition {
         most: f32,
     ) -> Result<(Self, Size)> {
         let Self { columns, rows, scale, .. } = Self::scaled_to_fit(setup, design, count, strip)?;
-        let (room, gutter) = (setup.room(), setup.gutter());
+        let room = setup.room();
+        let gutter = setup.gutter();
         let side = |room: f32, count: u64, own: f32| {
             ((room - gutter * (count - 1) as f32) / count as f32 / scale).clamp(own, own * most)
         };

@@ -186,8 +186,8 @@ pub(super) fn each_meaning<'a>(run: &'a TextRun, mut visit: impl FnMut(&'a Glyph
             characters.reverse();
         }
         let moves_pen = |glyph: &Glyph| cluster.len() == 1 || run.font.advance(glyph.id) > 0.0;
-        let (mut left, mut movers) =
-            (&characters[..], cluster.iter().filter(|glyph| moves_pen(glyph)).count());
+        let mut left = &characters[..];
+        let mut movers = cluster.iter().filter(|glyph| moves_pen(glyph)).count();
         for glyph in cluster {
             if !moves_pen(glyph) || left.is_empty() {
                 visit(glyph, None);

@@ -79,13 +79,15 @@ impl Weights {
         let (from, to) = (u64::from(from), u64::from(to));
         // In these units an old pixel is 2 × `to` long. Linear interpolation is the mean of a
         // stretch as long as an old pixel, so one rule serves both ways.
-        let (old, reach) = (2 * to, from.max(to));
+        let old = 2 * to;
+        let reach = from.max(to);
         let stretch = |index: u64| {
             let middle = (2 * index + 1) * from;
             (middle.saturating_sub(reach), (middle + reach).min(from * old))
         };
         let each = (0..to).map(stretch).map(|(start, end)| end.div_ceil(old) - start / old).fold(1, u64::max);
-        let (mut firsts, mut weights) = (Vec::new(), Vec::new());
+        let mut firsts = Vec::new();
+        let mut weights = Vec::new();
         for (start, end) in (0..to).map(stretch) {
             let first = (start / old).min(from - each);
             // Rounding the running total, and not each weight, makes them add up exactly.

@@ -144,7 +144,8 @@ impl Picture {
 
     fn embed(&self) -> Result<Embedded> {
         seldom_used();
-        let (needed, own) = (self.size(), self.own_size);
+        let needed = self.size();
+        let own = self.own_size;
         // Up to half as many pixels again as are needed, each way, cost less than a second loss.
         if self.is_jpeg && 2 * own.0.max(own.1) <= 3 * needed.0.max(needed.1) {
             let jpeg = self.checked(&self.origin.bytes()?)?.bare_jpeg();

@@ -195,7 +195,8 @@ impl<'a> Cutter<'a> {
         // A comma or an i still needs a scrap that fingers could hold.
         let least = Rect::new(inked.center().x - 0.13 * size, -0.5 * size, 0.26 * size, 0.5 * size);
         let held = inked.union(least).inset(-0.06 * size);
-        let (above, below) = (chance.between(0.02..=0.12) * size, chance.between(0.02..=0.1) * size);
+        let above = chance.between(0.02..=0.12) * size;
+        let below = chance.between(0.02..=0.1) * size;
         let held = Rect::new(held.x, held.y - above, held.width, held.height + above + below);
 
         let mut frame = Frame::new();

@@ -97,7 +97,9 @@ impl Note {
         let em = self.look.usual_size();
         let mut cutter = Cutter::new(typesetter, self.look.clone(), Color::WHITE, self.seed);
         let mut rows: Vec<Placed> = Vec::new();
-        let (mut page, mut bottom, mut blank_lines) = (0, 0.0, 0.0);
+        let mut page = 0;
+        let mut bottom = 0.0;
+        let mut blank_lines = 0.0;
         for (index, line) in text.split('\n').enumerate() {
             if is_blank(line) {
                 blank_lines += 1.0;
@@ -105,7 +107,9 @@ impl Note {
             }
             let mut clippings =
                 cutter.cut_line(line).map_err(|error| error.within(format_args!("line {}", index + 1)))?;
-            clippings.iter_mut().for_each(|clipping| clipping.shrink_to(room.width, room.height / 1.5));
+            for clipping in clippings.iter_mut() {
+                clipping.shrink_to(room.width, room.height / 1.5);
+            }
             let is_right_to_left = unicode_bidi::get_base_direction(line) == Direction::Rtl;
             let align = self.align.unwrap_or(if is_right_to_left { Align::Right } else { Align::Left });
             for row in wrap(clippings, room.width) {
@@ -152,7 +156,9 @@ fn wrap(clippings: Vec<Clipping>, width: f32) -> Vec<Row> {
                 .map(move |(index, clipping)| if index == 0 { whole } else { clipping.width })
         })
         .collect();
-    let (mut rows, mut row, mut x) = (Vec::new(), Vec::<Clipping>::new(), 0.0);
+    let mut rows = Vec::new();
+    let mut row = Vec::<Clipping>::new();
+    let mut x = 0.0;
     for (clipping, need) in clippings.into_iter().zip(needs) {
         if !clipping.piece.is_blank && x + need > width {
             rows.push(Row(std::mem::take(&mut row)));

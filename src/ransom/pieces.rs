@@ -21,7 +21,8 @@ pub(super) fn pieces(text: &str) -> Vec<Piece<'_>> {
     let levels = levels(text);
     let mut breaks = unicode_linebreak::linebreaks(text).map(|(at, _)| at).peekable();
     let mut pieces: Vec<Piece> = Vec::new();
-    let (mut joining, mut start) = (None, 0);
+    let mut joining = None;
+    let mut start = 0;
     for (at, grapheme) in text.grapheme_indices(true) {
         let starts_word = std::iter::from_fn(|| breaks.next_if(|&place| place <= at)).count() > 0;
         // The tatweel stretches a joint, and belongs to no one script.

@@ -15,9 +15,11 @@ impl Row<'_> {
     /// the row is set again unseen: upright, in one size, each letter stretched over its clipping.
     pub(super) fn draw(mut self) -> Frame {
         let levels: Vec<Level> = self.0.iter().map(|clipping| clipping.piece.level).collect();
-        let (mut frame, mut x) = (Frame::new(), 0.0);
+        let mut frame = Frame::new();
+        let mut x = 0.0;
         for index in BidiInfo::reorder_visual(&levels) {
-            let (clipping, place) = (&mut self.0[index], Transform::translate(x, 0.0));
+            let clipping = &mut self.0[index];
+            let place = Transform::translate(x, 0.0);
             frame.append(std::mem::take(&mut clipping.frame), place);
             let natural = clipping.text.size().width;
             let stretch = if natural > 0.0 { clipping.width / natural } else { 1.0 };

@@ -89,7 +89,8 @@ impl Scrap {
 
     /// Tears the top or the bottom, and perhaps other sides.
     fn tear(&mut self, chance: &mut Chance) {
-        let (mut face, mut core) = (Vec::new(), Vec::new());
+        let mut face = Vec::new();
+        let mut core = Vec::new();
         let certain = 2 * chance.below(2);
         for side in 0..4 {
             let (from, to) = (self.corners[side], self.corners[(side + 1) % 4]);
@@ -100,7 +101,8 @@ impl Scrap {
             }
             let length = (to.x - from.x).abs().max((to.y - from.y).abs());
             let steps = (length / self.em * 16.0).clamp(4.0, 200.0) as u16;
-            let (mut rise, mut rim) = (chance.between(0.0..=0.04), chance.between(0.03..=0.06));
+            let mut rise = chance.between(0.0..=0.04);
+            let mut rim = chance.between(0.03..=0.06);
             for step in 0..steps {
                 rise = (rise + chance.between(-0.025..=0.025)).clamp(0.0, 0.06);
                 rim = (rim + chance.between(-0.022..=0.022)).clamp(0.02, 0.07);

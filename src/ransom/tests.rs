@@ -142,7 +142,9 @@ fn lines_wrap_at_words_flow_over_pages_and_copy_as_text() {
 
 #[test]
 fn a_heading_fills_its_box_on_paper_that_stands_out() {
-    let (typesetter, ground, area) = (typesetter(), Color::hex(0xCE1126), Rect::new(9.0, 4.0, 54.0, 30.0));
+    let typesetter = typesetter();
+    let ground = Color::hex(0xCE1126);
+    let area = Rect::new(9.0, 4.0, 54.0, 30.0);
     let mut headings = Headings::new(&typesetter, ground, 5);
     for text in ["B", "I", "N", "G", "O", "Two words", "مرحبا"] {
         let frame = items(&headings.draw(text, area).unwrap());

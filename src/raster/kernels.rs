@@ -90,7 +90,8 @@ fn times_vector<S: Vectors>(pixels: u32x8<S>, shares: u32x8<S>) -> u32x8<S> {
 
 #[inline(always)]
 fn over(above: Pixel, under: Pixel) -> Pixel {
-    let (above_bytes, left) = (above.to_ne_bytes(), times(under, !alpha(above)).to_ne_bytes());
+    let above_bytes = above.to_ne_bytes();
+    let left = times(under, !alpha(above)).to_ne_bytes();
     Pixel::from_ne_bytes(std::array::from_fn(|channel| above_bytes[channel].saturating_add(left[channel])))
 }
 

@@ -98,7 +98,8 @@ pub(super) struct Held {
 impl<'a> Tiles<'a> {
     pub(super) fn new(stamps: &'a [Frame], dpi: Dpi, simd: Simd) -> Self {
         let extents = stamps.iter().map(|frame| Spot::extent(frame.bounds(), dpi.scale())).collect();
-        let (small, large) = (Cache::new(18 << 20), Cache::new(96 << 20));
+        let small = Cache::new(18 << 20);
+        let large = Cache::new(96 << 20);
         Self { dpi, simd, stamps, extents, painter: Painter::new(simd), small, large }
     }
 

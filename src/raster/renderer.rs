@@ -110,7 +110,8 @@ impl<'a> Renderer<'a> {
     /// Page `index` as the bytes of a PNG.
     #[cfg(test)]
     pub(crate) fn png(&self, index: u64) -> Result<Vec<u8>> {
-        let (mut scratch, mut bytes) = (Scratch::default(), Vec::new());
+        let mut scratch = Scratch::default();
+        let mut bytes = Vec::new();
         self.load(index, &mut scratch)?;
         self.write_png(&mut scratch, &mut bytes).expect("writing to memory cannot fail");
         Ok(bytes)

@@ -61,7 +61,8 @@ impl Tile {
 
     fn add_spans(&mut self, row: &[Pixel], simd: Simd) -> Range<u32> {
         let first = self.spans.len() as u32;
-        let (mut varied_from, mut x) = (0, 0);
+        let mut varied_from = 0;
+        let mut x = 0;
         while x + FLAT <= row.len() {
             // Any flat stretch that starts before these two would hold both.
             if row[x + FLAT - 2] != row[x + FLAT - 1] {

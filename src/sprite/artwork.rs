@@ -19,7 +19,8 @@ pub(crate) fn picture_area(card: &Card, size: Size, stretch: bool) -> Rect {
 /// The card with its top left cut at the origin. A plain rim runs on into the bleed; art that
 /// reaches the edge is mirrored there.
 pub(super) fn draw(card: &Card, size: Size, bleed: f32, stretch: bool) -> Result<Frame> {
-    let (area, inked) = (picture_area(card, size, stretch), Rect::at(Point::ZERO, size).inset(-bleed));
+    let area = picture_area(card, size, stretch);
+    let inked = Rect::at(Point::ZERO, size).inset(-bleed);
     let mut frame = Frame::new();
     match plain_rim(card) {
         Some(Color::WHITE) => {}

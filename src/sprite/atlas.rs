@@ -63,7 +63,8 @@ impl Atlas {
                     image.set(left + x, top + y, card.nearest(on_card(x), on_card(y)));
                 }
             }
-            let (w, h) = (card.width, card.height);
+            let w = card.width;
+            let h = card.height;
             let frame = json!({
                 "frame": { "x": left + extrude, "y": top + extrude, "w": w, "h": h },
                 "rotated": false,
@@ -134,7 +135,8 @@ pub(crate) fn read_folder(source: &dyn Files, folder: &Path, names: &Names) -> R
         order.iter().position(|name| *name == stem).unwrap_or(usize::MAX)
     });
 
-    let (mut entries, mut pixels) = (Vec::new(), 0);
+    let mut entries = Vec::new();
+    let mut pixels = 0;
     for path in &files {
         let card = Card::from_image(read(source, path)?);
         pixels += u64::from(card.width) * u64::from(card.height);

@@ -46,7 +46,8 @@ impl Card {
             for y in 0..side {
                 longest = (0..longest).take_while(|&x| away(original(self, x, y)) < 24).count() as u32;
                 for x in 0..(longest + 2).min(side) {
-                    let (pixel, inner) = (original(self, x, y), original(self, x + 2, y + 2));
+                    let pixel = original(self, x, y);
+                    let inner = original(self, x + 2, y + 2);
                     let cleared =
                         if x < longest { Some([0; 4]) } else { unblended(pixel, inner, background) };
                     let (x, y) = place(x, y);
@@ -63,7 +64,8 @@ impl Card {
         let level = (0..=right).flat_map(|x| [(x, 0, 0, 1), (x, bottom, 0, -1)]);
         let upright = (0..=bottom).flat_map(|y| [(0, y, 1, 0), (right, y, -1, 0)]);
         for (x, y, across, down) in level.chain(upright) {
-            let (pixel, inner) = (self.pixel(x, y), self.nearest(i64::from(x) + across, i64::from(y) + down));
+            let pixel = self.pixel(x, y);
+            let inner = self.nearest(i64::from(x) + across, i64::from(y) + down);
             self.set(x, y, unblended(pixel, inner, background).unwrap_or(pixel));
         }
     }
@@ -85,7 +87,8 @@ impl Card {
 
 /// `inner`, partly transparent, if laying that over an opaque `background` gives `pixel`.
 fn unblended(pixel: [u8; 4], inner: [u8; 4], background: [u8; 4]) -> Option<[u8; 4]> {
-    let (part, whole) = (i32::from(distance(pixel, background)), i32::from(distance(inner, background)));
+    let part = i32::from(distance(pixel, background));
+    let whole = i32::from(distance(inner, background));
     if part >= whole || [pixel, inner, background].iter().any(|color| color[3] < 255) {
         return None;
     }

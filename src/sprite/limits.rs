@@ -28,7 +28,8 @@ pub(super) fn check_size(width: u64, height: u64) -> Result<()> {
         return Err(Error::new("the picture has no pixels").with_hint("check its width and height"));
     }
     if width.max(height) > MAX_SIDE.into() || width * height > MAX_PIXELS {
-        let (side, all) = (grouped(MAX_SIDE.into()), grouped(MAX_PIXELS));
+        let side = grouped(MAX_SIDE.into());
+        let all = grouped(MAX_PIXELS);
         let message =
             format!("{width} x {height} is over the limit of {side} pixels a side and {all} in all");
         return Err(Error::too_large(message).with_hint("use smaller cards, or fewer at a time"));

@@ -71,8 +71,8 @@ impl Names {
         {
             if names.len() > counts[axis] || names.len() + 2 < counts[axis] {
                 let kind = if axis == rank_axis { "rank name" } else { "suit name" };
-                let (given, found) =
-                    (counted(names.len() as u64, kind), counted(counts[axis] as u64, LINE[axis]));
+                let given = counted(names.len() as u64, kind);
+                let found = counted(counts[axis] as u64, LINE[axis]);
                 return Err(Error::new(format!("the sheet has {found}, but there is a list of {given}"))
                     .with_hint(format!("give a name for each {}, in order", LINE[axis])));
             }

@@ -38,7 +38,8 @@ pub(crate) fn draw(sheet: &Sheet) -> Result<Document<'static>> {
         )
     };
 
-    let (mut frame, typesetter) = (Frame::new(), Typesetter::new());
+    let mut frame = Frame::new();
+    let typesetter = Typesetter::new();
     frame.fill(Path::rect(area), Color::grey(0xE4));
     frame.image(enlarged(sheet, zoom as u32).into(), area);
     for cell in sheet.cells() {
@@ -115,7 +116,8 @@ fn cross(frame: &mut Frame, area: Rect) {
 }
 
 fn dashed(area: Rect) -> Path {
-    let (mut path, corners) = (Path::default(), area.corners());
+    let mut path = Path::default();
+    let corners = area.corners();
     for (index, &from) in corners.iter().enumerate() {
         let length = if index % 2 == 0 { area.width } else { area.height };
         // An odd number of steps puts a dash at both ends.
@@ -124,7 +126,9 @@ fn dashed(area: Rect) -> Path {
             let share = step as f32 / steps as f32;
             from * (1.0 - share) + corners[(index + 1) % 4] * share
         };
-        (0..steps).step_by(2).for_each(|step| path.extend(Path::line(at(step), at(step + 1))));
+        for step in (0..steps).step_by(2) {
+            path.extend(Path::line(at(step), at(step + 1)));
+        }
     }
     path
 }

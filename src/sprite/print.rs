@@ -49,13 +49,17 @@ impl Printing {
                 if back.is_some() { self.backing.behind(front) } else { front.origin() }
             };
             let corners = (0..self.imposition.per_sheet()).take(cards.len()).map(corner);
-            corners.clone().zip(cards).for_each(|(corner, &front)| page.stamp(back.unwrap_or(front), corner));
+            for (corner, &front) in corners.clone().zip(cards) {
+                page.stamp(back.unwrap_or(front), corner);
+            }
             // Cuts follow the front. Marks on the back would only show where the sides miss.
             if back.is_none() {
                 corners
                     .filter_map(|corner| Some((guide?, corner)))
                     .for_each(|(guide, corner)| page.stamp(guide, corner));
-                marks.into_iter().for_each(|marks| page.stamp(marks, Point::ZERO));
+                if let Some(marks) = marks {
+                    page.stamp(marks, Point::ZERO);
+                }
             }
             Ok(())
         })?;

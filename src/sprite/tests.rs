@@ -37,7 +37,8 @@ fn scramble(values: [u32; 3]) -> u32 {
 
 impl Design {
     fn plain() -> Self {
-        let (background, outline) = (GREEN, Some(BLACK));
+        let background = GREEN;
+        let outline = Some(BLACK);
         Self {
             counts: [6, 4],
             card: [40, 56],
@@ -68,7 +69,8 @@ impl Design {
     /// A pixel of card `index`: corner marks, and then pips or a framed picture.
     fn face(&self, index: u32, x: u32, y: u32) -> Option<[u8; 4]> {
         let [width, height] = self.card;
-        let (in_x, in_y) = (x.min(width - 1 - x), y.min(height - 1 - y));
+        let in_x = x.min(width - 1 - x);
+        let in_y = y.min(height - 1 - y);
         let beyond =
             f64::from(self.radius.saturating_sub(in_x).pow(2) + self.radius.saturating_sub(in_y).pow(2))
                 .sqrt();
@@ -197,7 +199,9 @@ fn no_size_or_content_of_picture_causes_a_panic() {
                 prop_assert!(cell.x + cell.width <= width && cell.y + cell.height <= height);
                 let card = sheet.card(cell.column, cell.row);
                 prop_assert_eq!(card.is_none(), cell.empty);
-                card.into_iter().for_each(|mut card| card.clear_corners(WHITE));
+                if let Some(mut card) = card {
+                    card.clear_corners(WHITE);
+                }
             }
         }
         Ok(())
@@ -225,7 +229,8 @@ fn pictures_of_other_things_have_no_grid() {
 fn jpeg_noise_moves_nothing() {
     for (gutter, background) in [(0.0, WHITE), (2.0, WHITE), (5.0, GREEN)] {
         let design = Design { gutter: [gutter; 2], background, ..Design::plain() };
-        let (image, mut bytes) = (image::DynamicImage::from(design.draw()).into_rgb8(), Vec::new());
+        let image = image::DynamicImage::from(design.draw()).into_rgb8();
+        let mut bytes = Vec::new();
         image::codecs::jpeg::JpegEncoder::new_with_quality(&mut bytes, 60).encode_image(&image).unwrap();
         assert!(design.check(image::load_from_memory(&bytes).unwrap().into_rgba8()).unwrap().is_exact());
     }
@@ -235,8 +240,12 @@ fn jpeg_noise_moves_nothing() {
 fn a_stray_mark_and_a_ruled_line_are_not_cards() {
     let design = Design { margin: [50, 30], missing: 2, ..Design::plain() };
     let mut image = design.draw();
-    (0..image.width()).for_each(|x| image.put_pixel(x, 6, Rgba(BLACK)));
-    (0..36).for_each(|at| image.put_pixel(280 + at % 6, 230 + at / 6, Rgba(WHITE)));
+    for x in 0..image.width() {
+        image.put_pixel(x, 6, Rgba(BLACK));
+    }
+    for at in 0..36 {
+        image.put_pixel(280 + at % 6, 230 + at / 6, Rgba(WHITE));
+    }
     design.check(image).unwrap();
 }
 
@@ -247,7 +256,9 @@ fn a_line_through_every_card_is_not_a_seam() {
         let mut image = design.draw();
         for index in 0..design.cards() {
             let (left, top) = (design.start(0, index % 7), design.start(1, index / 7));
-            (0..60).for_each(|at| image.put_pixel(left + at / 2, top + 29 + at % 2, Rgba(BLACK)));
+            for at in 0..60 {
+                image.put_pixel(left + at / 2, top + 29 + at % 2, Rgba(BLACK));
+            }
         }
         design.check(image).unwrap();
     }

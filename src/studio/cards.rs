@@ -118,7 +118,8 @@ pub(super) fn for_command_line(request: &Request, files: &Arc<Supplied>) -> Resu
     seldom_used();
     let job = job(request, files)?;
     let stem = stem(&job, request);
-    let (name, record) = (format!("{stem}.job.toml"), job.record("")?);
+    let name = format!("{stem}.job.toml");
+    let record = job.record("")?;
     // A record holds its lists, so it needs fewer files than the page has given.
     files.forget_use();
     let mut options = Options::from_toml(&record)?;

@@ -77,7 +77,8 @@ fn collect(
                     collect(inner, to_page, outlines, shapes);
                     continue;
                 };
-                let (mut own_outlines, mut own) = (Vec::new(), Vec::new());
+                let mut own_outlines = Vec::new();
+                let mut own = Vec::new();
                 collect(inner, to_page, &mut own_outlines, &mut own);
                 own.extend(own_outlines.into_iter().map(|(outline, _)| solid(outline)));
                 shapes.extend(clipped(own, clip, to_page, Rect::new(f32::MIN, f32::MIN, 0.0, 0.0)));

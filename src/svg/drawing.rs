@@ -237,7 +237,9 @@ fn find_picture(name: &str, folders: &[&Path], assets: &Assets, depth: usize) ->
 }
 
 fn raster(image: &Image, assets: &Assets) -> Artwork {
-    image.warning().into_iter().for_each(|warning| assets.warn(warning.clone()));
+    if let Some(warning) = image.warning() {
+        assets.warn(warning.clone());
+    }
     Artwork::of_image(image)
 }
 

@@ -161,7 +161,9 @@ fn cropped(pixels: &[u8], width: u32, visible: Rect) -> Result<Option<(Image, Re
     let lines = rgba.chunks_mut((x1 - x0) as usize).skip((top as isize - y0) as usize);
     for (line, row) in lines.zip(&rows[top..bottom]) {
         let line = &mut line[(left as isize - x0) as usize..];
-        line.iter_mut().zip(&row[left..right]).for_each(|(to, &from)| *to = unpremultiply(from));
+        for (to, &from) in line.iter_mut().zip(&row[left..right]) {
+            *to = unpremultiply(from);
+        }
     }
     let image = Image::from_rgba((x1 - x0) as u32, (y1 - y0) as u32, rgba.into_flattened())?;
     let area = Rect::at(Point::new(x0 as f32, y0 as f32), image.size());

@@ -164,7 +164,8 @@ impl Lettering {
                 if block.lines() > 1 {
                     return Err(self.too_long());
                 }
-                let (start, scale) = (offset - anchor * block.size().width, block.scale());
+                let start = offset - anchor * block.size().width;
+                let scale = block.scale();
                 return Ok((self.finished(block.bent(|x| curve.place(start + x)), Point::ZERO), scale));
             }
             &Setting::Line { at, anchor, lines } => {

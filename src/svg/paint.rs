@@ -134,7 +134,8 @@ impl<'a> Palette<'a> {
                 (Gradient::linear(Point::new(it.x1(), it.y1()), Point::new(it.x2(), it.y2())), it, 0.0)
             }
             usvg::Paint::RadialGradient(it) => {
-                let (center, focus) = (Point::new(it.cx(), it.cy()), Point::new(it.fx(), it.fy()));
+                let center = Point::new(it.cx(), it.cy());
+                let focus = Point::new(it.fx(), it.fy());
                 // A focus with a radius is a point further back, from which the first stops are all alike.
                 let start = (it.fr().get() / it.r().get()).clamp(0.0, 0.999);
                 let focus = center + (focus - center) * (1.0 / (1.0 - start));

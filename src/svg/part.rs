@@ -153,7 +153,9 @@ impl Part {
 
     pub(crate) fn needs(parts: &[Self]) -> Needs {
         let mut needs = Needs::default();
-        parts.iter().for_each(|part| part.add_needs(&mut needs));
+        for part in parts.iter() {
+            part.add_needs(&mut needs);
+        }
         needs
     }
 
@@ -169,7 +171,9 @@ impl Part {
                 needs.fields.extend(effects.condition);
                 needs.has_filter |= effects.filtering.is_some();
                 let mask = effects.mask.iter().flat_map(|mask| &mask.parts);
-                parts.iter().chain(mask).for_each(|part| part.add_needs(needs));
+                for part in parts.iter().chain(mask) {
+                    part.add_needs(needs);
+                }
             }
         }
     }

@@ -27,7 +27,9 @@ impl<'a> Styles<'a> {
                 ids.entry(id).or_insert(node);
             }
             if tag(node) == Some("style") {
-                node.children().filter_map(|child| child.text()).for_each(|text| sheet.parse_more(text));
+                for text in node.children().filter_map(|child| child.text()) {
+                    sheet.parse_more(text);
+                }
             }
         }
         limits::check_styles(sheet.rules.len(), elements)?;

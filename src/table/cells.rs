@@ -63,7 +63,8 @@ impl Table {
     pub(crate) fn add(&mut self, line: u64, column: usize, text: &str) -> Result<()> {
         self.bytes += text.len() as u64;
         if self.cells >= MAX_CELLS || self.bytes > MAX_TEXT_BYTES {
-            let (cells, bytes) = (grouped(MAX_CELLS), file_size(MAX_TEXT_BYTES));
+            let cells = grouped(MAX_CELLS);
+            let bytes = file_size(MAX_TEXT_BYTES);
             return Err(Error::too_large(format!(
                 "it is over the limit of {cells} cells or {bytes} of text"
             ))

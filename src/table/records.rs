@@ -96,7 +96,8 @@ impl<'a> Iterator for Records<'a> {
 impl<'a> Records<'a> {
     /// The next record and the text after it, if its quotes are sound.
     fn strict(&self) -> Option<(Vec<Field<'a>>, &'a str)> {
-        let (mut fields, mut rest) = (Vec::new(), self.rest);
+        let mut fields = Vec::new();
+        let mut rest = self.rest;
         while fields.len() < MAX_FIELDS {
             let unpadded = rest.trim_start_matches(' ');
             let (field, after) = if unpadded.starts_with('"') {
@@ -118,7 +119,8 @@ impl<'a> Records<'a> {
     /// The fields of one line, in which only a quote before a separator or the end closes a field.
     fn lenient(&self, mut line: &'a str) -> Vec<Field<'a>> {
         let closing = format!("\"{}", self.separator);
-        let (mut fields, mut may_close) = (Vec::new(), true);
+        let mut fields = Vec::new();
+        let mut may_close = true;
         while fields.len() < MAX_FIELDS {
             if let Some(inner) = line.strip_prefix('"').filter(|_| may_close) {
                 if let Some((field, rest)) = inner.split_once(&closing) {

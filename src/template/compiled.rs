@@ -49,7 +49,9 @@ impl Template {
         }
         let template = Self::new(source.name.clone(), drawing, binder.fields, supplies, trim);
         for column in template.columns() {
-            supplies.columns.namesake(column).into_iter().for_each(|warning| supplies.assets.warn(warning));
+            if let Some(warning) = supplies.columns.namesake(column) {
+                supplies.assets.warn(warning);
+            }
         }
         Ok(template)
     }

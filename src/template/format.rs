@@ -74,7 +74,8 @@ impl Fitting {
     /// `frame`, over its reflection in each side of the page that it reaches but does not bleed past.
     pub(super) fn extended(&self, frame: Frame) -> Frame {
         let Some(ink) = self.has_bleed.then(|| frame.bounds()).flatten() else { return frame };
-        let (page, inked) = (self.page, self.inked);
+        let page = self.page;
+        let inked = self.inked;
         let across = mirrors([ink.x, ink.right()], [page.x, page.right()], [inked.x, inked.right()]);
         let down = mirrors([ink.y, ink.bottom()], [page.y, page.bottom()], [inked.y, inked.bottom()]);
         let mut whole = Frame::new();

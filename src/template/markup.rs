@@ -52,7 +52,8 @@ fn tokens(cell: &str) -> Vec<Token<'_>> {
     let mut tokens = Vec::new();
     // The stars that have opened bold, and those that have opened italic.
     let mut opened: [Option<usize>; 2] = [None; 2];
-    let (mut done, mut at) = (0, 0);
+    let mut done = 0;
+    let mut at = 0;
     while let Some(skipped) = cell[at..].find(['*', ':', '!', '\\']) {
         at += skipped;
         let rest = &cell[at..];

@@ -71,8 +71,8 @@ impl Grower {
         let mut top = self.extent.y - 0.25 * self.size;
         // Nothing nearer than this is in the way: the designer has put the text over it.
         let half = self.extent.width / 2.0;
-        let (nearest_left, nearest_right) =
-            (self.at.x - self.anchor * half, self.at.x + (1.0 - self.anchor) * half);
+        let nearest_left = self.at.x - self.anchor * half;
+        let nearest_right = self.at.x + (1.0 - self.anchor) * half;
         for neighbour in neighbours {
             let area = to_own.apply_to_rect(neighbour.area);
             if matches!(neighbour.role, Role::Panel(_) | Role::Picture)

@@ -18,7 +18,8 @@ impl TextField {
         let tokens = columns.tokens(&whole);
         let mut lines = vec![Vec::new()];
         let mut next = tokens.iter().peekable();
-        let (mut done, mut end) = (0, 0);
+        let mut done = 0;
+        let mut end = 0;
         for (index, piece) in lettering.pieces.iter().enumerate() {
             end += piece.text.len();
             while done < end {

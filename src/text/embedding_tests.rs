@@ -51,7 +51,8 @@ pub(crate) fn copied(document: &Document) -> Vec<String> {
 
 pub(crate) fn copied_from_pdf(bytes: Vec<u8>) -> Vec<String> {
     let pdf = Pdf::new(bytes).unwrap();
-    let (cache, everywhere) = (InterpreterCache::new(), kurbo::Rect::new(0.0, 0.0, 1e4, 1e4));
+    let cache = InterpreterCache::new();
+    let everywhere = kurbo::Rect::new(0.0, 0.0, 1e4, 1e4);
     let pages = pdf.pages().iter().map(|page| {
         let settings = InterpreterSettings::default();
         let mut context = Context::new(Affine::IDENTITY, everywhere, &cache, pdf.xref(), settings);
@@ -111,7 +112,8 @@ fn collection(fonts: &[Vec<u8>]) -> Vec<u8> {
     let mut header = [*b"ttcf", [0, 1, 0, 0], (fonts.len() as u32).to_be_bytes()].concat();
     let mut body = Vec::new();
     for font in fonts {
-        let (start, mut font) = ((12 + 4 * fonts.len() + body.len()) as u32, font.clone());
+        let start = (12 + 4 * fonts.len() + body.len()) as u32;
+        let mut font = font.clone();
         let tables = usize::from(font[5]);
         for [.., offset, _] in font[12..][..16 * tables].as_chunks_mut::<4>().0.as_chunks_mut::<4>().0 {
             *offset = (u32::from_be_bytes(*offset) + start).to_be_bytes();
@@ -157,9 +159,11 @@ fn a_damaged_font_is_used_or_refused_with_a_way_out() {
     ];
     for (name, text) in samples {
         let sound = std::fs::read(folder().join(name)).unwrap();
-        let (key, mut refused) = (Key::new(1, "damage"), 0);
+        let key = Key::new(1, "damage");
+        let mut refused = 0;
         for round in 0..ROUNDS {
-            let (mut data, mut stream) = (sound.clone(), key.stream(round));
+            let mut data = sound.clone();
+            let mut stream = key.stream(round);
             // The table directory and the small tables come first, and get more than their share.
             let reach = if round % 2 == 0 { 600 } else { data.len() as u64 };
             for _ in 0..1 + stream.below(reach / 100) {

@@ -108,7 +108,8 @@ impl FallbackFonts {
         fonts: &[FontFile],
         system: impl Fn() -> &'a FallbackFonts,
     ) -> Result<Self> {
-        let (mut database, mut candidates) = (Database::new(), Vec::new());
+        let mut database = Database::new();
+        let mut candidates = Vec::new();
         for file in fonts {
             let font = file.open(files).or_else(|error| {
                 system().find_moved(file).ok_or_else(|| {
@@ -370,7 +371,8 @@ impl Candidate {
 
     /// Lower is better: upright before slanted, then favoured families, other sans, and the rest.
     fn rank(&self) -> impl Ord + use<'_> {
-        let (info, family) = (&self.info, self.family());
+        let info = &self.info;
+        let family = self.family();
         let is_sans = family.contains("Sans") || family.contains("Gothic");
         let favour = FAVOURED.iter().position(|&favoured| favoured == family);
         (

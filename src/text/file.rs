@@ -88,7 +88,8 @@ impl OpenFont {
             Restriction::Outlines => "embedding its outlines",
             Restriction::Subsetting => "embedding a subset of it",
         };
-        let (name, path) = (&metrics.postscript_name, self.path.display());
+        let name = &metrics.postscript_name;
+        let path = self.path.display();
         let message = format!("the licence of the font {name} ({path}) restricts {forbidden}, as a PDF does");
         Some(Error::new(message).with_hint(message!(
             "give another font with {font} FILE, or get its maker's permission before you share the PDF",

@@ -65,8 +65,10 @@ struct Stack {
 impl Paragraph {
     pub(super) fn new(shaped: Shaped, hyphen: Option<Line>) -> Self {
         let inks = shaped.inks();
-        let (clusters, mut words) = (&shaped.clusters, Vec::<Word>::new());
-        let (mut next, mut x) = (0, 0.0);
+        let clusters = &shaped.clusters;
+        let mut words = Vec::<Word>::new();
+        let mut next = 0;
+        let mut x = 0.0;
         for (at, opportunity) in linebreaks(&shaped.text) {
             let end = next + clusters[next..].iter().take_while(|cluster| cluster.text.start < at).count();
             if end > next && clusters[end - 1].text.end > at {
@@ -134,7 +136,8 @@ impl Paragraph {
                 if width > limit {
                     break;
                 }
-                let (widest, raggedness) = (wrap.widest.max(width), wrap.raggedness + width * width);
+                let widest = wrap.widest.max(width);
+                let raggedness = wrap.raggedness + width * width;
                 if best.is_none_or(|best| (widest, raggedness) <= (best.widest, best.raggedness)) {
                     *best = Some(Wrap { widest, raggedness, last_line_start: start });
                 }

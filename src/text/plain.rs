@@ -30,12 +30,15 @@ impl PlainText<'_> {
         let (above, below) = self.look.reach(leading);
         let mut wrapped = Wrapped { rows: Vec::new(), size: Size::default(), breaks_a_word: false };
         let mut end_row = |words, ems: f32| {
-            let (width, baseline) = (ems * size, wrapped.size.height + above);
+            let width = ems * size;
+            let baseline = wrapped.size.height + above;
             wrapped.breaks_a_word |= ems > most;
             wrapped.size = Size::new(wrapped.size.width.max(width), baseline + below);
             wrapped.rows.push(Row { paragraph: 0, clusters: words, is_hyphenated: false, width, baseline });
         };
-        let (mut first, mut inked, mut space) = (0, 0.0, 0.0);
+        let mut first = 0;
+        let mut inked = 0.0;
+        let mut space = 0.0;
         for (index, (_, word)) in self.words.iter().enumerate() {
             let longer = inked + space + word.kerning + word.inked;
             if index > first && longer > most {

@@ -73,7 +73,8 @@ impl Shaped {
         let mut shaped = Self::empty(text, graphemes.len(), !levels.is_empty());
         for stretch in stretches(text, graphemes, levels) {
             shaped.add(&stretch).ok_or_else(|| {
-                let (font, piece) = (stretch.face.font(), quoted(&text[stretch.text]));
+                let font = stretch.face.font();
+                let piece = quoted(&text[stretch.text]);
                 Error::new(format!("the font {font:?} cannot draw {piece} in {}", quoted(text)))
                     .with_hint(message!("the font may be damaged: give another with {font} FILE", font))
             })?;
@@ -112,7 +113,8 @@ impl Shaped {
 
     fn add(&mut self, stretch: &Stretch) -> Option<()> {
         let Role { span, figures, is_picture } = stretch.role;
-        let (text, level) = (stretch.text.clone(), stretch.level);
+        let text = stretch.text.clone();
+        let level = stretch.level;
         if is_picture {
             self.clusters.push(Cluster { text, advance: 0.0, glyphs: 0..0, font: 0, level, span });
             return Some(());
@@ -130,7 +132,8 @@ impl Shaped {
         }
         let first = self.clusters.len();
         for group in output.chunk_by(|a, b| a.cluster == b.cluster) {
-            let (start, mut advance) = (self.glyphs.len(), 0.0);
+            let start = self.glyphs.len();
+            let mut advance = 0.0;
             for glyph in group {
                 self.glyphs.push((glyph.id, glyph.offset + Point::new(advance, 0.0)));
                 advance += glyph.advance;
@@ -170,7 +173,9 @@ impl Shaped {
         };
         if self.has_right_to_left {
             let levels: Vec<Level> = self.clusters[clusters.clone()].iter().map(|c| c.level).collect();
-            BidiInfo::reorder_visual(&levels).into_iter().for_each(|index| step(clusters.start + index));
+            for index in BidiInfo::reorder_visual(&levels) {
+                step(clusters.start + index);
+            }
         } else {
             clusters.for_each(step);
         }
@@ -180,7 +185,8 @@ impl Shaped {
     /// The ink of each cluster, from its own origin.
     pub(super) fn inks(&self) -> Vec<Option<Rect>> {
         let ink = |cluster: &Cluster| {
-            let (font, glyphs) = (&self.fonts[cluster.font], &self.glyphs[cluster.glyphs.clone()]);
+            let font = &self.fonts[cluster.font];
+            let glyphs = &self.glyphs[cluster.glyphs.clone()];
             glyphs.iter().filter_map(|&(id, at)| Some(moved(font.ink(id)?, at))).reduce(Rect::union)
         };
         self.clusters.iter().map(ink).collect()

@@ -128,7 +128,8 @@ impl<'a> ShapedSpans<'a> {
                     width += self.hyphen_width(last);
                 }
                 let spans = own.chunk_by(|a, b| a.span == b.span).map(|same| same[0].span);
-                let (mut above, mut below) = (f32::MIN, f32::MIN);
+                let mut above = f32::MIN;
+                let mut below = f32::MIN;
                 for span in spans.chain(own.is_empty().then_some(line.span)) {
                     let reach = self.looks[span].reach(leading);
                     above = above.max(reach.0);

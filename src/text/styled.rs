@@ -230,7 +230,8 @@ mod tests {
                     };
                     frame.items.iter().flat_map(of).collect()
                 };
-                let (fast, slow) = (glyphs(fast), glyphs(general.draw(&lines, 200.0, Some(align))));
+                let fast = glyphs(fast);
+                let slow = glyphs(general.draw(&lines, 200.0, Some(align)));
                 prop_assert_eq!(fast.len(), slow.len());
                 for (fast, slow) in fast.iter().zip(&slow) {
                     prop_assert!((fast.0, &fast.1) == (slow.0, &slow.1) && (fast.2 - slow.2).length() < 1e-3);

@@ -92,7 +92,8 @@ fn mixed_directions_are_put_in_reading_order() {
     let typesetter = typesetter();
     assert_eq!(runs(&typesetter, "a שלום לך b"), ["Roboto:a ", "NotoSansHebrew:שלום לך", "Roboto: b"]);
     assert_eq!(runs(&typesetter, "שיר 12"), ["Roboto:12", "Roboto: ", "NotoSansHebrew:שיר"]);
-    let (opening, closing) = (set("(")[0].0, set(")")[0].0);
+    let opening = set("(")[0].0;
+    let closing = set(")")[0].0;
     let bracketed = set("(א)");
     assert_eq!((bracketed[0].0, bracketed[2].0), (opening, closing));
 }
@@ -152,7 +153,8 @@ fn every_kind_of_space_can_be_set_in_any_font() {
 
 #[test]
 fn pinned_fonts_repeat_a_choice_with_no_search() {
-    let (first, text) = (typesetter(), "שלום, 東京の夜。 ❤");
+    let first = typesetter();
+    let text = "שלום, 東京の夜。 ❤";
     let expected = runs(&first, text);
     let pinned = first.system_fonts_used();
     let names: Vec<&str> = pinned.iter().map(|file| file.name.as_str()).collect();
@@ -224,7 +226,8 @@ fn entries_in_every_script_match_their_golden() {
         "👍🏽 ❤\u{fe0f} 🐕 🎧",
         "=1+1 <b> ) Tj",
     ];
-    let (typesetter, mut frame) = (typesetter(), Frame::new());
+    let typesetter = typesetter();
+    let mut frame = Frame::new();
     for (index, entry) in entries.into_iter().enumerate() {
         let cell = Rect::new((index % 6) as f32 * 70.0, (index / 6) as f32 * 70.0, 70.0, 70.0).inset(2.0);
         frame.stroke(crate::frame::Path::rect(cell), Color::grey(180), 0.5);
@@ -248,12 +251,14 @@ proptest! {
         width in 30f32..150.0,
         height in 15f32..90.0,
     ) {
-        let (text, area) = (words.join(" "), Rect::new(7.0, 9.0, width, height));
+        let text = words.join(" ");
+        let area = Rect::new(7.0, 9.0, width, height);
         let paragraph = typesetter().paragraph(&text, Weight::Bold).unwrap();
         let block = paragraph.fit(area.size(), 30.0, 1.0).unwrap();
         let mut frame = Frame::new();
         block.draw(&mut frame, area, Color::BLACK);
-        let (ink, room) = (frame.bounds().unwrap(), area.inset(-0.01));
+        let ink = frame.bounds().unwrap();
+        let room = area.inset(-0.01);
         prop_assert!(ink.x >= room.x && ink.right() <= room.right() && ink.y >= room.y && ink.bottom() <= room.bottom());
         let rows = rows(&frame);
         prop_assert!(rows.windows(2).all(|pair| pair[0].1.bottom() < pair[1].1.y));

@@ -167,7 +167,8 @@ impl Typeface {
         buffer.set_script(writing.script());
 
         let tables = self.tables()?;
-        let (plan, features) = (self.plan(tables, writing), writing.features());
+        let plan = self.plan(tables, writing);
+        let features = writing.features();
         let options = ShapeOptions::new().plan(Some(&plan)).features(features.as_slice());
         harfrust::shape(&ShaperFont::new(tables), &mut buffer, options).ok()?;
 

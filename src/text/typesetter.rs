@@ -172,7 +172,9 @@ impl Typesetter {
     pub(crate) fn ignore_weights(&mut self, ignores: bool) {
         self.user_order = user_order(&self.user);
         if ignores {
-            self.user_order.iter_mut().for_each(|order| order.sort_unstable());
+            for order in self.user_order.iter_mut() {
+                order.sort_unstable();
+            }
         }
         self.keeps_defaults = ignores;
     }
@@ -231,7 +233,8 @@ impl Typesetter {
             return None;
         }
         let font = weight.card_face().font();
-        let (mut glyphs, mut advance) = (Vec::with_capacity(text.len()), 0.0);
+        let mut glyphs = Vec::with_capacity(text.len());
+        let mut advance = 0.0;
         for (start, character) in text.char_indices() {
             let id = font.glyph(character)?;
             glyphs.push(Glyph { id, at: Point::new(advance, 0.0), text: start..start + 1 });

@@ -86,7 +86,9 @@ pub(super) fn shared_starts(texts: &[&str]) -> Vec<usize> {
     for pair in order.windows(2).filter(|pair| texts[pair[0]] != texts[pair[1]]) {
         let both = texts[pair[0]].graphemes(true).zip(texts[pair[1]].graphemes(true));
         let count = both.take_while(|(one, other)| one == other).count();
-        pair.iter().for_each(|&index| shared[index] = shared[index].max(count));
+        for &index in pair.iter() {
+            shared[index] = shared[index].max(count);
+        }
     }
     shared
 }

@@ -104,7 +104,8 @@ impl CardArt {
     pub(crate) fn single(&self, face: Face, imprint: Imprint, marks: &[(usize, Mark)]) -> Document<'static> {
         let mut stamps = Stamps::default();
         let kit = self.stamped(1.0, &mut stamps);
-        let (mut under, mut over) = (Frame::new(), Frame::new());
+        let mut under = Frame::new();
+        let mut over = Frame::new();
         for &(cell, mark) in marks {
             let area =
                 Path::rounded(self.geometry.cell_area(cell).inset(3.0), self.geometry.cell.height * 0.3);
@@ -142,7 +143,8 @@ fn plain_grounds(setting: Setting, bleed: f32, typesetter: &Typesetter) -> Resul
         deck.free_cell().filter(|_| design.footer == FooterStyle::Full && design.free_picture.is_none());
     let free_middle = free_cell.map(|cell| geometry.cell_area(cell).center() + Point::new(0.0, below_centre));
 
-    let (mut kinds, mut figures) = (Vec::new(), Vec::new());
+    let mut kinds = Vec::new();
+    let mut figures = Vec::new();
     let mut figures_of = |size: f32, ink: Color| -> Result<usize> {
         if let Some(known) = kinds.iter().position(|&kind| kind == (size, ink)) {
             return Ok(known);

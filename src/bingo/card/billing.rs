@@ -69,7 +69,8 @@ impl Billing {
         ink: Color,
         typesetter: &Typesetter,
     ) -> Result<()> {
-        let (title, details) = (self.title(), self.details(phrases));
+        let title = self.title();
+        let details = self.details(phrases);
         let area = Rect::new(area.x + size * 0.5, area.y, area.width - size, area.height);
         let line = typesetter.line(&title, Weight::Bold)?;
         let title_size = line.size_to_fit(size, area.width);

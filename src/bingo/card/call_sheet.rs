@@ -69,7 +69,8 @@ fn number_checklist(stationery: &Stationery, game: Game, design: &Design) -> Res
 
 fn number_slips(stationery: &Stationery, game: Game, design: &Design) -> Result<Frame> {
     let mut frame = stationery.page(stationery.phrases.slips, stationery.phrases.slips_advice)?;
-    let (body, count) = (stationery.body, usize::from(game.balls()));
+    let body = stationery.body;
+    let count = usize::from(game.balls());
     let columns = ((count as f32 * body.width / body.height).sqrt().round() as usize).clamp(1, count);
     let grid = (columns, count.div_ceil(columns));
     let calls =
@@ -77,7 +78,8 @@ fn number_slips(stationery: &Stationery, game: Game, design: &Design) -> Result<
     for (index, (column, number)) in calls.enumerate() {
         let area = grid_cell(body, grid, index % columns, index / columns);
         frame.stroke(Path::rect(area), RULE, 0.5);
-        let (side, mut figures) = (area.width.min(area.height), area);
+        let side = area.width.min(area.height);
+        let mut figures = area;
         if let Some(heading) = design.heading.get(column) {
             let top = Rect::new(area.x, area.y + area.height * 0.1, area.width, area.height * 0.24);
             stationery.write(&mut frame, heading, top, side * 0.22, Color::grey(90))?;

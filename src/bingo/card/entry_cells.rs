@@ -125,7 +125,8 @@ pub(super) fn draw(
         note(Loss::Release, |songs| format!("cards leave out what follows the title of {songs}").into()),
         note(Loss::Break, |texts| {
             message!(
-                "cards hyphenate or break a word of {texts}, by the rules of {lang}; a lower {per_sheet} or a smaller {grid} leaves more whole",
+                "cards hyphenate or break a word of {texts}, by the rules of {lang}; \
+                 a lower {per_sheet} or a smaller {grid} leaves more whole",
                 texts = texts,
                 lang,
                 per_sheet,
@@ -279,7 +280,8 @@ mod tests {
     fn cells(entries: Vec<Entry>, side: usize, scale: f32) -> Result<(Vec<Frame>, Rect)> {
         let lists = vec![EntryList { heading: None, entries }];
         let deck = Deck::Entries(EntryDeck::new(lists, Grid::new(side, 3, None)?, 1)?);
-        let (design, typesetter) = (Design::default(), Typesetter::new());
+        let design = Design::default();
+        let typesetter = Typesetter::new();
         let geometry = Geometry::new(&deck, &design);
         Ok((
             draw(deck.entries().unwrap(), &geometry, &design, (scale, Leeway::Shrinking), &typesetter)?
@@ -319,7 +321,8 @@ mod tests {
             let entries = texts.into_iter().map(|(text, detail)| Entry { text, detail, ..Entry::default() });
             let (frames, cell) = cells(entries.collect(), side, scale).unwrap();
             for frame in frames {
-                let (ink, room) = (frame.bounds().unwrap(), cell.inset(2.0));
+                let ink = frame.bounds().unwrap();
+                let room = cell.inset(2.0);
                 prop_assert!(ink.x > room.x && ink.y > room.y && ink.right() < room.right() && ink.bottom() < room.bottom());
                 prop_assert!(size(&frame) * scale >= FLOOR - 0.001);
                 let lines: Vec<Rect> = frame.items.iter().filter_map(|item| item.bounds()).collect();

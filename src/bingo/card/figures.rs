@@ -74,8 +74,8 @@ pub(super) struct Figures<T>(Vec<(T, f32)>);
 impl Figures<Frame> {
     pub(super) fn new(typesetter: &Typesetter, size: f32, color: Color) -> Result<Self> {
         let figure = |index: usize| {
-            let (line, mut frame) =
-                (typesetter.line(&CHARACTERS[index..=index], Weight::Bold)?, Frame::new());
+            let line = typesetter.line(&CHARACTERS[index..=index], Weight::Bold)?;
+            let mut frame = Frame::new();
             line.draw_middle(&mut frame, Point::ZERO, Align::Left, size, color);
             Ok((frame, line.width(size)))
         };
@@ -88,7 +88,9 @@ impl Figures<Frame> {
     }
 
     pub(super) fn turn_grey(&mut self) {
-        self.0.iter_mut().for_each(|(frame, _)| frame.turn_grey());
+        for (frame, _) in self.0.iter_mut() {
+            frame.turn_grey();
+        }
     }
 
     pub(super) fn stamped(&self, scale: f32, mut stamp: impl FnMut(&Frame) -> StampId) -> Figures<StampId> {

@@ -30,14 +30,16 @@ impl Footer {
         geometry: &Geometry,
         typesetter: &Typesetter,
     ) -> Result<Self> {
-        let (area, y) = (geometry.footer.inset(1.5), geometry.footer.center().y - 0.4);
+        let area = geometry.footer.inset(1.5);
+        let y = geometry.footer.center().y - 0.4;
         let last_face = design.last_face.max(1_000);
         let is_full = design.footer == FooterStyle::Full;
         let longest = if is_full { Code::group_face(88, last_face) } else { Code::number(last_face, 3) };
         let longest = typesetter.line(&longest.text(), Weight::Bold)?;
         let code_size = longest.size_to_fit(if is_full { CODE_SIZE } else { SMALL_PRINT }, area.width / 4.0);
         let mut x = area.x + longest.width(code_size);
-        let (mut book, mut audit_at) = (None, Point::ZERO);
+        let mut book = None;
+        let mut audit_at = Point::ZERO;
         if let Some((last_book, last_page)) = design.last_audit.filter(|_| design.footer != FooterStyle::None)
         {
             let word = typesetter.line(&format!("{} ", design.phrases.book), Weight::Regular)?;

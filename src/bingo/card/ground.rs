@@ -64,7 +64,8 @@ impl<'a> Ground<'a> {
     }
 
     pub(super) fn draw(&self, color: &CardColor, footer: &Footer) -> Result<Frame> {
-        let (mut frame, inks) = (Frame::new(), self.design.style.inks(color.color));
+        let mut frame = Frame::new();
+        let inks = self.design.style.inks(color.color);
         let card = Rect::at(Point::ZERO, self.geometry.size);
         match inks.ground {
             Some(ground) if self.bleed > 0.0 => frame.fill(Path::rect(card.inset(-self.bleed)), ground),

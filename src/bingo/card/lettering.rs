@@ -89,7 +89,8 @@ impl Fitted {
     /// Draws the words in the middle of `area`.
     pub(super) fn draw(&self, frame: &mut Frame, area: Rect, ink: Color) {
         let Some(second) = &self.second else { return self.main.draw(frame, area, ink) };
-        let (top, height) = (area.center().y - self.height() / 2.0, second.extent().height);
+        let top = area.center().y - self.height() / 2.0;
+        let height = second.extent().height;
         self.main.draw(frame, Rect { y: top, height: self.main.extent().height, ..area }, ink);
         second.draw(frame, Rect { y: top + self.height() - height, height, ..area }, ink);
     }

@@ -38,9 +38,10 @@ impl<'a> Stationery<'a> {
     }
 
     pub(super) fn page(&self, name: &str, advice: &str) -> Result<Frame> {
-        let (mut frame, width) = (Frame::new(), self.body.width);
-        let (name, title) =
-            (self.typesetter.line(name, Weight::Bold)?, self.typesetter.line(self.title, Weight::Bold)?);
+        let mut frame = Frame::new();
+        let width = self.body.width;
+        let name = self.typesetter.line(name, Weight::Bold)?;
+        let title = self.typesetter.line(self.title, Weight::Bold)?;
         name.draw(&mut frame, Point::new(0.0, 18.0), Align::Left, 20.0, Color::BLACK);
         let size = title.size_to_fit(14.0, width - name.width(20.0) - 20.0);
         title.draw(&mut frame, Point::new(width, 18.0), Align::Right, size, Color::BLACK);

@@ -70,15 +70,19 @@ impl Audit {
     /// Fails only if the header cannot be read: other damage is part of the result.
     pub(crate) fn of(files: &dyn Files, path: &Path) -> Result<Self> {
         let (file, bytes) = CardFile::open_any_length(files, path)?;
-        let (header, present) = (&file.header, file.records_in(bytes));
+        let header = &file.header;
+        let present = file.records_in(bytes);
         let lines = Lines::new(header.game);
         let mut line_uses = vec![0u32; lines.count()];
         let mut ball_uses = [0; 91];
-        let (mut invalid, mut sets) = (Faults::default(), Vec::new());
+        let mut invalid = Faults::default();
+        let mut sets = Vec::new();
         let digest = each_record(&file, present, |number, face| match face {
             Ok(face) => {
                 lines.each(&face, |line| line_uses[line] += 1);
-                face.cells().iter().for_each(|&ball| ball_uses[usize::from(ball)] += 1);
+                for &ball in face.cells().iter() {
+                    ball_uses[usize::from(ball)] += 1;
+                }
                 sets.push(Entry::new(ball_set(&face), number));
             }
             Err(fault) => invalid.add(number, fault),
@@ -115,7 +119,8 @@ impl Audit {
 /// Visits the first `count` records in order, and gives their hash.
 fn each_record(file: &CardFile, count: u64, mut visit: impl FnMut(u64, Result<Face>)) -> Result<[u8; 32]> {
     const BATCH: u64 = 4_096;
-    let (mut hash, mut records) = (Sha256::new(), Vec::new());
+    let mut hash = Sha256::new();
+    let mut records = Vec::new();
     for done in (0..count).step_by(BATCH as usize) {
         file.read_records(done, BATCH.min(count - done), &mut records)?;
         hash.update(&records);
@@ -195,10 +200,12 @@ fn column_use(game: Game, column: usize, uses: &[u64]) -> ColumnUse {
 
 fn shared_lines(file: &CardFile, count: u64, lines: &Lines, uses: &[u32]) -> Result<SharedLines> {
     let mut shared = SharedLines::default();
-    let (crossing_count, mut sharers) = (lines.crossing_count(), 0);
+    let crossing_count = lines.crossing_count();
+    let mut sharers = 0;
     each_record(file, count, |_, face| {
         let Ok(face) = face else { return };
-        let (mut any, mut crossing) = (false, false);
+        let mut any = false;
+        let mut crossing = false;
         lines.each(&face, |line| {
             any |= uses[line] > 1;
             crossing |= uses[line] > 1 && line < crossing_count;
@@ -247,7 +254,9 @@ mod tests {
             let dealer = Dealer::new(game, 4);
             let faces: Vec<_> = (1..=count).map(|n| plain_lines(game, &dealer.face(FaceNumber(n)))).collect();
             let mut uses: HashMap<u128, u64> = HashMap::new();
-            faces.iter().flatten().for_each(|line| *uses.entry(line.0).or_default() += 1);
+            for line in faces.iter().flatten() {
+                *uses.entry(line.0).or_default() += 1;
+            }
             let sharing = |columns_too: bool| {
                 let shares = |line: &(u128, bool)| uses[&line.0] > 1 && (line.1 || columns_too);
                 faces.iter().filter(|lines| lines.iter().any(shares)).count() as u64

@@ -56,7 +56,8 @@ impl Balancer {
             Numbers::Strips(strips) => {
                 let mut best = (u32::MAX, Face::blank(0, 0));
                 for _ in 0..self.tries / 4 {
-                    let (face, mut cost) = (strips.ticket(self.index, &mut self.stream), 0);
+                    let face = strips.ticket(self.index, &mut self.stream);
+                    let mut cost = 0;
                     self.lines.each_crossing(&face, |line| cost += u32::from(self.uses[line]));
                     best = if cost < best.0 { (cost, face) } else { best };
                     if cost == 0 {
@@ -74,8 +75,10 @@ impl Balancer {
 
     /// Tries random swaps within columns, and keeps each that does not share more lines.
     fn rearranged(&mut self, mut face: Face) -> Face {
-        let (side, crossings) = (face.columns(), &self.lines.crossings);
-        let (mut lines, mut count) = ([0; 7], 0);
+        let side = face.columns();
+        let crossings = &self.lines.crossings;
+        let mut lines = [0; 7];
+        let mut count = 0;
         self.lines.each_crossing(&face, |line| {
             lines[count] = line;
             count += 1;
@@ -213,12 +216,15 @@ mod tests {
             for count in edges.into_iter().chain((0..4).map(|_| 1 + stream.below(12_000))) {
                 let mut balancer = Balancer::new(game, count, count);
                 balancer.tries = 12;
-                let (mut uses, mut sets) = ([0u32; 91], HashSet::new());
+                let mut uses = [0u32; 91];
+                let mut sets = HashSet::new();
                 for face in (0..count).map(|_| balancer.next_face()) {
                     assert_eq!(game.check(&face), Ok(()));
                     assert_ne!(face.cells()[face.star()], 0);
                     assert!(sets.insert(crate::bingo::deck::audit::ball_set(&face)));
-                    face.cells().iter().for_each(|&ball| uses[usize::from(ball)] += 1);
+                    for &ball in face.cells().iter() {
+                        uses[usize::from(ball)] += 1;
+                    }
                 }
                 for column in 0..game.columns() {
                     let uses = || game.column_range(column).map(|ball| uses[usize::from(ball)]);

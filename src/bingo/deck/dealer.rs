@@ -173,12 +173,15 @@ mod tests {
                 let dealer = Dealer::new(game, seed);
                 for number in [1, 2, 3_780, dealer.capacity()] {
                     let face = dealer.face(FaceNumber(number));
-                    let (star, cells) = (face.star(), face.cells());
+                    let star = face.star();
+                    let cells = face.cells();
                     writeln!(text, "game {game} seed {seed} face {number} star {star} {cells:?}").unwrap();
                 }
                 let mut sum = crc32fast::Hasher::new();
                 for face in faces(game, seed, 5_000) {
-                    face.cells().iter().for_each(|number| sum.update(&number.to_le_bytes()));
+                    for number in face.cells().iter() {
+                        sum.update(&number.to_le_bytes());
+                    }
                     sum.update(&[face.star() as u8]);
                 }
                 writeln!(text, "game {game} seed {seed} faces 1-5000 crc {:08x}", sum.finalize()).unwrap();

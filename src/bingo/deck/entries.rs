@@ -82,11 +82,13 @@ impl EntryDeck {
             return Err(Error::new(format!("there are {} lists for {} columns", lists.len(), grid.columns))
                 .with_hint(message!("give one list for each column, or another {grid}", grid)));
         }
-        let (mut entries, mut pools) = (Vec::new(), Vec::new());
+        let mut entries = Vec::new();
+        let mut pools = Vec::new();
         for (column, list) in lists.into_iter().enumerate() {
             let cells = (0..grid.columns * grid.rows)
                 .filter(|&cell| Some(cell) != grid.free_cell() && (whole || cell % grid.columns == column));
-            let (first_call, size) = (entries.len() + 1, list.entries.len());
+            let first_call = entries.len() + 1;
+            let size = list.entries.len();
             let pool = Pool { heading: list.heading, first_call, size, cells: cells.collect() };
             if size < pool.cells.len() {
                 return Err(too_few(&pool, grid, (!whole).then_some(column)));
@@ -193,7 +195,8 @@ impl EntryDeck {
     /// `number` lies between 1 and the capacity.
     pub(crate) fn face(&self, number: FaceNumber) -> Face {
         let index = number.0 - 1;
-        let (set, round) = (index % self.sets, index / self.sets);
+        let set = index % self.sets;
+        let round = index / self.sets;
         let mut stream = self.face_key.stream(index);
         let mut face = Face::blank(self.columns(), self.rows());
         let cells = face.cells_mut();
@@ -202,7 +205,8 @@ impl EntryDeck {
         // A shuffle whose first draws are the digits of a number that differs from round to round.
         let offset = self.round_key.stream(set).below(self.rounds);
         let step = if self.rounds > 1 { self.round_order.at(round.into()) as u64 } else { 0 };
-        let (mut code, mut span) = ((offset + step) % self.rounds, self.rounds);
+        let mut code = (offset + step) % self.rounds;
+        let mut span = self.rounds;
         for pool in &self.pools {
             for last in (1..pool.cells.len()).rev() {
                 let choices = last as u64 + 1;
@@ -265,7 +269,8 @@ impl EntryDeck {
 }
 
 fn too_few(pool: &Pool, grid: Grid, column: Option<usize>) -> Error {
-    let (needed, size) = (pool.cells.len(), pool.size);
+    let needed = pool.cells.len();
+    let size = pool.size;
     let card = format!("a {}x{} card", grid.columns, grid.rows);
     let place = match (column, &pool.heading) {
         (None, _) => card,
@@ -364,7 +369,9 @@ mod tests {
             }
             for pool in &deck.pools {
                 let of = |cell: usize| &counts[cell][pool.first_call..][..pool.size];
-                pool.cells.iter().for_each(|&cell| assert_uniform(of(cell)));
+                for &cell in pool.cells.iter() {
+                    assert_uniform(of(cell));
+                }
                 let anywhere =
                     (0..pool.size).map(|entry| pool.cells.iter().map(|&cell| of(cell)[entry]).sum());
                 assert_uniform(&anywhere.collect::<Vec<u32>>());

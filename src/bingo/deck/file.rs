@@ -55,7 +55,8 @@ impl CardFile {
     }
 
     pub(super) fn check_length(&self, length: u64) -> Result<()> {
-        let (expected, count) = (self.header.offset(self.count()), grouped(self.count()));
+        let expected = self.header.offset(self.count());
+        let count = grouped(self.count());
         if length < expected {
             let first = grouped(self.records_in(length) + 1);
             return Err(damaged(format!("the file is cut short at face {first} of {count}")));
@@ -84,7 +85,8 @@ impl CardFile {
         if !(1..=self.count()).contains(&number.0) {
             return Err(super::face::no_such_face(number, self.count()).within(self.path.display()));
         }
-        let (index, place) = ((number.0 - 1) / BLOCK, (number.0 - 1) % BLOCK);
+        let index = (number.0 - 1) / BLOCK;
+        let place = (number.0 - 1) % BLOCK;
         let mut block = self.blocks[(index % KEPT) as usize].lock().unwrap_or_else(PoisonError::into_inner);
         if block.index != Some(index) {
             block.index = None;
@@ -125,12 +127,13 @@ mod tests {
     #[test]
     fn faces_read_in_any_order_from_any_thread_are_the_ones_written() {
         let folder = tempfile::tempdir().unwrap();
-        let (path, count) = (folder.path().join("a.deck"), 2 * BLOCK * KEPT + 5);
+        let path = folder.path().join("a.deck");
+        let count = 2 * BLOCK * KEPT + 5;
         NewDeck { game: Game::Ball80, seed: 1, count, balanced: false }
             .write(crate::files::output::Outputs::default(), &path, drop)
             .unwrap();
-        let (file, dealer) =
-            (CardFile::open(crate::files::DISK, &path).unwrap(), Dealer::new(Game::Ball80, 1));
+        let file = CardFile::open(crate::files::DISK, &path).unwrap();
+        let dealer = Dealer::new(Game::Ball80, 1);
         (0..5_000u64).into_par_iter().for_each(|index| {
             let number = FaceNumber(count - index * 7_919 % count);
             assert_eq!(file.face(number), Ok(dealer.face(number)));

@@ -116,7 +116,9 @@ impl Header {
     #[cfg(feature = "cli")]
     pub(super) fn encode(&self, face: &Face, number: FaceNumber, record: &mut [u8]) {
         let (body, sum) = record.split_at_mut(self.game.cell_count() + 1);
-        body.iter_mut().zip(face.cells()).for_each(|(byte, &cell)| *byte = cell as u8);
+        for (byte, &cell) in body.iter_mut().zip(face.cells()) {
+            *byte = cell as u8;
+        }
         body[self.game.cell_count()] = face.star() as u8;
         sum.copy_from_slice(&self.checksum(number, body));
     }
@@ -127,7 +129,9 @@ impl Header {
             return Err(Error::new("its checksum does not match"));
         }
         let mut face = Face::blank(self.game.columns(), self.game.rows());
-        face.cells_mut().iter_mut().zip(body).for_each(|(cell, &byte)| *cell = byte.into());
+        for (cell, &byte) in face.cells_mut().iter_mut().zip(body) {
+            *cell = byte.into();
+        }
         face.set_star(body[self.game.cell_count()].into());
         self.game.check(&face)?;
         if face.cells().get(face.star()).is_none_or(|&number| number == 0) {

@@ -81,10 +81,12 @@ impl Game {
 
     /// Fails with the first rule that the numbers of `face` break.
     pub(super) fn check(self, face: &Face) -> Result<()> {
-        let (columns, cells) = (self.columns(), face.cells());
+        let columns = self.columns();
+        let cells = face.cells();
         for column in 0..columns {
             let range = self.column_range(column);
-            let (mut seen, mut above) = (0u32, 0);
+            let mut seen = 0u32;
+            let mut above = 0;
             for row in 0..self.rows() {
                 let cell = row * columns + column;
                 let number = cells[cell];
@@ -174,7 +176,9 @@ mod tests {
     fn each_broken_rule_is_named() {
         let fault = |game: Game, changes: &[(usize, u16)]| {
             let mut face = Dealer::new(game, 1).face(FaceNumber(1));
-            changes.iter().for_each(|&(cell, number)| face.cells_mut()[cell] = number);
+            for &(cell, number) in changes.iter() {
+                face.cells_mut()[cell] = number;
+            }
             game.check(&face).unwrap_err().to_string()
         };
         assert_eq!(fault(Game::Ball75, &[(1, 31)]), "row 1, column 2 holds 31, outside 16-30");

@@ -61,10 +61,12 @@ impl Lines {
 
     /// Visits the number of each row and diagonal of a valid face.
     pub(super) fn each_crossing(&self, face: &Face, mut visit: impl FnMut(usize)) {
-        let (columns, cells) = (face.columns(), face.cells());
+        let columns = face.columns();
+        let cells = face.cells();
         if self.game == Game::Ball90 {
             for row in cells.chunks(columns) {
-                let (mut chosen, mut digits) = (0, 0);
+                let mut chosen = 0;
+                let mut digits = 0;
                 for (column, &ball) in row.iter().enumerate().rev().filter(|&(_, &ball)| ball != 0) {
                     chosen |= 1 << column;
                     digits = digits * 10 + self.digit(column, ball);

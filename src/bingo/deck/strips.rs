@@ -99,10 +99,14 @@ impl Strip {
             }
         };
         let mut cuts = [0; STRIP + 1];
-        (0..STRIP).for_each(|ticket| cuts[ticket + 1] = cuts[ticket] + counts[ticket]);
+        for ticket in 0..STRIP {
+            cuts[ticket + 1] = cuts[ticket] + counts[ticket];
+        }
         let mut shuffled = [PLACES; COLUMNS];
         stream.shuffle(&mut shuffled[0][..9]);
-        shuffled[1..8].iter_mut().for_each(|places| stream.shuffle(&mut places[..10]));
+        for places in shuffled[1..8].iter_mut() {
+            stream.shuffle(&mut places[..10]);
+        }
         stream.shuffle(&mut shuffled[8]);
         Self { shuffled, cuts }
     }
@@ -123,7 +127,8 @@ fn choose_rows(counts: [usize; COLUMNS], stream: &mut Stream) -> [u8; COLUMNS] {
         if filled.iter().any(|&filled| filled > 5) {
             continue;
         }
-        let (mut room, mut length) = ([0; 11], 0);
+        let mut room = [0; 11];
+        let mut length = 0;
         for (row, filled) in filled.into_iter().enumerate() {
             room[length..][..5].fill(1 << row);
             length += 5 - filled;
@@ -175,7 +180,8 @@ mod tests {
 
     #[test]
     fn a_ticket_is_the_same_whatever_was_dealt_before_it() {
-        let (dealer, other) = (Dealer::new(Game::Ball90, 1), Dealer::new(Game::Ball90, 2));
+        let dealer = Dealer::new(Game::Ball90, 1);
+        let other = Dealer::new(Game::Ball90, 2);
         for (face, number) in tickets(1, 30).into_iter().zip(1..) {
             other.face(FaceNumber(number));
             assert_eq!(dealer.face(FaceNumber(number)), face);
@@ -194,7 +200,9 @@ mod tests {
 
     #[test]
     fn no_ticket_row_or_pair_of_numbers_is_favoured() {
-        let (mut holders, mut rows, mut pairs) = ([0; 90 * STRIP], [[0; 3]; COLUMNS], [0; 100]);
+        let mut holders = [0; 90 * STRIP];
+        let mut rows = [[0; 3]; COLUMNS];
+        let mut pairs = [0; 100];
         for (index, face) in tickets(4, 60_000).iter().enumerate() {
             for (cell, &number) in face.cells().iter().enumerate().filter(|&(_, &number)| number != 0) {
                 holders[usize::from(number - 1) * STRIP + index % STRIP] += 1;
@@ -206,7 +214,9 @@ mod tests {
         }
         assert_uniform(&holders);
         assert_uniform(&pairs);
-        rows.iter().for_each(|rows| assert_uniform(rows));
+        for rows in rows.iter() {
+            assert_uniform(rows);
+        }
     }
 
     #[test]

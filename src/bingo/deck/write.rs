@@ -71,9 +71,13 @@ impl Imported {
     pub(crate) fn write(&self, outputs: Outputs, path: &Path, progress: impl Fn(u64)) -> Result<Saved> {
         // The faces seed their own missing stars, so the same faces always give the same file.
         let mut hash = Sha256::new();
-        self.faces.iter().for_each(|face| hash.update(face.cells));
+        for face in self.faces.iter() {
+            hash.update(face.cells);
+        }
         let seed = hash.finalize()[..8].iter().fold(0, |seed, &byte| seed << 8 | u64::from(byte));
-        let (game, count, origin) = (self.game, self.count(), Origin::Imported);
+        let game = self.game;
+        let count = self.count();
+        let origin = Origin::Imported;
         let dealer = Dealer::new(game, seed);
         let face = |number: FaceNumber| {
             let stored = &self.faces[number.0 as usize - 1];
@@ -111,7 +115,8 @@ fn write(
     outputs.store(path, Stored::CardFile, |output| {
         // The header holds a hash of the records, so it is written last.
         output.write_all(&[0; HEADER_SIZE])?;
-        let (mut hash, mut records) = (Sha256::new(), Vec::new());
+        let mut hash = Sha256::new();
+        let mut records = Vec::new();
         for done in (0..header.count).step_by(BATCH as usize) {
             let count = BATCH.min(header.count - done);
             records.resize(count as usize * header.record_size(), 0);

@@ -30,7 +30,8 @@ impl Job {
     }
 
     fn straddling(&self) -> Option<Error> {
-        let (pad, per_sheet) = (self.schedule.cards_per_game, self.schedule.per_sheet);
+        let pad = self.schedule.cards_per_game;
+        let per_sheet = self.schedule.per_sheet;
         let together = per_sheet.is_multiple_of(pad) || pad.is_multiple_of(per_sheet);
         if together
             || matches!(self.arrangement.order, Order::Books | Order::CutStack)
@@ -48,7 +49,8 @@ impl Job {
     }
 
     fn broken_strips(&self) -> Option<Error> {
-        let (strip, first) = (self.deck().strip_length(), self.schedule.first_face().0);
+        let strip = self.deck().strip_length();
+        let first = self.schedule.first_face().0;
         if !(first - 1).is_multiple_of(strip) {
             let next = grouped((first - 1).next_multiple_of(strip) + 1);
             return Some(
@@ -79,7 +81,9 @@ impl Job {
     /// A warning if the list is too short for every card to hold a different set.
     fn repeated_sets(&self, own: &JobDeck) -> Option<Error> {
         let deck = own.deck.entries()?;
-        let (sets, entries, cards) = (deck.distinct_sets(), deck.call_count(), self.schedule.cards());
+        let sets = deck.distinct_sets();
+        let entries = deck.call_count();
+        let cards = self.schedule.cards();
         let message = match sets {
             _ if cards <= sets => return None,
             1 => format!(

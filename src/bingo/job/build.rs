@@ -158,7 +158,8 @@ fn extra_pages(
     look: &Look,
     setup: &SheetSetup,
 ) -> Result<Vec<Frame>> {
-    let (design, typesetter) = (&look.design, &look.supplies.assets.typesetter);
+    let design = &look.design;
+    let typesetter = &look.supplies.assets.typesetter;
     let mut pages = Vec::new();
     if options.book.programme_page == Some(true) {
         if options.event.games.is_none() {

@@ -70,7 +70,8 @@ impl Job {
         match as_page {
             Ok(_) if has_underscore || has_padded_face => Ok(as_face),
             Ok(_) if is_face => {
-                let (label, page) = (self.label(face), page_label(first.value, second.value));
+                let label = self.label(face);
+                let page = page_label(first.value, second.value);
                 Err(Error::new(format!("{} could be card {label} or {page}", quoted(typed)))
                     .with_hint("type it as it is printed"))
             }

@@ -75,7 +75,8 @@ pub struct Plan {
 impl Job {
     /// Counts the cards and the paper.
     pub fn plan(&self) -> Plan {
-        let (schedule, pages) = (&self.schedule, self.arrangement.sheets + self.extra_pages.len() as u64);
+        let schedule = &self.schedule;
+        let pages = self.arrangement.sheets + self.extra_pages.len() as u64;
         Plan {
             cards: schedule.cards(),
             sheets: self.arrangement.sheets,

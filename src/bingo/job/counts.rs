@@ -25,7 +25,8 @@ pub(super) fn at_least_one(value: u64, option: &'static str) -> Result<u64> {
 pub(super) fn at_most(value: u64, limit: u64, name: &'static str) -> Result<u64> {
     if at_least_one(value, name)? > limit {
         let name = name.replace('_', "-");
-        let (value, limit) = (grouped(value), grouped(limit));
+        let value = grouped(value);
+        let limit = grouped(limit);
         return Err(Error::too_large(format!("{name} is {value}, over the limit of {limit}"))
             .with_hint(message!("print the event in several runs, each with the next {start}", start)));
     }

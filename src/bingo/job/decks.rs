@@ -126,7 +126,8 @@ fn game_deck(job: &mut Options, game: &mut GameOptions, first: Option<&Deck>) ->
 }
 
 pub(super) fn check_capacity(deck: &Deck, file: Option<&Path>, start: u64, cards: u64) -> Result<()> {
-    let (capacity, last) = (deck.capacity(), start.saturating_add(cards - 1));
+    let capacity = deck.capacity();
+    let last = start.saturating_add(cards - 1);
     if last <= capacity {
         return Ok(());
     }

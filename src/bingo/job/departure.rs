@@ -53,7 +53,8 @@ impl<'a> Earlier<'a> {
         let faces = Span::of(self.shared(sheets).map(|(face, _)| face)).words()?;
         let record = self.path.display();
         let next = self.schedule.next_face();
-        let (before, now) = (&self.schedule, &sheets.job.schedule);
+        let before = &self.schedule;
+        let now = &sheets.job.schedule;
         let count = match now.first_face() == before.first_face() {
             true if now.is_event && now.players > before.players => {
                 message!(" {players} {more}", players, more = (now.players - before.players).to_string())
@@ -77,7 +78,8 @@ impl<'a> Earlier<'a> {
 
     /// A warning if some of `sheets` have a face number of the record, but not its card or its owner.
     pub(crate) fn reassigned(&self, sheets: &Sheets<'a>) -> Option<Error> {
-        let (job, record) = (sheets.job, self.path.display());
+        let job = sheets.job;
+        let record = self.path.display();
         if self.is_same_run(job) {
             return None;
         }
@@ -120,7 +122,8 @@ impl<'a> Earlier<'a> {
 
     /// The faces on `sheets` that the record has too, each with its seat there.
     fn shared(&self, sheets: &Sheets<'a>) -> impl Iterator<Item = (FaceNumber, Seat)> {
-        let (job, schedule) = (sheets.job, &self.schedule);
+        let job = sheets.job;
+        let schedule = &self.schedule;
         let overlaps = job.schedule.first_face() <= schedule.last_face()
             && schedule.first_face() <= job.schedule.last_face();
         let cards = sheets.pages.clone().take_while(move |_| overlaps).flat_map(|sheet| job.cards_on(sheet));
@@ -132,7 +135,8 @@ impl<'a> Earlier<'a> {
 
     /// Whether a face number means the same card in both.
     fn has_same_faces(&self, job: &Job) -> bool {
-        let (before, now) = (self.record, &job.options);
+        let before = self.record;
+        let now = &job.options;
         if !entries::games_deal_alike(before, now) {
             return false;
         }

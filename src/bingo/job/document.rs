@@ -80,7 +80,8 @@ impl Job {
     }
 
     fn bookmarks(&self, pages: &Range<u64>) -> Vec<Bookmark> {
-        let (mut bookmarks, mut current) = (Vec::new(), None);
+        let mut bookmarks = Vec::new();
+        let mut current = None;
         for sheet in pages.clone() {
             let part = self.part_of(sheet);
             if current.replace(part) != Some(part) {

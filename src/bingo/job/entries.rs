@@ -168,7 +168,8 @@ pub(super) fn deck(
     if options.is_blank_with_no_calls() {
         return stand_in_deck(options, shape, seed);
     }
-    let (words, images) = (options.list.words.take(), options.list.images.take());
+    let words = options.list.words.take();
+    let images = options.list.images.take();
     if words.is_none() && images.is_none() {
         source.pictures = open_pictures(files.handle(), options.list.entries.as_deref().unwrap_or_default())?;
         record_hashes(options, &source.pictures);
@@ -308,7 +309,8 @@ fn record_pictures(entries: &mut Vec<Recorded>, files: Vec<PictureFile>) -> Vec<
             entries.push(Recorded::Text(file.name.clone()));
             entries.len() - 1
         });
-        let (picture, sha256) = (Some(file.path.clone()), Some(file.sha256.clone()));
+        let picture = Some(file.path.clone());
+        let sha256 = Some(file.sha256.clone());
         entries[place] = Recorded::Table(Fields { picture, sha256, ..entries[place].fields() });
         placed.push((place, file));
     }
@@ -322,7 +324,8 @@ fn lists(options: &Options) -> Result<Vec<EntryList>> {
     let headings = options.list.column_headings.iter().flatten();
     let mut lists: Vec<EntryList> =
         headings.map(|heading| EntryList { heading: Some(heading.clone()), entries: Vec::new() }).collect();
-    let (mut seen, mut by_column) = (HashSet::new(), None);
+    let mut seen = HashSet::new();
+    let mut by_column = None;
     let mut picture_files = 0..;
     for (place, fields) in (1..).zip(recorded.iter().map(Recorded::fields)) {
         let entry = Entry {

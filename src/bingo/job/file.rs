@@ -56,7 +56,9 @@ impl Options {
                 .with_hint("check that it was saved, or leave it out to get the classic run"));
         }
         let folder = path.parent().unwrap_or(Path::new(""));
-        options.paths().for_each(|path| *path = paths::found(&*files, path, folder));
+        for path in options.paths() {
+            *path = paths::found(&*files, path, folder);
+        }
         options.reading.files = files;
         options.reading.job_file = Some(path.to_owned());
         options.reading.doubts.extend(doubt.map(|doubt| doubt.within(path.display())));
@@ -98,7 +100,9 @@ impl Options {
         let mut options = self.clone();
         let files = &*self.reading.files;
         let folder = files.real_path(folder);
-        options.paths().for_each(|path| *path = paths::recorded(files, path, &folder));
+        for path in options.paths() {
+            *path = paths::recorded(files, path, &folder);
+        }
         Ok(RECORD_OPENING.to_owned() + &toml::to_string(&options).map_err(unrecordable)?)
     }
 }

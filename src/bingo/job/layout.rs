@@ -51,7 +51,8 @@ impl Layout {
 /// of each face follows from it. A theme's tickets are narrow enough for two strips, and blank
 /// cards need room for handwriting.
 pub(super) fn usual_per_sheet(deck: &Deck, paper: Size, look: &Look) -> u64 {
-    let (card, strip) = (Geometry::new(deck, &Design::default()).size, deck.strip_length());
+    let card = Geometry::new(deck, &Design::default()).size;
+    let strip = deck.strip_length();
     let shrink = if strip > 1 { 0.72 } else { 0.87 };
     let narrower = if strip > 1 && look.theme.is_some() { 0.7 } else { 1.0 };
     let (columns, rows) =

@@ -203,7 +203,9 @@ fn open_picture(
         return open_drawing(&Source::new(&bytes, path, folder_of(path))?, assets);
     }
     let picture = prepared(&Picture::from_bytes(bytes, path, 64_000_000)?);
-    picture.warning().into_iter().for_each(|warning| assets.warn(warning.clone()));
+    if let Some(warning) = picture.warning() {
+        assets.warn(warning.clone());
+    }
     // It is on every card, so damage is reported at once.
     picture.bitmap()?;
     Ok(Illustration::Pixels(Image::new(picture)))

@@ -93,7 +93,8 @@ impl Arrangement {
 
     /// The sections of a batch, and their length together.
     fn sections(&self, batch: &Batch) -> (Vec<Section>, u64) {
-        let (mut sections, mut length) = (Vec::new(), 0);
+        let mut sections = Vec::new();
+        let mut length = 0;
         if matches!(self.order, Order::Books | Order::Games) {
             for (session, color) in batch.games() {
                 sections.push(Section { first_sheet: length, session, color });
@@ -364,7 +365,8 @@ mod tests {
         ) {
             let first = Batch::new(count, colors, cards_per_game, per_sheet, 7);
             let late = if first.games().count() as u64 >= colors { &late[..] } else { &[] };
-            let (early, schedule) = (Schedule::new(first.clone(), &[], 6), Schedule::new(first, late, 6));
+            let early = Schedule::new(first.clone(), &[], 6);
+            let schedule = Schedule::new(first, late, 6);
             let mut total = 0;
             for (session, color) in schedule.games() {
                 for face in schedule.game_faces(session, color) {

@@ -34,7 +34,8 @@ impl Options {
             return Err(Error::new(format!("the name {} is not valid Unicode", path.display()))
                 .with_hint("rename it"));
         }
-        let (mut table, flags) = (self.to_table()?, flags.to_table()?);
+        let mut table = self.to_table()?;
+        let flags = flags.to_table()?;
         for (_, outdated) in REPLACES.iter().filter(|(key, _)| flags.contains_key(*key)) {
             table.retain(|key, _| !outdated.contains(&key));
         }

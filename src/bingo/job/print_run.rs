@@ -125,7 +125,8 @@ fn add_record(outputs: &Outputs, job: &Job, path: &Path, force: bool) -> Result<
     let text = job.record(path.parent().unwrap_or(Path::new("")))?;
     let is_there = holds_record(path, &text);
     if is_there || !force {
-        let (path, text) = (path.to_owned(), text.clone());
+        let path = path.to_owned();
+        let text = text.clone();
         outputs.require(move || {
             if !path.exists() || holds_record(&path, &text) {
                 return Ok(());
@@ -153,7 +154,8 @@ fn add_record(outputs: &Outputs, job: &Job, path: &Path, force: bool) -> Result<
 /// Replaces a record with that of `job`, which only adds to it, unless another run has come in between.
 fn extend_record(outputs: &Outputs, job: &Job, path: &Path, earlier: &Options) -> Result<()> {
     let text = job.record(path.parent().unwrap_or(Path::new("")))?;
-    let (place, earlier) = (path.to_owned(), earlier.clone());
+    let place = path.to_owned();
+    let earlier = earlier.clone();
     outputs.require(move || {
         if Options::from_file(earlier.reading.files.clone(), &place, &Decoding::default())? == earlier {
             return Ok(());

@@ -17,7 +17,8 @@ impl Job {
 
     /// A list with a number of players is seldom meant for seven sessions of six games.
     pub(super) fn hall_counts_for_a_list(&self) -> Option<Error> {
-        let (schedule, unstated) = (&self.schedule, self.unstated);
+        let schedule = &self.schedule;
+        let unstated = self.unstated;
         let is_multiplied = unstated.players || unstated.sessions || unstated.colors;
         (self.deck().entries().is_some() && schedule.is_event && is_multiplied).then(|| {
             let message = format!("this makes {}: {}", counted(schedule.cards(), "card"), schedule.factors());
@@ -49,7 +50,8 @@ impl Job {
 
     /// Books and games start on new sheets, which leaves slots empty unless the counts agree.
     pub(super) fn empty_slots(&self) -> Option<Error> {
-        let (schedule, arrangement) = (&self.schedule, &self.arrangement);
+        let schedule = &self.schedule;
+        let arrangement = &self.arrangement;
         let slots = (arrangement.sheets - arrangement.insert_sheets()) * schedule.per_sheet;
         let empty = slots - schedule.cards();
         let (is_wasteful, whose) = match arrangement.order {

@@ -90,7 +90,8 @@ pub(super) fn choose<'a>(
         notes.push(format!("left out {} above the list, from {title}", counted(start as u64, "line")).into());
     }
     let rows = &table.rows[start..];
-    let (first, used) = (&rows[0], used_columns(rows));
+    let first = &rows[0];
+    let used = used_columns(rows);
     let column = |name: &Option<String>| name.as_deref().map(|name| locate(name, first, &used)).transpose();
     let songs = playlist::columns(rows);
     let pairs = find(first, CLUE_HEADINGS).zip(find(first, ANSWER_HEADINGS));
@@ -109,7 +110,8 @@ pub(super) fn choose<'a>(
     } else if selection.column.as_deref().is_some_and(|name| is_all(name) && find(first, &[name]).is_none()) {
         Source::EveryCell
     } else {
-        let (shown, clue) = (column(&selection.column)?, column(&selection.clues)?);
+        let shown = column(&selection.column)?;
+        let clue = column(&selection.clues)?;
         let mut others = without_counters(rows, &used);
         others.retain(|&column| Some(column) != clue);
         let is_picked = shown.is_some() || songs.is_some() || pairs.is_some() || others.len() < 2;
@@ -229,7 +231,8 @@ fn title_rows(table: &Table, selection: &Selection) -> usize {
     } else if usual > 1 {
         let left = used_columns(top)[0];
         let is_title = |row: usize| {
-            let (cells, apart) = (&top[row].cells, row + 1 < top.len() && gap_before(row + 1));
+            let cells = &top[row].cells;
+            let apart = row + 1 < top.len() && gap_before(row + 1);
             // A header with an unnamed first column is as short as a title, but starts further right.
             let short = cells.len() * 2 <= usual && (cells[0].0 == left || usual > 2);
             short || apart && cells.len() < usual

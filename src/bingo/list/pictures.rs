@@ -125,7 +125,9 @@ pub(crate) fn cell_pictures(
     let prepare = |PictureFile { path, content, .. }: &mut PictureFile| match content {
         Content::Pixels(picture) => {
             *picture = picture.limited((side, side), finish);
-            picture.warning().into_iter().for_each(|warning| assets.warn(warning.clone()));
+            if let Some(warning) = picture.warning() {
+                assets.warn(warning.clone());
+            }
             Ok(Illustration::Pixels(Image::new(picture.clone())))
         }
         Content::Drawing(Some(drawing)) => Ok(drawing.clone()),
@@ -183,7 +185,9 @@ fn captions(files: &[&str]) -> Vec<String> {
     let names =
         short.filter(|names| names.iter().collect::<HashSet<_>>().len() == names.len()).unwrap_or(full);
     let mut uses = HashMap::new();
-    names.iter().for_each(|name| *uses.entry(name.to_lowercase()).or_insert(0) += 1);
+    for name in names.iter() {
+        *uses.entry(name.to_lowercase()).or_insert(0) += 1;
+    }
     names
         .iter()
         .zip(files)

@@ -52,7 +52,8 @@ pub(super) fn artists(joined: &str) -> (String, Option<String>) {
     let mut names = Vec::new();
     let mut start = 0;
     for (at, _) in joined.match_indices(separator) {
-        let (before, after) = (&joined[..at], &joined[at + 1..]);
+        let before = &joined[..at];
+        let after = &joined[at + 1..];
         let in_number = separator == ',' && before.ends_with(is_digit) && after.starts_with(is_digit);
         if !in_number && !before.ends_with('\\') {
             names.push(&joined[start..at]);

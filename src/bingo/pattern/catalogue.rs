@@ -102,7 +102,9 @@ fn for_tickets(board: Board) -> Vec<Pattern> {
 
 fn for_grids(board: Board) -> Vec<Pattern> {
     let Board { columns: width, rows: height, .. } = board;
-    let (right, bottom, side) = (width - 1, height - 1, width.min(height));
+    let right = width - 1;
+    let bottom = height - 1;
+    let side = width.min(height);
     let rows: Vec<u64> = (0..height).map(|row| board.row(row)).collect();
     let columns: Vec<u64> = (0..width).map(|column| board.mask(|x, _| x == column)).collect();
     let falling = board.mask(|x, y| x == y);
@@ -115,8 +117,10 @@ fn for_grids(board: Board) -> Vec<Pattern> {
     let block = |across: usize, down: usize| board.mask(|x, y| x < across && y < down);
     let anywhere = |across, down| board.slides(block(across, down));
     let stamps = || [block(2, 2), board.mirrored(block(2, 2))].map(|stamp| board.turns(stamp)).concat();
-    let (tee, ell) = (rows[0] | columns[width / 2], columns[0] | rows[bottom]);
-    let (square, odd) = (width == height, width % 2 == 1 && height % 2 == 1);
+    let tee = rows[0] | columns[width / 2];
+    let ell = columns[0] | rows[bottom];
+    let square = width == height;
+    let odd = width % 2 == 1 && height % 2 == 1;
     let line = if square { "Any row, column or diagonal" } else { "Any row or column" };
     let mut patterns = Vec::new();
     let mut offer = |fits: bool, name, about, masks: Vec<u64>, need| {

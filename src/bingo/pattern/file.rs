@@ -82,7 +82,8 @@ fn read_line(line: &str, number: usize, drafts: &mut Vec<Draft>, board: Board) -
             drafts[last].rows.push((number, row.iter().rev().fold(0, |bits, &on| bits << 1 | u64::from(on))));
         }
         (Some(row), _) => {
-            let (cells, columns) = (counted(row.len() as u64, "cell"), board.columns);
+            let cells = counted(row.len() as u64, "cell");
+            let columns = board.columns;
             return Err(Error::new(format!("this row has {cells}, but the cards have {columns} columns"))
                 .with_hint("draw every cell of the card, or give the job that the pattern is for"));
         }
@@ -169,7 +170,9 @@ impl Draft {
             blocks = self.rows.chunks(board.rows).collect();
         }
         if let Some(block) = blocks.iter().find(|block| block.len() % board.rows != 0) {
-            let (line, drawn, rows) = (block[0].0, counted(block.len() as u64, "row"), board.rows);
+            let line = block[0].0;
+            let drawn = counted(block.len() as u64, "row");
+            let rows = board.rows;
             return Err(Error::new(format!(
                 "the drawing at line {line} has {drawn}, but the cards have {rows}"
             ))
@@ -203,7 +206,8 @@ impl Draft {
 
 fn check(shape: &Shape, board: Board) -> Result<()> {
     let refuse = |message: String, hint: &str| Err(Error::new(message).with_hint(hint));
-    let (count, need) = (shape.masks.len(), shape.need);
+    let count = shape.masks.len();
+    let need = shape.need;
     if count > Shape::MAX_MASKS {
         let limit = Shape::MAX_MASKS;
         return refuse(

@@ -244,7 +244,9 @@ impl Caller {
     /// Each call is drawn on its own from the system's source, so no order exists to be found out.
     fn draw(&self) -> Result<u16> {
         let mut left: Vec<u16> = (1..=self.call_set().count()).collect();
-        self.round().calls.iter().for_each(|&call| left[usize::from(call) - 1] = 0);
+        for &call in self.round().calls.iter() {
+            left[usize::from(call) - 1] = 0;
+        }
         left.retain(|&call| call != 0);
         if left.is_empty() {
             return Err(Error::new("everything has been called").with_hint("go on to the next game"));
@@ -354,7 +356,8 @@ impl Caller {
 
     /// Those of the books that were sold, and those on phones.
     fn hands_in_play(&self) -> Result<Vec<Hand>> {
-        let (hall, round) = (&self.hall, self.round());
+        let hall = &self.hall;
+        let round = self.round();
         let game @ ScheduledGame { session, color } = self.game();
         let schedule = hall.job.schedule();
         let printed = if hall.known == KnownCards::GameOnly { 0 } else { schedule.players };

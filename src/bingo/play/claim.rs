@@ -18,7 +18,9 @@ impl Hand {
         stars.sort_unstable();
         stars.dedup();
         let mut hand = Face::blank(Face::MAX_CELLS, 1);
-        hand.cells_mut().iter_mut().zip(stars).for_each(|(cell, star)| *cell = star);
+        for (cell, star) in hand.cells_mut().iter_mut().zip(stars) {
+            *cell = star;
+        }
         Self(hand)
     }
 }
@@ -45,7 +47,9 @@ impl Called {
     /// `calls` in the order in which they were made, none twice.
     pub(crate) fn new(calls: &[u16]) -> Self {
         let mut turns = vec![0; calls.iter().max().map_or(0, |&last| usize::from(last) + 1)];
-        calls.iter().zip(1..).for_each(|(&call, turn)| turns[usize::from(call)] = turn);
+        for (&call, turn) in calls.iter().zip(1..) {
+            turns[usize::from(call)] = turn;
+        }
         Self { turns, count: calls.len() }
     }
 
@@ -81,14 +85,16 @@ pub(crate) enum Verdict {
 }
 
 pub(crate) fn judge(hand: &Hand, rule: &Rule, called: &Called) -> Verdict {
-    let (goal, calls) = (rule.goal(), hand.0.cells());
+    let goal = rule.goal();
+    let calls = hand.0.cells();
     let mut daubs: Vec<usize> = cells(called.marks(&hand.0)).collect();
     daubs.sort_by_key(|&cell| called.turn(calls[cell]));
     let mut marks = blanks(&hand.0);
     for cell in daubs {
         marks |= 1 << cell;
         if goal.is_won(marks) {
-            let (call, turn) = (calls[cell], called.turn(calls[cell]));
+            let call = calls[cell];
+            let turn = called.turn(calls[cell]);
             let cells = goal.complete(marks).fold(0, |all, mask| all | mask);
             return Verdict::Won { turn, call, late_by: called.count - turn, cells };
         }
@@ -111,7 +117,8 @@ pub(crate) struct Standing {
 }
 
 pub(crate) fn standing(hands: &[Hand], rule: &Rule, called: &Called) -> Standing {
-    let (goal, mut standing) = (rule.goal(), Standing { hands: hands.len(), won: 0, one_away: 0 });
+    let goal = rule.goal();
+    let mut standing = Standing { hands: hands.len(), won: 0, one_away: 0 };
     for Hand(face) in hands {
         let marks = blanks(face) | called.marks(face);
         if goal.is_won(marks) {
@@ -166,10 +173,12 @@ pub(super) mod tests {
             let face = face(columns, rows, blank, &dealt);
             let catalogue = Catalogue::new(board_of(&face), false);
             let rule = &catalogue.patterns()[pick % catalogue.patterns().len()].rule;
-            let (shape, calls) = (rule.goal(), &order[..count]);
+            let shape = rule.goal();
+            let calls = &order[..count];
             let wins_with = |more: &[u16]| naively_won(&face, &shape, &[calls, more].concat());
             let first = (0..=count).find(|&turn| naively_won(&face, &shape, &calls[..turn]));
-            let (hand, called) = (Hand::of_card(face), Called::new(calls));
+            let hand = Hand::of_card(face);
+            let called = Called::new(calls);
             let standing = standing(&[hand], rule, &called);
             match judge(&hand, rule, &called) {
                 Verdict::Won { turn, call, late_by, cells: won } => {

@@ -73,7 +73,9 @@ fn winning_sets(shape: &Shape, numbered: u64) -> Option<Vec<u64>> {
                 if open.count_ones() as usize >= needed {
                     let state = (if needed == 0 { 0 } else { open }, needed);
                     let sums = next.entry(state).or_insert_with(|| vec![0; sizes]);
-                    sums[added..].iter_mut().zip(&counts).for_each(|(sum, count)| *sum += count);
+                    for (sum, count) in sums[added..].iter_mut().zip(&counts) {
+                        *sum += count;
+                    }
                 }
             }
         }
@@ -128,7 +130,8 @@ mod tests {
         for (columns, rows, free) in [(3, 3, 1 << 4), (4, 4, 0), (3, 5, 1 << 7)] {
             let board = Board { columns, rows, free, by_rows: false };
             for pattern in Catalogue::new(board, false).patterns() {
-                let (goal, numbered) = (pattern.rule.goal(), board.all() & !free);
+                let goal = pattern.rule.goal();
+                let numbered = board.all() & !free;
                 let mut tried = vec![0; numbered.count_ones() as usize + 1];
                 for set in (0..=numbered).filter(|set| set & free == 0 && goal.is_won(set | free)) {
                     tried[set.count_ones() as usize] += 1;

@@ -116,7 +116,8 @@ impl Hall {
 
     /// `Game 3 · Eighties` in a programme, and otherwise `Session 2, green`, or `Green cards` in a lone session.
     pub(crate) fn game_title(&self, game: ScheduledGame) -> String {
-        let (session, color) = (game.session + 1, &self.color(game).name);
+        let session = game.session + 1;
+        let color = &self.color(game).name;
         match (self.job.schedule().sessions, &self.color(game).billing) {
             _ if self.is_blackout(game) => format!("Blackout after session {session}"),
             (1, Some(billing)) => billing.title(),
@@ -139,8 +140,8 @@ impl Hall {
         let in_color =
             |game: &ScheduledGame| typed.as_ref().is_none_or(|typed| self.color(*game).name == *typed);
         self.games.iter().position(|game| in_session(game) && in_color(game)).ok_or_else(|| {
-            let (typed, first) =
-                (typed.as_deref().unwrap_or_default(), session.map_or(0, |session| session - 1));
+            let typed = typed.as_deref().unwrap_or_default();
+            let first = session.map_or(0, |session| session - 1);
             let played = self.games.iter().filter(|game| game.session == first);
             Error::new(format!("session {} has no game in {}", first + 1, quoted(color.unwrap_or_default())))
                 .with_hint(suggestion(typed, played.map(|&game| self.color(game).name.as_str())))
@@ -188,7 +189,8 @@ impl Hall {
     /// Tells these cards and games from any others. Logs hold it, so it must never change, and late
     /// arrivals are no part of it.
     pub(crate) fn fingerprint(&self) -> Result<String> {
-        let (schedule, mut hash) = (self.job.schedule(), Sha256::new());
+        let schedule = self.job.schedule();
+        let mut hash = Sha256::new();
         let (first, last) = (schedule.first_face(), schedule.last_early_face());
         for count in [first.0, last.0, schedule.sessions, schedule.colors, self.call_sets[0].count().into()] {
             hash.update(count.to_le_bytes());
@@ -198,7 +200,9 @@ impl Hall {
         }
         if self.known != KnownCards::GameOnly {
             for face in [first, last] {
-                self.job.face(face)?.cells().iter().for_each(|call| hash.update(call.to_le_bytes()));
+                for call in self.job.face(face)?.cells().iter() {
+                    hash.update(call.to_le_bytes());
+                }
             }
         }
         Ok(format!("{:x}", hash.finalize())[..16].into())

@@ -41,8 +41,9 @@ impl Odds {
         trials: u64,
         progress: &(dyn Fn(u64) + Sync),
     ) -> Result<Self> {
-        let (schedule, capacity, balls) =
-            (hall.job.schedule(), hall.job.deck_of(game.color).capacity(), hall.call_set(game).count());
+        let schedule = hall.job.schedule();
+        let capacity = hall.job.deck_of(game.color).capacity();
+        let balls = hall.call_set(game).count();
         let (played, first) = match hall.known {
             KnownCards::GameOnly => (Played::AnyDeal, 1),
             _ if cards <= schedule.game_size(game.session, game.color) => (Played::OfGame, 1),

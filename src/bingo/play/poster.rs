@@ -37,7 +37,8 @@ pub(crate) fn poster(
     };
     let width = |columns: usize| Rect::at(Point::ZERO, slot(columns)).fit(shape).width;
     let columns = (1..=per_page).max_by(|&a, &b| width(a).total_cmp(&width(b))).unwrap_or(1);
-    let (slot, mut frames) = (slot(columns), Vec::new());
+    let slot = slot(columns);
+    let mut frames = Vec::new();
     for patterns in patterns.chunks(per_page) {
         let mut frame = Frame::new();
         let line = typesetter.line(title, Weight::Bold)?;

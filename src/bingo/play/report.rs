@@ -169,7 +169,9 @@ impl Report {
             report.cards = vec![report.cards.swap_remove(report.best)];
             report.best = 0;
         }
-        report.cards.iter_mut().for_each(|card| card.label = guest.title());
+        for card in report.cards.iter_mut() {
+            card.label = guest.title();
+        }
         Ok(report)
     }
 

@@ -38,7 +38,8 @@ impl Caller {
     pub(crate) fn holder(&self, by: Claimant) -> Holder {
         match by {
             Claimant::Face(face) => {
-                let (job, face) = (&self.hall.job, FaceNumber(face));
+                let job = &self.hall.job;
+                let face = FaceNumber(face);
                 let card = job.label(face);
                 let book =
                     job.schedule().seat(face).filter(|_| job.schedule().is_event).map(|seat| seat.player + 1);

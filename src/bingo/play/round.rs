@@ -92,7 +92,8 @@ impl Round {
     }
 
     pub(super) fn set_winner(&mut self, by: Claimant, has_won: bool) {
-        let (stage, pattern) = (self.stage, self.pattern.clone());
+        let stage = self.stage;
+        let pattern = self.pattern.clone();
         self.winners.retain(|winner| (winner.by, winner.stage, &winner.pattern) != (by, stage, &pattern));
         if has_won {
             self.winners.push(Winner { by, stage, pattern, turn: self.calls.len() });

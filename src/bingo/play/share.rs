@@ -135,7 +135,8 @@ fn hand(hall: &Hall, game: ScheduledGame, player: u64, pictures: &Pictures) -> R
 
 /// A name that cannot be guessed, and that stays when late arrivals are added.
 fn page_key(hall: &Hall, fingerprint: &str, player: u64) -> Result<String> {
-    let (options, first) = (hall.job.options(), hall.games[0]);
+    let options = hall.job.options();
+    let first = hall.games[0];
     let mut hash = Sha256::new();
     hash.update(format!(
         "page {player} of {:?} {:?} {fingerprint}",
@@ -143,7 +144,9 @@ fn page_key(hall: &Hall, fingerprint: &str, player: u64) -> Result<String> {
     ));
     let seat = Seat { color: first.color, session: first.session, player };
     for face in hall.faces(first, hall.job.schedule().pad_faces(seat))? {
-        face.cells().iter().for_each(|call| hash.update(call.to_le_bytes()));
+        for call in face.cells().iter() {
+            hash.update(call.to_le_bytes());
+        }
     }
     Ok(format!("{:x}", hash.finalize())[..20].into())
 }

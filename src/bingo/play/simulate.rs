@@ -30,7 +30,8 @@ struct Place {
 impl Table {
     /// `hands` must not be empty, nor hold a call above `balls`.
     pub(crate) fn new(hands: &[Hand], rule: &Rule, balls: u16) -> Self {
-        let (goal, cell_count) = (rule.goal(), hands[0].0.cells().len());
+        let goal = rule.goal();
+        let cell_count = hands[0].0.cells().len();
         let mut places = vec![Vec::<Place>::new(); usize::from(balls) + 1];
         for cell in 0..cell_count {
             for (Hand(face), hand) in hands.iter().zip(0..).filter(|(hand, _)| hand.0.cells()[cell] != 0) {
@@ -145,7 +146,9 @@ pub(crate) fn simulate(
     };
     let batches: Vec<Batch> = (0..batch_count).into_par_iter().map(run).collect::<Result<_>>()?;
     let mut endings = vec![0u64; usize::from(balls) + 1];
-    batches.iter().flat_map(|batch| &batch.turns).for_each(|&turn| endings[usize::from(turn)] += 1);
+    for &turn in batches.iter().flat_map(|batch| &batch.turns) {
+        endings[usize::from(turn)] += 1;
+    }
     Ok(Tally {
         mean_calls: estimate(&batches, games, |batch| batch.turns.iter().map(|&turn| u64::from(turn)).sum()),
         tie: estimate(&batches, games, |batch| batch.ties),
@@ -177,7 +180,8 @@ fn play_batch(table: &Table, key: Key, batch: u64, games: u64) -> Batch {
 /// Batches are independent even when the games in one share their cards, so the error comes from
 /// the scatter between batches.
 fn estimate(batches: &[Batch], games: u64, sum: impl Fn(&Batch) -> u64) -> Estimate {
-    let (games, count) = (games as f64, batches.len() as f64);
+    let games = games as f64;
+    let count = batches.len() as f64;
     let value = batches.iter().map(&sum).sum::<u64>() as f64 / games;
     let residual = |batch: &Batch| sum(batch) as f64 - value * batch.turns.len() as f64;
     let scatter: f64 = batches.iter().map(|batch| residual(batch) * residual(batch)).sum();
@@ -231,7 +235,8 @@ mod tests {
 
     #[test]
     fn many_cards_have_the_published_odds() {
-        let (dealer, line) = (Dealer::new(Game::Ball75, 1), Rule::Shape(shape(CLASSIC, "line")));
+        let dealer = Dealer::new(Game::Ball75, 1);
+        let line = Rule::Shape(shape(CLASSIC, "line"));
         let published =
             [(10, 25.6107, 0.0810), (50, 18.4873, 0.1322), (100, 16.1519, 0.1615), (1_000, 10.8201, 0.3432)];
         for (count, mean_calls, tie) in published {

@@ -113,7 +113,8 @@ impl Slips {
         reading.twofold = reading.twofold.or(found.rival.map(|rival| (found.call, rival)));
         match reading.twofold.filter(|_| reading.has_clue) {
             Some((call, rival)) => {
-                let (text, other) = (quoted(&self.text(call)), quoted(&self.text(rival)));
+                let text = quoted(&self.text(call));
+                let other = quoted(&self.text(rival));
                 Err(Error::new(format!("{text} is an entry, and also the clue of {other}"))
                     .with_hint(format!("type only answers, or #{call} for {text} and #{rival} for {other}")))
             }

@@ -30,7 +30,9 @@ pub(in crate::cli) fn open_hall(args: &JobArgs, console: Console) -> Result<Hall
             .with_hint("give the --words that guests choose from"));
     }
     let counted = options.event.cards.or(options.event.players).or(options.event.sessions).is_some();
-    args.missed_arrivals(options).iter().for_each(|warning| console.warn(warning));
+    for warning in args.missed_arrivals(options).iter() {
+        console.warn(warning);
+    }
     let known = match (options.faces.seed, &options.faces.deck) {
         (None, None) => KnownCards::GameOnly,
         // Only its owner knows what is on a blank card.
@@ -97,7 +99,9 @@ impl PatternArgs {
         let board = catalogue.board;
         let read = |path: &Path| {
             let (patterns, doubt) = PatternFile::read(DISK, path)?.patterns(&job.decoding()?, board)?;
-            doubt.iter().for_each(|doubt| console.warn(doubt));
+            for doubt in doubt.iter() {
+                console.warn(doubt);
+            }
             Ok::<_, Error>(patterns)
         };
         let mut chosen = Vec::new();

@@ -61,7 +61,8 @@ pub(super) fn run(mut caller: Caller, has_nicknames: bool, console: Console) -> 
         return Ok(());
     }
     let standing = caller.standing();
-    let (hall, round) = (&caller.hall, caller.round());
+    let hall = &caller.hall;
+    let round = caller.round();
     let state = json!({
         "game": round.game + 1,
         "title": hall.game_title(caller.game()),
@@ -109,7 +110,8 @@ fn obey(caller: &mut Caller, line: &str, has_nicknames: bool) -> Result<String> 
         ("enter", text) => Action::Enter { text: text.into() },
         _ => Action::Enter { text: line.into() },
     };
-    let (before, next) = (caller.round().clone(), caller.next());
+    let before = caller.round().clone();
+    let next = caller.next();
     caller.act(&action)?;
     let round = caller.round();
     Ok(match (action, before.calls.last()) {
@@ -145,7 +147,8 @@ fn check(caller: &mut Caller, face: &str) -> Result<String> {
 
 fn award(caller: &mut Caller, face: &str) -> Result<String> {
     let report = caller.check_card(face)?;
-    let (had_won, holder) = (caller.round().has_won(report.by), caller.holder(report.by).title);
+    let had_won = caller.round().has_won(report.by);
+    let holder = caller.holder(report.by).title;
     if !had_won && !report.is_win() {
         return Err(Error::new("that card has not won").with_hint(format!("see why with: check {face}")));
     }
@@ -155,7 +158,8 @@ fn award(caller: &mut Caller, face: &str) -> Result<String> {
 
 fn latest(caller: &mut Caller, has_nicknames: bool) -> String {
     let standing = caller.standing();
-    let (call_set, round) = (caller.call_set(), caller.round());
+    let call_set = caller.call_set();
+    let round = caller.round();
     let call = round.calls[round.calls.len() - 1];
     let label = call_set.label(call);
     let said = match (caller.clue(), call_set.nickname(call)) {
@@ -179,7 +183,8 @@ fn latest(caller: &mut Caller, has_nicknames: bool) -> String {
 
 /// The game, the pattern, the flashboard of a number game, and the calls in order.
 fn board(caller: &Caller) -> String {
-    let (call_set, round) = (caller.call_set(), caller.round());
+    let call_set = caller.call_set();
+    let round = caller.round();
     let (goal, prize) = caller.goal();
     let prize = prize.map(|prize| format!(" Prize: {prize}.")).unwrap_or_default();
     let mut text = format!("{}. Pattern: {goal}.{prize}\n", caller.hall.game_title(caller.game()));

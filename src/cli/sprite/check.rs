@@ -36,7 +36,8 @@ pub(super) struct CheckArgs {
 pub(super) fn check(args: CheckArgs, console: Console) -> Result<Outcome> {
     let path = &args.sheet;
     args.overlay.iter().try_for_each(|overlay| check_format(overlay, "png"))?;
-    let (names, image) = (args.grid.names()?, limits::read(DISK, path)?);
+    let names = args.grid.names()?;
+    let image = limits::read(DISK, path)?;
     let (found, frames) = match args.grid.find(&image, path, console) {
         Ok(found) => found,
         Err(error) => {
@@ -70,12 +71,14 @@ fn listed<'a>(opened: &Opened, cells: impl Iterator<Item = &'a Cell>) -> Option<
 }
 
 fn in_words(opened: &Opened, path: &Path) -> String {
-    let (sheet, grid) = (&opened.sheet, opened.sheet.grid());
+    let sheet = &opened.sheet;
+    let grid = opened.sheet.grid();
     let pair = |value: fn(&Axis) -> f64| {
         grid.axes.each_ref().map(|axis| rounded(value(axis)).to_string()).join(" x ")
     };
     let [columns, rows] = [0, 1].map(|axis| counted(grid.counts()[axis] as u64, LINE[axis]));
-    let (cards, size) = (counted(opened.filled().count() as u64, "card"), pair(|axis| axis.length.into()));
+    let cards = counted(opened.filled().count() as u64, "card");
+    let size = pair(|axis| axis.length.into());
     let name = path.display().to_string().replace(char::is_control, "\u{fffd}");
     let mut lines = vec![
         format!("{name}: {size} pixels, {cards} in {columns} and {rows}"),
@@ -93,7 +96,9 @@ fn in_words(opened: &Opened, path: &Path) -> String {
         lines.push(format!("  smaller {cells}"));
     }
     if sheet.is_exact() {
-        let (card, pitch, first) = (pair(|axis| axis.size), pair(|axis| axis.pitch), sheet.cells()[0]);
+        let card = pair(|axis| axis.size);
+        let pitch = pair(|axis| axis.pitch);
+        let first = sheet.cells()[0];
         lines.push(format!("Exact: slice {card} pixels every {pitch}, from ({}, {}).", first.x, first.y));
         return lines.join("\n");
     }

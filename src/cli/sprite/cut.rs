@@ -39,7 +39,8 @@ pub(super) struct SliceArgs {
 fn entries(path: &Path, grid: &SheetArgs, transparent: bool, console: Console) -> Result<Vec<Entry>> {
     let opened = grid.open(path, console)?;
     let entry = |cell: &Cell| {
-        let (name, place) = (opened.naming.name(cell) + ".png", [cell.column, cell.row]);
+        let name = opened.naming.name(cell) + ".png";
+        let place = [cell.column, cell.row];
         Some(Entry { name, card: cut_out(&opened.sheet, cell, transparent)?, place })
     };
     Ok(opened.cards(path)?.par_iter().filter_map(entry).collect())
@@ -65,7 +66,9 @@ pub(super) fn slice(args: SliceArgs, console: Console) -> Result<Outcome> {
     let written: BTreeSet<&str> = entries.iter().map(|entry| entry.name.as_str()).collect();
     if !DISK.is_same(&path, &args.sheet.with_file_name(".")) {
         let earlier = leftovers(&path, |name| name.ends_with(".png") && !written.contains(name));
-        earlier.iter().for_each(|warning| console.warn(warning));
+        for warning in earlier.iter() {
+            console.warn(warning);
+        }
     }
     if let Some(message) = odd_size(&entries) {
         console.warn(&Error::new(message).with_hint("each file has its card's own size"));

@@ -105,7 +105,8 @@ impl SheetArgs {
     }
 
     pub(super) fn open(&self, path: &Path, console: Console) -> Result<Opened> {
-        let (names, image) = (self.names()?, limits::read(DISK, path)?);
+        let names = self.names()?;
+        let image = limits::read(DISK, path)?;
         let (found, frames) = self.find(&image, path, console)?;
         Opened::new(image, found, frames, &names, path, console)
     }
@@ -175,7 +176,8 @@ impl Opened {
         };
         let spare: Vec<&Cell> = opened.filled().filter(|cell| opened.naming.is_spare(cell)).collect();
         if let Some(first) = spare.first() {
-            let (cards, name) = (counted(spare.len() as u64, "card"), opened.naming.name(first));
+            let cards = counted(spare.len() as u64, "card");
+            let name = opened.naming.name(first);
             console.say(format!("Beyond the names: {cards}, named by place, such as {name}."));
         }
         Ok(opened)

@@ -125,7 +125,9 @@ pub(super) fn print(mut args: PrintArgs, console: Console) -> Result<Outcome> {
     let dpi = advise(&fronts, "the fronts", size, args.stretch, console);
     let back_dpi =
         back.as_ref().map(|back| advise(std::slice::from_ref(back), "the back", size, args.stretch, console));
-    setup.thin_margin().iter().for_each(|warning| console.warn(warning));
+    for warning in setup.thin_margin().iter() {
+        console.warn(warning);
+    }
 
     let printing = Printing { imposition, fronts, back, backing, stretch: args.stretch };
     let title = args.input.file_stem().unwrap_or_default().to_string_lossy();

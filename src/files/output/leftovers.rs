@@ -38,7 +38,8 @@ pub(crate) fn earlier_parts<'a>(
     written: impl IntoIterator<Item = &'a PathBuf>,
     stands_alone: impl Fn(&Path) -> bool,
 ) -> Option<Error> {
-    let (folder, stem) = (output.parent()?, output.file_stem()?.to_str()?);
+    let folder = output.parent()?;
+    let stem = output.file_stem()?.to_str()?;
     let written: BTreeSet<&OsStr> = written.into_iter().filter_map(|path| path.file_name()).collect();
     leftovers(folder, |name| {
         let is_part = is_numbered(name, stem, ending) && !stands_alone(&folder.join(name));

@@ -77,7 +77,8 @@ fn the_streaming_comparison_agrees_with_a_plain_one() {
             .collect();
 
         let [old, new] = files.each_ref().map(|bytes| image::load_from_memory(bytes).unwrap().to_rgba16());
-        let (mut differing, mut largest) = (Vec::new(), 0);
+        let mut differing = Vec::new();
+        let mut largest = 0;
         for (x, y, pixel) in old.enumerate_pixels() {
             if !ignored
                 .iter()
@@ -91,7 +92,8 @@ fn the_streaming_comparison_agrees_with_a_plain_one() {
         }
         let xs = || differing.iter().map(|point| point.0);
         let bounds = xs().min().map(|x| {
-            let (y, bottom) = (differing[0].1, differing[differing.len() - 1].1);
+            let y = differing[0].1;
+            let bottom = differing[differing.len() - 1].1;
             Region { x, y, width: xs().max().unwrap() + 1 - x, height: bottom + 1 - y }
         });
 

@@ -38,7 +38,8 @@ impl Codes {
         let (counts, symbols) = table.split_at(table.len().min(16));
         let lengths =
             (1..).zip(counts).flat_map(|(length, &count)| std::iter::repeat_n(length, count.into()));
-        let (mut short, mut long) = (Vec::new(), Vec::new());
+        let mut short = Vec::new();
+        let mut long = Vec::new();
         for (length, &symbol) in lengths.zip(symbols) {
             let (codes, bits) = if length <= SHORT_BITS { (&mut short, SHORT_BITS) } else { (&mut long, 16) };
             codes.resize((codes.len() + (1 << (bits - length))).min(1 << bits), [length, symbol]);

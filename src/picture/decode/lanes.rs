@@ -101,7 +101,9 @@ impl Course<'_> {
                 c = self.step(c, &mut lanes[2].has_fault);
                 d = self.step(d, &mut lanes[3].has_fault);
             }
-            lanes.iter_mut().zip([a, b, c, d]).for_each(|(lane, place)| self.settle(lane, place));
+            for (lane, place) in lanes.iter_mut().zip([a, b, c, d]) {
+                self.settle(lane, place);
+            }
         }
         for (lane, end) in lanes.iter_mut().zip(ends) {
             self.run_alone(lane, |place| bit_of(place) < end);

@@ -361,9 +361,13 @@ mod tests {
                 [4, 1, 1].map(|blocks| Unit { blocks, dc: table(3), ac: table(rare), leaps: None });
             let bytes: Vec<u8> =
                 (0..lanes::WORTH_LANES * 3).map(|_| (stream.word() | stream.word()) as u8).collect();
-            units.iter_mut().for_each(|unit| unit.leaps = Some(unit.ac.leaps(&unit.dc)));
+            for unit in units.iter_mut() {
+                unit.leaps = Some(unit.ac.leaps(&unit.dc));
+            }
             let found = lanes::follow(&bytes, &units);
-            units.iter_mut().for_each(|unit| unit.leaps = None);
+            for unit in units.iter_mut() {
+                unit.leaps = None;
+            }
 
             let mut bits = Bits { bytes, at: 0 };
             let scan =

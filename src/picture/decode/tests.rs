@@ -53,7 +53,8 @@ fn find(bytes: &[u8], marker: &[u8]) -> usize {
 fn every_format_opens_whole_and_is_refused_when_cut_short_or_too_large() {
     use ImageFormat::*;
     for format in [Png, Jpeg, Gif, WebP, Bmp] {
-        let (bytes, name) = (encoded(format), Path::new("a"));
+        let bytes = encoded(format);
+        let name = Path::new("a");
         assert_eq!(decode_image(&bytes, name, 64 * 48).unwrap().width(), 64);
         let cut = decode_image(&bytes[..bytes.len() * 3 / 4], name, 64 * 48).unwrap_err();
         assert!(cut.message().contains("cut short"), "{format:?}: {cut}");

@@ -53,7 +53,8 @@ fn blend_channels(target: &mut [Pixel], source: &[Pixel], mix: impl Fn(Channel, 
             levels.map(|level| Channel { level: level.min(levels[3]), alpha: levels[3] })
         });
         *pixel = Pixel::from_ne_bytes(std::array::from_fn(|index| {
-            let (above, under) = (above[index], under[index]);
+            let above = above[index];
+            let under = under[index];
             let both = if index == 3 { above.alpha * under.alpha } else { mix(above, under) };
             ((both + above.level * (255 - under.alpha) + under.level * (255 - above.alpha) + 127) / 255) as u8
         }));

@@ -53,7 +53,8 @@ impl Canvas<'_> {
 
     /// The rows of `area`, which lies on the canvas.
     fn rows(&mut self, area: PxRect) -> impl Iterator<Item = &mut [Pixel]> {
-        let (width, left) = (self.area.width(), (area.left - self.area.left) as usize);
+        let width = self.area.width();
+        let left = (area.left - self.area.left) as usize;
         let rows = self.pixels[(area.top - self.area.top) as usize * width..].chunks_exact_mut(width);
         rows.take(area.height()).map(move |row| &mut row[left..left + area.width()])
     }

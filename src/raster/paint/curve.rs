@@ -106,10 +106,12 @@ impl Curve {
     }
 
     fn halves(self) -> [Self; 2] {
-        let (mut first, mut second) = (self, self);
+        let mut first = self;
+        let mut second = self;
         for step in 1..self.count {
             for index in 0..self.count - step {
-                let (here, next) = (second.points[index], second.points[index + 1]);
+                let here = second.points[index];
+                let next = second.points[index + 1];
                 second.points[index] = [0, 1].map(|axis| (here[axis] + next[axis]) / 2.0);
             }
             first.points[step] = second.points[0];
@@ -162,7 +164,8 @@ impl Contour {
     /// The contours of `path` that have any curves, with each point moved by `place`.
     pub(super) fn of(path: &tiny_skia::Path, place: impl Fn(tiny_skia::Point) -> Point) -> Vec<Self> {
         let mut contours: Vec<Self> = Vec::new();
-        let (mut start, mut pen) = ([0.0; 2], [0.0; 2]);
+        let mut start = [0.0; 2];
+        let mut pen = [0.0; 2];
         for segment in path.segments() {
             let curve = match segment {
                 PathSegment::MoveTo(to) => {

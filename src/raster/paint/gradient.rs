@@ -143,7 +143,8 @@ impl Shader {
     #[inline(always)]
     fn look_up_vectors<S: Vectors>(&self, token: S, row: &mut [u32]) -> usize {
         let row = row.as_chunks_mut::<LANES>().0;
-        let (mirror, shift) = (self.mirror(), 32 - self.colors.len().ilog2());
+        let mirror = self.mirror();
+        let shift = 32 - self.colors.len().ilog2();
         for lanes in row.iter_mut() {
             let places = u32x8::load_array_ref(token, lanes);
             let is_back = (places.cast_signed() >> 31u32).cast_unsigned();

@@ -74,7 +74,9 @@ impl Backdrop {
         static SERIAL: AtomicI32 = AtomicI32::new(0);
         let stack = Stack::of_tiles(tiles, page, WHITE, spots.iter().copied())?;
         let mut run_count = 0;
-        let (mut bands, mut band_of_row, mut runs) = (Vec::new(), Vec::new(), Vec::new());
+        let mut bands = Vec::new();
+        let mut band_of_row = Vec::new();
+        let mut runs = Vec::new();
         let changes = Changes::trace(&stack, page, |y, row| {
             band_of_row.resize(y as usize, bands.len().saturating_sub(1) as u16);
             runs.clear();

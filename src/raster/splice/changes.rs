@@ -33,7 +33,8 @@ impl Change {
     /// The filtered pixel, given the bytes that stand for each colour.
     #[inline(always)]
     pub(super) fn step<const N: usize>(self, map: &[[u8; N]]) -> [u8; N] {
-        let (color, above) = (map[usize::from(self.color)], map[usize::from(self.above)]);
+        let color = map[usize::from(self.color)];
+        let above = map[usize::from(self.above)];
         std::array::from_fn(|channel| color[channel].wrapping_sub(above[channel]))
     }
 }
@@ -58,7 +59,9 @@ impl Changes {
         if area.top > 0 {
             stack.compose(area.top - 1, area.left, &mut above);
         }
-        let (mut palette, mut starts, mut changes) = (Palette::default(), vec![0], Vec::new());
+        let mut palette = Palette::default();
+        let mut starts = vec![0];
+        let mut changes = Vec::new();
         for y in area.top..area.bottom {
             if y == 0 || !stack.repeats(y) {
                 stack.compose(y, area.left, &mut row);

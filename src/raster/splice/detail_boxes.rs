@@ -41,7 +41,9 @@ impl DetailBoxes {
 
     fn merge_once(&mut self) -> bool {
         let Self { list, next, open } = self;
-        let (count, mut kept, mut swept) = (list.len(), 0, i32::MIN);
+        let count = list.len();
+        let mut kept = 0;
+        let mut swept = i32::MIN;
         open.clear();
         for index in 0..count {
             let detail_box = list[index];

@@ -63,14 +63,16 @@ impl Splicer {
 
     fn encode_indexed(&mut self, setting: Setting, details: &[Spot]) -> Option<()> {
         let (palette, under) = setting.backdrop.indexed.as_ref()?;
-        let (mut palette, mut maps) = (palette.clone(), Vec::new());
+        let mut palette = palette.clone();
+        let mut maps = Vec::new();
         self.find_changes(setting, details, |stored| {
             if let Stored::Colored(changes) = stored {
                 maps.push(palette.adopt(&changes.colors)?);
             }
             Some(())
         })?;
-        let (png, mut maps) = (std::mem::take(&mut self.png), maps.into_iter());
+        let png = std::mem::take(&mut self.png);
+        let mut maps = maps.into_iter();
         let pieces = self.pieces(|stored| match stored {
             Stored::Grey(rows) => Some(Rows::Packed(rows)),
             Stored::Colored(changes) => Some(Rows::Traced(changes, maps.next()?)),
@@ -183,9 +185,11 @@ fn write_rows<const N: usize>(
         } else if crossing.is_empty() {
             out.packed(&under.rows, y as usize, 0);
         } else {
-            let (mut changes, mut covered) = (setting.backdrop.changes.row(y as usize), 0);
+            let mut changes = setting.backdrop.changes.row(y as usize);
+            let mut covered = 0;
             for piece in &crossing {
-                let (left, row) = (piece.area.left as usize, (y - piece.area.top) as usize);
+                let left = piece.area.left as usize;
+                let row = (y - piece.area.top) as usize;
                 write_between(&mut out, &mut changes, covered, left, &under.map);
                 match &piece.rows {
                     Rows::Packed(packed) => out.packed(packed, row, left),

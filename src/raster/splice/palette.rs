@@ -49,7 +49,9 @@ impl Palette {
         new.sort_unstable_by_key(|&color| {
             (rgb(color).map(|level| u32::from(!level)).iter().sum::<u32>(), u32::from_le(color))
         });
-        new.into_iter().for_each(|color| _ = self.index(color));
+        for color in new {
+            self.index(color);
+        }
         Some(colors.iter().map(|color| [self.indices[color] as u8]).collect())
     }
 }

@@ -78,7 +78,9 @@ impl Table {
         // What is left after the longest matches goes first, as it starts with the literal.
         let matches = (length - SHORT_RUN).div_ceil(MAX_MATCH);
         put(self.zeros[length - matches * MAX_MATCH]);
-        (0..matches).for_each(|_| put(self.longest_zeros));
+        for _ in 0..matches {
+            put(self.longest_zeros);
+        }
     }
 
     #[inline(always)]
@@ -94,7 +96,9 @@ impl Table {
             put(self.code.copy(taken * N, N));
             count -= taken;
         }
-        (0..count).for_each(|_| put(self.pixel(step)));
+        for _ in 0..count {
+            put(self.pixel(step));
+        }
     }
 }
 
@@ -116,7 +120,8 @@ impl Cursor {
         step: [u8; N],
         put: &mut impl FnMut(Bits),
     ) {
-        let (start, count) = (columns.start * N, columns.end - columns.start);
+        let start = columns.start * N;
+        let count = columns.end - columns.start;
         if N == 1 && start - self.at <= MAX_MATCH {
             put(table.zeros[start - self.at].then(table.pixel(step)));
         } else {
@@ -151,9 +156,11 @@ struct PackedRow {
 
 impl<const N: usize> PackedRows<N> {
     pub(super) fn new(changes: &Changes, map: &[[u8; N]]) -> Self {
-        let (table, mut words) = (table::<N>(), Vec::new());
+        let table = table::<N>();
+        let mut words = Vec::new();
         let rows = (0..changes.height()).map(|y| {
-            let (row, first) = (changes.row(y), words.len());
+            let row = changes.row(y);
+            let first = words.len();
             let start = row.first().map_or(0, |change| change.columns(0).start);
             let mut cursor = Cursor { at: start * N, ..Cursor::default() };
             for change in row {
@@ -191,7 +198,8 @@ impl<const N: usize> Scanlines<N> {
     /// Continues after the end of `bytes`.
     #[inline(always)]
     pub(super) fn after(bytes: Vec<u8>, width: usize) -> Self {
-        let (table, mut out) = (table::<N>(), BitWriter::after(bytes));
+        let table = table::<N>();
+        let mut out = BitWriter::after(bytes);
         out.put_all(table.code.opening());
         Self { table, out, row_bytes: width * N, cursor: Cursor::default(), adler: (1, 0) }
     }
@@ -228,7 +236,8 @@ impl<const N: usize> Scanlines<N> {
         let Cursor { at, sum, moment } = self.cursor;
         self.table.zeros(self.row_bytes - at, &mut |bits| self.out.put(bits));
         // The byte at place p is added to the second sum once for each of the last length - p bytes.
-        let (length, low) = (self.row_bytes as u64, self.adler.0 + u64::from(UP_FILTER));
+        let length = self.row_bytes as u64;
+        let low = self.adler.0 + u64::from(UP_FILTER);
         let high =
             self.adler.1 + (length + 1) * low + length * sum + (ADLER_MODULUS - moment % ADLER_MODULUS);
         self.adler = ((low + sum) % ADLER_MODULUS, high % ADLER_MODULUS);

@@ -30,8 +30,12 @@ fn document(backdrop: Vec<Placing>, details: Vec<Placing>) -> Document<'static> 
     Document::new(Size::new(300.0, 120.0), 2, stamps, move |index, page| {
         // The second page meets the first one's details in other places.
         let shift = index as f32 * 36.0;
-        backdrop.iter().for_each(|&(stamp, x, y)| page.add_backdrop(ids[stamp], Point::new(x, y)));
-        details.iter().for_each(|&(stamp, x, y)| page.add_detail(ids[stamp], Point::new(x + shift, y)));
+        for &(stamp, x, y) in backdrop.iter() {
+            page.add_backdrop(ids[stamp], Point::new(x, y));
+        }
+        for &(stamp, x, y) in details.iter() {
+            page.add_detail(ids[stamp], Point::new(x + shift, y));
+        }
         Ok(())
     })
 }

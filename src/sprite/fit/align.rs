@@ -74,8 +74,10 @@ impl<'a> Probe<'a> {
         let at =
             (1..misfits.len() - 1).fold(middle, |best, at| if cost(at) < cost(best) { at } else { best });
         // Measured from the best, so that a perfect match is not pulled aside by lopsided neighbours.
-        let (before, after) = (misfits[at - 1] - misfits[at], misfits[at + 1] - misfits[at]);
-        let (bend, least) = (before + after, before.min(after).max(0.0));
+        let before = misfits[at - 1] - misfits[at];
+        let after = misfits[at + 1] - misfits[at];
+        let bend = before + after;
+        let least = before.min(after).max(0.0);
         let vertex = if bend > 0.0 { ((before - after) / bend / 2.0).clamp(-0.5, 0.5) } else { 0.0 };
         let most = (misfits[at] / (misfits[at] + least).max(1e-9)).sqrt();
         let shift = at as i64 - middle as i64;
@@ -159,7 +161,8 @@ fn reconcile(near: &[Option<f64>], far: &[Option<f64>], expected: &[f64], gutter
         let starts = [near[line].map(|near| near + apart / 2.0), far[line].map(|far| far - apart / 2.0)];
         starts.into_iter().flatten().map(move |start| start - expected[line])
     };
-    let (usual, last) = (median((0..expected.len()).flat_map(shifts)), expected.len() - 1);
+    let usual = median((0..expected.len()).flat_map(shifts));
+    let last = expected.len() - 1;
     let shift = |line: usize| {
         let shift = match shifts(line).collect::<Vec<f64>>()[..] {
             [near, far] if (near - far).abs() < CLOSE => (near + far) / 2.0,

@@ -13,7 +13,8 @@ type Area = [(f64, f64); 2];
 pub(super) fn view_around(image: &RgbaImage, combs: [Comb; 2]) -> View<'_> {
     let mut points = Vec::new();
     for axis in 0..2 {
-        let (comb, other) = (combs[axis], combs[1 - axis]);
+        let comb = combs[axis];
+        let other = combs[1 - axis];
         let outside = |comb: Comb| {
             let clear = comb.gutter().max(0.0) / 2.0 + 2.0;
             [comb.start - clear, comb.end() + clear - 1.0]
@@ -82,7 +83,8 @@ fn is_outlined(view: &View, area: Area, reach: [i64; 2]) -> bool {
     (0..2).all(|axis| {
         let lanes: Vec<i64> = lanes(area[1 - axis], 15).collect();
         [area[axis].0, area[axis].1].map(|side| side.round() as i64).into_iter().all(|side| {
-            let (mut near, length) = (side - reach[axis]..=side + reach[axis], i64::from(view.length(axis)));
+            let mut near = side - reach[axis]..=side + reach[axis];
+            let length = i64::from(view.length(axis));
             near.any(|at| at == 0 || at == length || is_edge(view, axis, at, &lanes))
         })
     })
@@ -136,7 +138,8 @@ fn flat_tone(view: &View, area: Area) -> Option<Tone> {
 /// Whether the grid is mostly cards, each with four sides. Edges that only line up in their sums,
 /// as those of a building do, fail here.
 pub(super) fn are_cards(view: &View, combs: [Comb; 2]) -> bool {
-    let (filled, columns) = (filled(view, combs), combs[0].count);
+    let filled = filled(view, combs);
+    let columns = combs[0].count;
     let cards = (0..filled.len())
         .filter(|&index| filled[index])
         .map(|index| area(combs, index % columns, index / columns));
@@ -157,7 +160,8 @@ pub(super) fn grow(view: &View, combs: &mut [Comb; 2]) {
 }
 
 fn with_another_line(view: &View, combs: [Comb; 2], axis: usize, forwards: bool) -> Option<Comb> {
-    let (comb, reach) = (combs[axis], combs[axis].reach());
+    let comb = combs[axis];
+    let reach = combs[axis].reach();
     // A single line has no pitch yet, so every gutter is tried.
     let gutters = if comb.count == 1 { 0..=(comb.size * 0.6) as i64 } else { 0..=0 };
     let mut grown = gutters.step_by(reach as usize / 2).map(|gutter| {
@@ -170,7 +174,8 @@ fn with_another_line(view: &View, combs: [Comb; 2], axis: usize, forwards: bool)
         }
     });
     grown.find(|&grown| {
-        let (mut combs, line) = (combs, if forwards { comb.count } else { 0 });
+        let mut combs = combs;
+        let line = if forwards { comb.count } else { 0 };
         combs[axis] = grown;
         let holds_card = |other: usize| {
             let area = if axis == 0 { area(combs, line, other) } else { area(combs, other, line) };
@@ -189,7 +194,8 @@ fn with_another_line(view: &View, combs: [Comb; 2], axis: usize, forwards: bool)
 
 /// The combs without their empty outer lines, unless there is no card at all.
 pub(super) fn trimmed(view: &View, mut combs: [Comb; 2]) -> Option<[Comb; 2]> {
-    let (filled, columns) = (filled(view, combs), combs[0].count);
+    let filled = filled(view, combs);
+    let columns = combs[0].count;
     for (axis, comb) in combs.iter_mut().enumerate() {
         let cards = (0..filled.len()).filter(|&index| filled[index]);
         let lines = cards.map(|index| [index % columns, index / columns][axis]);

@@ -203,7 +203,8 @@ impl<'a> Search<'a> {
             (flush(0.0, first).then_some(0.0), flush(last, self.length()).then_some(self.length()));
         for start in self.peaks.iter().copied().take(ENDS).chain(low) {
             for end in self.peaks.iter().copied().rev().take(ENDS).chain(high) {
-                let (coverage, share) = (self.coverage(start, end), (end - start) / count as f64);
+                let coverage = self.coverage(start, end);
+                let share = (end - start) / count as f64;
                 if coverage < 0.5 || share < MIN_PITCH - 2.0 {
                     continue;
                 }
@@ -280,7 +281,8 @@ fn met(comb: Comb, near: &[f64], chance: f64) -> Option<f64> {
         return None;
     }
     let teeth = 2 * (comb.count - 1);
-    let (mut sum, mut missed) = (0.0, 0);
+    let mut sum = 0.0;
+    let mut missed = 0;
     for at in comb.seams().flat_map(|(end, start)| [end, start]) {
         let tooth = (near.get((at + 0.5) as usize)? - chance) / (1.0 - chance);
         sum += tooth;

@@ -12,7 +12,8 @@ pub(super) fn measure(view: &View, combs: [Comb; 2]) -> Grid {
     let mut slots: Vec<Slot> =
         filled(view, combs).into_iter().map(|filled| Slot { filled, ..Slot::default() }).collect();
     let axes = [0, 1].map(|axis| {
-        let (comb, other) = (combs[axis], combs[1 - axis]);
+        let comb = combs[axis];
+        let other = combs[1 - axis];
         let index =
             |line: usize, at: usize| if axis == 0 { at * comb.count + line } else { line * other.count + at };
         let cards =

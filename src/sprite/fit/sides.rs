@@ -73,7 +73,9 @@ impl Lines<'_> {
             (before, after) = (typical(false, before), typical(true, after));
         }
         if self.size + before + after >= self.size / 2.0 {
-            self.starts.iter_mut().for_each(|start| *start -= before);
+            for start in self.starts.iter_mut() {
+                *start -= before;
+            }
             self.size += before + after;
         }
     }
@@ -157,7 +159,9 @@ impl Lines<'_> {
         };
         let shifts: Option<Vec<f64>> = (0..self.starts.len()).map(shift).collect();
         if let Some(shifts) = shifts.filter(|_| self.gutter() >= 2.5) {
-            self.starts.iter_mut().zip(shifts).for_each(|(start, shift)| *start += shift);
+            for (start, shift) in self.starts.iter_mut().zip(shifts) {
+                *start += shift;
+            }
         }
     }
 
@@ -165,7 +169,9 @@ impl Lines<'_> {
         // A border that two cards share is split between them; a single pixel goes to the later.
         let shared = if self.starts.len() > 1 { -self.gutter() } else { 0.0 };
         let inset = ((shared + 0.25) / 2.0).floor().max(0.0);
-        self.starts.iter_mut().for_each(|start| *start += inset);
+        for start in self.starts.iter_mut() {
+            *start += inset;
+        }
         Axis::new(self.starts, self.size, self.view.length(self.axis))
     }
 }

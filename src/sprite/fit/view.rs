@@ -113,7 +113,8 @@ impl<'a> View<'a> {
     /// Whether the `outer` line's colour lies between the background's and the `inner` line's.
     pub(super) fn is_blend(&self, axis: usize, [outer, inner]: [i64; 2], lanes: &[i64]) -> bool {
         let astray = |&lane: &i64| {
-            let (outer, inner) = (self.at(axis, outer, lane), self.at(axis, inner, lane));
+            let outer = self.at(axis, outer, lane);
+            let inner = self.at(axis, inner, lane);
             let between = std::array::from_fn(|channel| {
                 let (a, b) = (self.background[channel], inner[channel]);
                 outer[channel].clamp(a.min(b), a.max(b))

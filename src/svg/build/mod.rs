@@ -202,7 +202,9 @@ impl Builder<'_> {
         let parts = self.children(group.children(), context)?;
         self.page = page;
         let resolution = to_page.magnification() * 300.0 / 72.0;
-        parts.iter().flat_map(Part::tints).for_each(|tint| self.palette.note(tint));
+        for tint in parts.iter().flat_map(Part::tints) {
+            self.palette.note(tint);
+        }
         Part::draw_all(&parts, &KeepingMarks(&parts), View { area, resolution: (resolution, resolution) })
     }
 

@@ -71,7 +71,8 @@ impl Builder<'_> {
     /// Text that wraps or has a field.
     pub(super) fn lettering(&mut self, text: &usvg::Text, context: Context) -> Result<Vec<Part>> {
         const NO_LIMIT: Rect = Rect::new(-1e5, -1e5, 2e5, 2e5);
-        let (assets, slots) = (self.assets, self.slots);
+        let assets = self.assets;
+        let slots = self.slots;
         let slot = context.slot.unwrap_or_default();
         let SlotKind::Text(flow) = &slots.all[slot].kind else { return self.text(text, context) };
         let place = self.source.place(slots.all[slot].line);
@@ -89,7 +90,9 @@ impl Builder<'_> {
         for block in blocks {
             let words: String = block.pieces.iter().map(|piece| piece.text.as_str()).collect();
             self.spend(words.len() as u64)?;
-            tints.iter().for_each(|&tint| self.palette.note(tint));
+            for &tint in tints.iter() {
+                self.palette.note(tint);
+            }
             if self.fields.is_in(&words) && !context.is_still {
                 parts.push(self.hole(Opening::Text(block), to_page, Role::Text));
                 continue;

@@ -99,7 +99,9 @@ impl<'a> Rewriter<'a> {
             _ => {
                 self.open(node, name, &style, |_| true);
                 self.out.push('>');
-                node.children().for_each(|child| self.element(child, context));
+                for child in node.children() {
+                    self.element(child, context);
+                }
                 _ = write!(self.out, "</{name}>");
             }
         }
@@ -205,7 +207,8 @@ impl<'a> Rewriter<'a> {
             self.out += r#" xmlns="http://www.w3.org/2000/svg""#;
         }
         for attribute in node.attributes().filter(|attribute| kept(attribute.name())) {
-            let (name, value) = (attribute.name(), attribute.value());
+            let name = attribute.name();
+            let value = attribute.value();
             match (attribute.namespace(), name) {
                 (Some(NS_XML_URI), "space") => self.attribute("xml:space", value),
                 (Some(_), _) | (_, "style" | "href") => {}

@@ -1,3 +1,5 @@
+//! Tests of reading a table by rows, in every format.
+
 use std::path::Path;
 use std::sync::Arc;
 

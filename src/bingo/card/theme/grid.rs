@@ -109,7 +109,9 @@ impl Grid<'_> {
             }
         }
         let mut filled = Frame::new();
-        fills.into_iter().for_each(|(fill, path)| filled.fill(path, fill));
+        for (fill, path) in fills {
+            filled.fill(path, fill);
+        }
         if gap == 0.0 && self.look.corner > 0.0 {
             frame.push(Transform::IDENTITY, filled.clipped(outlines.clone()));
         } else {

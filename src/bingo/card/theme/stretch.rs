@@ -158,7 +158,8 @@ fn ornaments(areas: &[Rect]) -> Vec<Rect> {
     let mut whole = areas.to_vec();
     let mut unseen: Vec<usize> = (0..areas.len()).filter(|_| areas.len() <= MOST_GATHERED).collect();
     while let Some(first) = unseen.pop() {
-        let (mut members, mut next) = (vec![first], 0);
+        let mut members = vec![first];
+        let mut next = 0;
         while let Some(reach) = members.get(next).map(|&member| areas[member].inset(-NEAR)) {
             members.extend(
                 unseen.extract_if(.., |other| reach.intersection(areas[*other].inset(-0.01)).is_some()),
@@ -166,7 +167,9 @@ fn ornaments(areas: &[Rect]) -> Vec<Rect> {
             next += 1;
         }
         let around = members.iter().fold(areas[first], |around, &member| around.union(areas[member]));
-        members.into_iter().for_each(|member| whole[member] = around);
+        for member in members {
+            whole[member] = around;
+        }
     }
     whole
 }

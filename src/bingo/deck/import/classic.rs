@@ -36,7 +36,8 @@ impl Layout {
 
     /// The percentage of numbers that lie in their column's range, over `sample` records.
     fn fit(self, records: &[u8], sample: usize) -> usize {
-        let (mut good, mut all) = (0, 0);
+        let mut good = 0;
+        let mut all = 0;
         for record in records.chunks_exact(self.size).take(sample) {
             let cells = self.cells(record);
             good += (0..25).filter(|&cell| GAME.column_range(cell % 5).contains(&cells[cell].into())).count();
@@ -83,7 +84,9 @@ pub(super) fn read(file: &[u8], layout: Layout) -> (Imported, Faults) {
     let centres = || records.chunks_exact(layout.size).map(|record| record[usize::from(CENTRE)]);
     let only_a_mark = centres().len() > 4 && centres().min() == centres().max();
     let has_stars = layout.size == 25 && !only_a_mark;
-    let (mut faces, mut invalid, mut free_stars) = (Vec::new(), Faults::default(), Faults::default());
+    let mut faces = Vec::new();
+    let mut invalid = Faults::default();
+    let mut free_stars = Faults::default();
     for (record, number) in records.chunks(layout.size).zip(1..) {
         match layout.face(record, has_stars) {
             Ok(face) => {

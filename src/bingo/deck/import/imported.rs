@@ -30,7 +30,9 @@ pub(in crate::bingo::deck) struct Stored {
 impl Stored {
     pub(in crate::bingo::deck) fn face(&self, game: Game) -> Face {
         let mut face = Face::blank(game.columns(), game.rows());
-        face.cells_mut().iter_mut().zip(self.cells).for_each(|(cell, ball)| *cell = ball.into());
+        for (cell, ball) in face.cells_mut().iter_mut().zip(self.cells) {
+            *cell = ball.into();
+        }
         face
     }
 }

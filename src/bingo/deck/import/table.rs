@@ -116,7 +116,8 @@ pub(super) fn read(text: &str, heading: Heading, repairs: Repairs) -> Result<(Im
     let second_name = field(&header, columns.cells[1]);
     // The first row that each column of ids numbers otherwise than the card file will.
     let mut other_numbers = vec![None; columns.ids.len()];
-    let (mut numbered, mut invalid) = (Vec::new(), Faults::default());
+    let mut numbered = Vec::new();
+    let mut invalid = Faults::default();
     let mut row = StringRecord::new();
     while reader.read_record(&mut row).map_err(unreadable)? {
         let line = heading.lines_above as u64 + row.position().map_or(0, csv::Position::line);
@@ -179,7 +180,8 @@ fn renumber_hint() -> Message {
 /// Claims are checked by face number, so a file must not change the numbers unasked or unsaid.
 fn check_numbers(sorted: &[(u64, Option<Stored>)]) -> Result<Option<Error>> {
     for pair in sorted.windows(2) {
-        let (before, after) = (pair[0].0, pair[1].0);
+        let before = pair[0].0;
+        let after = pair[1].0;
         let problem = match after - before {
             0 => format!("face {} is there twice", grouped(after)),
             1 => continue,

@@ -116,7 +116,8 @@ impl Night {
     }
 
     pub(super) fn window_state(&self) -> Bytes {
-        let (game, serial) = (&mut *self.game(), *self.windows.borrow());
+        let game = &mut *self.game();
+        let serial = *self.windows.borrow();
         if game.for_windows.0 != serial {
             let mut state = view::state(&mut game.caller, &game.show);
             state["serial"] = json!(serial);

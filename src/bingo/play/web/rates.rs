@@ -41,7 +41,8 @@ mod tests {
 
     #[test]
     fn a_sender_has_a_burst_and_then_a_steady_rate_whatever_others_do() {
-        let (mut rate, start) = (Rate::new(3, Duration::from_secs(2)), Instant::now());
+        let mut rate = Rate::new(3, Duration::from_secs(2));
+        let start = Instant::now();
         let mut tries = |sender, second| {
             (0..5).filter(|_| rate.allows(sender, start + Duration::from_secs(second))).count()
         };

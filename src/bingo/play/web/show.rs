@@ -115,7 +115,8 @@ mod tests {
 
     #[test]
     fn speech_holds_a_timed_call_until_it_ends_or_its_window_has_gone() {
-        let (mut show, start) = (Show::new(1.0, false), Instant::now());
+        let mut show = Show::new(1.0, false);
+        let start = Instant::now();
         let at = |seconds: f64| start + Duration::from_secs_f64(seconds);
         show.set_timed(true, start);
         assert_eq!([0.9, 1.0].map(|time| show.is_call_due(at(time))), [false, true]);

@@ -157,7 +157,8 @@ pub(super) fn state(caller: &mut Caller, show: &Show) -> Value {
 
 /// All that any player may know. The answer to the latest clue is left out until it is revealed.
 pub(super) fn phone_state(caller: &Caller, show: &Show) -> Value {
-    let (round, call_set) = (caller.round(), caller.call_set());
+    let round = caller.round();
+    let call_set = caller.call_set();
     let is_secret = caller.clue().is_some() && !show.is_revealed;
     let known = &round.calls[..round.calls.len() - usize::from(is_secret)];
     let latest = known.last().copied().filter(|_| !is_secret);
