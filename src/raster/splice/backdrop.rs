@@ -3,7 +3,7 @@
 use std::sync::atomic::{AtomicI32, Ordering};
 use std::sync::{Arc, OnceLock};
 
-use super::changes::Changes;
+use super::changes::{Change, Changes};
 use super::palette::{Palette, true_colors};
 use super::scanlines::PackedRows;
 use crate::raster::cache::{Cache, Cached};
@@ -60,12 +60,34 @@ pub(super) struct Backdrop {
 pub(super) struct Encoded<const N: usize> {
     pub(super) map: Vec<[u8; N]>,
     pub(super) rows: PackedRows<N>,
+    /// The same rows in short stretches, for those that details cross. Most stretches stay clear of them.
+    pub(super) stretches: PackedRows<N>,
+    /// How many changes each stretch has.
+    pub(super) lengths: Vec<u8>,
+    /// The first stretch of each row.
+    pub(super) firsts: Vec<u32>,
 }
 
 impl<const N: usize> Encoded<N> {
     fn new(changes: &Changes, map: Vec<[u8; N]>) -> Self {
-        Self { rows: PackedRows::new(changes, &map), map }
+        let mut lengths = Vec::new();
+        let mut firsts = Vec::new();
+        for row in changes.rows() {
+            firsts.push(lengths.len() as u32);
+            lengths.extend(stretches(row).map(|stretch| stretch.len() as u8));
+        }
+        let rows = PackedRows::new(changes.rows(), &map);
+        let stretches = PackedRows::new(changes.rows().flat_map(stretches), &map);
+        Self { map, rows, stretches, lengths, firsts }
     }
+}
+
+/// A row's changes, parted at each gap that is wider than one between letters.
+fn stretches(row: &[Change]) -> impl Iterator<Item = &[Change]> {
+    const WIDEST_GAP: usize = 16;
+    const LONGEST: usize = 64;
+    let is_near = |a: &Change, b: &Change| b.columns(0).start - a.columns(0).end <= WIDEST_GAP;
+    row.chunk_by(is_near).flat_map(|near| near.chunks(LONGEST))
 }
 
 impl Backdrop {
@@ -113,9 +135,9 @@ impl Backdrop {
 }
 
 impl Cached for Backdrop {
-    /// Its encoded rows take at most half as much again as its changes.
+    /// Its encoded rows and stretches take about as much again as its changes.
     fn bytes(&self) -> usize {
         let runs: usize = self.bands.iter().map(|runs| size_of_val(&**runs) + 32).sum();
-        self.changes.bytes() * 3 / 2 + runs + self.band_of_row.len() * 40
+        self.changes.bytes() * 2 + runs + self.band_of_row.len() * 40
     }
 }

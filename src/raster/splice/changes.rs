@@ -89,8 +89,8 @@ impl Changes {
         Some(Self { colors: palette.colors, starts, changes })
     }
 
-    pub(super) fn height(&self) -> usize {
-        self.starts.len() - 1
+    pub(super) fn rows(&self) -> impl Iterator<Item = &[Change]> {
+        (0..self.starts.len() - 1).map(|y| self.row(y))
     }
 
     #[inline(always)]

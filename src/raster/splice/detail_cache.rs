@@ -1,7 +1,8 @@
 //! One thread's store of traced details.
 //!
 //! The same number on the same flat colour makes the same changes wherever it lies. In true colour, and
-//! for black on white under any palette, it is even the same bits.
+//! in colours that its backdrop has too, it is even the same bits. Every palette starts with the greys of
+//! black on white, so backdrops share those.
 
 use rustc_hash::FxHashMap;
 
@@ -18,8 +19,9 @@ const BUDGET: usize = 16 << 20;
 
 /// The changes in a box, in the most finished form that does not depend on the page.
 pub(super) enum Stored {
-    Grey(PackedRows<1>),
-    /// For an indexed page, whose palette decides the bits.
+    /// In colours that every page which finds it has in the same places.
+    Indexed(PackedRows<1>),
+    /// For an indexed page, whose own palette decides the bits.
     Colored(Changes),
     TrueColor(PackedRows<3>),
 }
@@ -67,7 +69,9 @@ impl DetailCache {
             (area.top > 0).then(|| backdrop.flat_color(PxRect { top: area.top - 1, ..area })).flatten()
         });
         self.key.clear();
-        self.key.extend([area.width() as i32, area.height() as i32, indexed.into()]);
+        let is_shared = !indexed || flat == Some(WHITE);
+        let owner = if is_shared { -1 } else { backdrop.serial };
+        self.key.extend([area.width() as i32, area.height() as i32, indexed.into(), owner]);
         self.key.extend(flat.map_or([backdrop.serial, area.left, area.top], |color| [color as i32, -1, -1]));
         for spot in spots.clone() {
             let (x, y) = (spot.x - area.left * Spot::STEPS, spot.y - area.top * Spot::STEPS);
@@ -82,7 +86,13 @@ impl DetailCache {
         });
         let stack = Stack::of_tiles(tiles, page, flat.unwrap_or(WHITE), beneath.chain(spots));
         let index = stack.and_then(|stack| Changes::trace(&stack, area, |_, _| Some(()))).map(|changes| {
-            let stored = Stored::new(changes, indexed);
+            let stored = match &backdrop.indexed {
+                _ if !indexed => {
+                    Stored::TrueColor(PackedRows::new(changes.rows(), &true_colors(&changes.colors)))
+                }
+                Some((palette, _)) if !is_shared => Stored::indexed(changes, palette),
+                _ => Stored::indexed(changes, &Palette::greys()),
+            };
             self.bytes += stored.bytes() + size_of::<Stored>();
             self.list.push(stored);
             self.list.len() - 1
@@ -94,20 +104,16 @@ impl DetailCache {
 }
 
 impl Stored {
-    fn new(changes: Changes, indexed: bool) -> Self {
-        if !indexed {
-            return Self::TrueColor(PackedRows::new(&changes, &true_colors(&changes.colors)));
-        }
-        let mut greys = Palette::greys();
-        match greys.adopt(&changes.colors).filter(|_| greys.colors.len() == Palette::GREYS) {
-            Some(map) => Self::Grey(PackedRows::new(&changes, &map)),
+    fn indexed(changes: Changes, known: &Palette) -> Self {
+        match known.find(&changes.colors) {
+            Some(map) => Self::Indexed(PackedRows::new(changes.rows(), &map)),
             None => Self::Colored(changes),
         }
     }
 
     fn bytes(&self) -> usize {
         match self {
-            Self::Grey(rows) => rows.bytes(),
+            Self::Indexed(rows) => rows.bytes(),
             Self::Colored(changes) => changes.bytes(),
             Self::TrueColor(rows) => rows.bytes(),
         }

@@ -9,7 +9,6 @@ use super::changes::{Change, Changes};
 use super::detail_boxes::DetailBoxes;
 use super::detail_cache::{DetailCache, Setting, Stored};
 use super::scanlines::{PackedRows, Scanlines};
-use crate::base::simd::vectorized;
 use crate::raster::layers::Tiles;
 use crate::raster::pixel::PxRect;
 use crate::raster::png::chunks::{self, Format};
@@ -74,7 +73,7 @@ impl Splicer {
         let png = std::mem::take(&mut self.png);
         let mut maps = maps.into_iter();
         let pieces = self.pieces(|stored| match stored {
-            Stored::Grey(rows) => Some(Rows::Packed(rows)),
+            Stored::Indexed(rows) => Some(Rows::Packed(rows)),
             Stored::Colored(changes) => Some(Rows::Traced(changes, maps.next()?)),
             Stored::TrueColor(_) => None,
         })?;
@@ -147,17 +146,13 @@ fn write_file<const N: usize>(
     png.clear();
     chunks::start_file(&mut png, setting.page, setting.tiles.dpi, format);
     let data = chunks::start_data(&mut png);
-    // The loop has no vectors, but newer instruction sets shift by a variable in one step.
-    let written =
-        vectorized!(setting.tiles.simd, _ => write_rows(std::mem::take(&mut png), setting, under, pieces));
-    png = written.unwrap_or_else(|| write_rows(png, setting, under, pieces));
+    png = write_rows(png, setting, under, pieces);
     chunks::end_chunk(&mut png, data);
     chunks::end_file(&mut png);
     png
 }
 
 /// `pieces` come from the top of the page down.
-#[inline(always)]
 fn write_rows<const N: usize>(
     png: Vec<u8>,
     setting: Setting,
@@ -185,12 +180,13 @@ fn write_rows<const N: usize>(
         } else if crossing.is_empty() {
             out.packed(&under.rows, y as usize, 0);
         } else {
-            let mut changes = setting.backdrop.changes.row(y as usize);
+            let changes = setting.backdrop.changes.row(y as usize);
+            let mut rest = Unwritten { under, changes, stretch: under.firsts[y as usize] as usize };
             let mut covered = 0;
             for piece in &crossing {
                 let left = piece.area.left as usize;
                 let row = (y - piece.area.top) as usize;
-                write_between(&mut out, &mut changes, covered, left, &under.map);
+                rest.write_between(&mut out, covered, left);
                 match &piece.rows {
                     Rows::Packed(packed) => out.packed(packed, row, left),
                     Rows::Traced(traced, map) => {
@@ -201,31 +197,44 @@ fn write_rows<const N: usize>(
                 }
                 covered = piece.area.right as usize;
             }
-            write_between(&mut out, &mut changes, covered, page.width(), &under.map);
+            rest.write_between(&mut out, covered, page.width());
         }
         out.end_row();
     }
     out.finish()
 }
 
-/// Writes as much of `changes` as lies between two columns, and drops those that end by the second.
-#[inline(always)]
-fn write_between<const N: usize>(
-    out: &mut Scanlines<N>,
-    changes: &mut &[Change],
-    from: usize,
-    to: usize,
-    map: &[[u8; N]],
-) {
-    while let [change, rest @ ..] = *changes {
-        let columns = change.columns(0);
-        let shown = columns.start.max(from)..columns.end.min(to);
-        if !shown.is_empty() {
-            out.change(shown, change.step(map));
+/// What is left of a row of the backdrop.
+struct Unwritten<'a, const N: usize> {
+    under: &'a Encoded<N>,
+    changes: &'a [Change],
+    /// The stretch that they start with.
+    stretch: usize,
+}
+
+impl<const N: usize> Unwritten<'_, N> {
+    /// Writes what lies between two columns, and drops the stretches that end by the second.
+    #[inline(always)]
+    fn write_between(&mut self, out: &mut Scanlines<N>, from: usize, to: usize) {
+        while let Some(first) = self.changes.first().filter(|first| first.columns(0).start < to) {
+            let (own, rest) = self.changes.split_at(self.under.lengths[self.stretch].into());
+            let end = own[own.len() - 1].columns(0).end;
+            if first.columns(0).start >= from && end <= to {
+                out.packed(&self.under.stretches, self.stretch, 0);
+            } else {
+                for change in own {
+                    let columns = change.columns(0);
+                    let shown = columns.start.max(from)..columns.end.min(to);
+                    if !shown.is_empty() {
+                        out.change(shown, change.step(&self.under.map));
+                    }
+                }
+                if end > to {
+                    return;
+                }
+            }
+            self.changes = rest;
+            self.stretch += 1;
         }
-        if columns.end > to {
-            break;
-        }
-        *changes = rest;
     }
 }

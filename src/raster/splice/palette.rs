@@ -12,8 +12,6 @@ pub(super) struct Palette {
 }
 
 impl Palette {
-    /// How many colours [`Palette::greys`] has.
-    pub(super) const GREYS: usize = 32;
     /// The most that an indexed PNG holds.
     const INDEXED: usize = 256;
 
@@ -36,6 +34,11 @@ impl Palette {
         })
     }
 
+    /// The bytes that stand for `colors` in an indexed PNG, if it has them all already.
+    pub(super) fn find(&self, colors: &[Pixel]) -> Option<Vec<[u8; 1]>> {
+        colors.iter().map(|color| Some([*self.indices.get(color)? as u8])).collect()
+    }
+
     /// The bytes that stand for `colors` in an indexed PNG; `None` if they do not all fit.
     ///
     /// New colours are added from light to dark, so that neighbouring pixels of an edge get near
@@ -52,7 +55,7 @@ impl Palette {
         for color in new {
             self.index(color);
         }
-        Some(colors.iter().map(|color| [self.indices[color] as u8]).collect())
+        self.find(colors)
     }
 }
 

@@ -7,7 +7,7 @@
 use std::ops::Range;
 use std::sync::LazyLock;
 
-use super::changes::Changes;
+use super::changes::Change;
 use crate::deflate::{ADLER_MODULUS, BitWriter, Bits, Code, Histogram, MAX_MATCH, MIN_MATCH};
 
 const UP_FILTER: u8 = 2;
@@ -155,11 +155,10 @@ struct PackedRow {
 }
 
 impl<const N: usize> PackedRows<N> {
-    pub(super) fn new(changes: &Changes, map: &[[u8; N]]) -> Self {
+    pub(super) fn new<'a>(rows: impl Iterator<Item = &'a [Change]>, map: &[[u8; N]]) -> Self {
         let table = table::<N>();
         let mut words = Vec::new();
-        let rows = (0..changes.height()).map(|y| {
-            let row = changes.row(y);
+        let rows = rows.map(|row| {
             let first = words.len();
             let start = row.first().map_or(0, |change| change.columns(0).start);
             let mut cursor = Cursor { at: start * N, ..Cursor::default() };
