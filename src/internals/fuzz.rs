@@ -58,6 +58,8 @@ pub fn cards(bytes: &[u8]) {
     let repairs = Repairs { skip_invalid: bytes.len() & 1 == 0, renumber: bytes.len() & 2 == 0 };
     let imported = accepted(Imported::parse(bytes, &Decoding::default(), repairs));
     if let Some(imported) = &imported {
+        // The input may start like a game log, which nothing replaces.
+        fs::remove_file(&path).unwrap();
         imported.write(crate::files::output::Outputs::default(), &path, |_| {}).unwrap();
     }
     let sound = accepted(CardFile::open(DISK, &path)).is_some_and(|file| {

@@ -209,3 +209,13 @@ fn the_summary_of_a_list_mentions_themes_until_one_is_used() {
         |flags: &str| sandbox.ok(&format!("print --words list.txt --grid 3x3 --force {flags}")).stderr;
     assert!(summary("").contains("dauber themes") && !summary("--theme pub").contains("dauber themes"));
 }
+
+#[test]
+fn a_frozen_record_with_a_theme_of_its_own_gives_the_same_faces_and_prints() {
+    let sandbox = Sandbox::new();
+    for name in ["theme.job.toml", "own.svg", "green.png", "faces.csv"] {
+        sandbox.write(name, std::fs::read(format!("tests/fixtures/theme-1/{name}")).unwrap());
+    }
+    assert_eq!(sandbox.ok("faces theme.job.toml").stdout, sandbox.text("faces.csv"));
+    assert_eq!(sandbox.json("print theme.job.toml")["cards"], 4);
+}
