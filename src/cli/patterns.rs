@@ -15,6 +15,7 @@ use crate::base::wording::counted;
 use crate::bingo::pattern::{Board, Pattern, Rule};
 use crate::bingo::play::poster;
 use crate::draw::export::Export;
+use crate::files::is_pdf_name;
 use crate::files::output::{Outputs, shown};
 use crate::raster::Dpi;
 
@@ -49,7 +50,7 @@ pub(super) fn run(args: Args, console: Console) -> Result<Outcome> {
     if let Some(path) = &args.output {
         let given = args.job.given()?.options;
         let paper = given.sheets.paper.paper_or(home_paper())?;
-        let is_pdf = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("pdf"));
+        let is_pdf = is_pdf_name(path);
         let title = given.look.title.as_deref().unwrap_or("Winning patterns");
         let document =
             poster(title, patterns, board, paper.size, if is_pdf { PER_PDF_PAGE } else { usize::MAX })?;

@@ -19,3 +19,7 @@ pub(crate) use recorder::Recorder;
 pub(crate) use shared::SharedFiles;
 pub(crate) use source::read_stream;
 pub use source::{FileKind, Files, ReadSeek};
+
+pub(crate) fn is_pdf_name(path: &std::path::Path) -> bool {
+    path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("pdf"))
+}

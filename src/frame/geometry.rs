@@ -225,6 +225,12 @@ impl Transform {
         ])
     }
 
+    /// The lengths that a unit gets, across and down.
+    pub(crate) fn magnifications(self) -> (f32, f32) {
+        let [a, b, c, d, ..] = self.0;
+        (Point::new(a, b).length(), Point::new(c, d).length())
+    }
+
     /// The length that a unit gets along the axis that grows most.
     pub(crate) fn magnification(self) -> f32 {
         let [a, b, c, d, ..] = self.0;

@@ -123,7 +123,7 @@ impl Press {
 }
 
 /// From sRGB to inks, by the perceptual table. As for pictures' profiles, the space is renamed so that moxcms takes
-/// its one path with no SIMD, which rounds alike on every machine.
+/// its one path with no SIMD, which rounds alike at every SIMD level.
 fn separation(mut press: ColorProfile) -> Option<Arc<Transform8BitExecutor>> {
     if !press.lut_b_to_a_perceptual.as_ref().is_some_and(has_sound_grid) {
         return None;

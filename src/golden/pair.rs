@@ -8,8 +8,9 @@ use super::disk::read_image;
 use super::no_pdf_pages::Pages;
 #[cfg(feature = "diff-pdf")]
 use super::pdf_pages::Pages;
-use super::tree::{is_pdf_name, shown};
+use super::tree::shown;
 use crate::base::error::Result;
+use crate::files::is_pdf_name;
 use crate::raster::Dpi;
 
 pub(crate) struct Pair {

@@ -5,6 +5,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use crate::base::error::{Error, Result};
+use crate::files::is_pdf_name;
 use crate::files::output::is_staging_name;
 use crate::picture::is_picture_name;
 
@@ -65,10 +66,6 @@ impl Tree {
         above.pop();
         Ok(())
     }
-}
-
-pub(super) fn is_pdf_name(path: &Path) -> bool {
-    path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("pdf"))
 }
 
 /// A path within a tree as it is shown and matched, with `/` on every system.

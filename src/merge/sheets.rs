@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::sync::{Mutex, PoisonError};
 
 use super::arrangement::Arrangement;
-use super::cards::Cursor;
+use super::cards::{Card, Cursor};
 use super::designs::Side;
 use super::job::Merge;
 use super::layout::{Layout, measure};
@@ -189,6 +189,18 @@ impl<'a> Sheets<'a> {
         Ok(())
     }
 
+    /// Draws both sides of a card, and lets `look` see each layer.
+    fn each_layer(&self, cursor: &mut Cursor, card: Card, look: impl Fn(&Frame)) -> Result<()> {
+        cursor.with_row(card, |row| {
+            self.sides.iter().try_for_each(|side| {
+                side.layers(row, |ink| match ink {
+                    Ink::Shared(place) => look(&side.frames[place]),
+                    Ink::Own(frame) => look(&frame),
+                })
+            })
+        })
+    }
+
     /// Draws the cards of some `sheets` and keeps nothing, to find faults before a byte is written.
     /// The error names the first few rows that have one.
     pub(super) fn find_faults(&self, sheets: Range<u64>) -> Result<()> {
@@ -199,11 +211,7 @@ impl<'a> Sheets<'a> {
             |cursor, sheet| {
                 for (_, card) in self.arrangement.cards_on(sheets.start + sheet) {
                     let card = self.merge.cards.card(card);
-                    let Err(fault) = cursor
-                        .with_row(card, |row| self.sides.iter().try_for_each(|side| side.layers(row, drop)))
-                    else {
-                        continue;
-                    };
+                    let Err(fault) = self.each_layer(cursor, card, |_| {}) else { continue };
                     let mut faults = faults.lock().unwrap_or_else(PoisonError::into_inner);
                     if faults.iter().all(|(row, _)| *row != card.row) {
                         faults.push((card.row, fault));
@@ -232,14 +240,7 @@ impl<'a> Sheets<'a> {
         let look = |frame: &Frame| workers::lock(&preflight).look(frame.model(), Some(cut));
         let look_at_sheet = |cursor: &mut Cursor, sheet| {
             for (_, card) in self.arrangement.cards_on(sheets.start + sheet) {
-                cursor.with_row(self.merge.cards.card(card), |row| {
-                    self.sides.iter().try_for_each(|side| {
-                        side.layers(row, |ink| match ink {
-                            Ink::Shared(place) => look(&side.frames[place]),
-                            Ink::Own(frame) => look(&frame),
-                        })
-                    })
-                })?;
+                self.each_layer(cursor, self.merge.cards.card(card), look)?;
             }
             Ok(())
         };

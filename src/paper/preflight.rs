@@ -3,15 +3,15 @@
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
+use super::size::MM;
 use crate::base::error::Error;
 use crate::base::wording::{counted, quoted};
-use crate::frame::{Content, Frame, Point, Rect, Transform};
+use crate::frame::{Content, Frame, Rect, Transform};
 
 /// Below this, single pixels show on a card in the hand.
 pub(crate) const LOW_DPI: f32 = 200.0;
-const MILLIMETRE: f32 = 72.0 / 25.4;
 /// What shops ask for, as a cut can stray by a millimetre or two.
-const CLEARANCE: f32 = 3.0 * MILLIMETRE;
+const CLEARANCE: f32 = 3.0 * MM;
 
 /// The worst that has been seen. It does not depend on the order of looking.
 #[derive(Default)]
@@ -35,11 +35,9 @@ impl Preflight {
             match &item.content {
                 Content::Image(image) => {
                     let Some(name) = image.source().name() else { continue };
-                    let Transform([a, b, c, d, ..]) = transform;
+                    let (across, down) = transform.magnifications();
                     let pixels = image.shape();
-                    let across = pixels.width / Point::new(a, b).length();
-                    let down = pixels.height / Point::new(c, d).length();
-                    let dpi = (72.0 * across.min(down)).round();
+                    let dpi = (72.0 * (pixels.width / across).min(pixels.height / down)).round();
                     if dpi < LOW_DPI {
                         let found = (dpi as u32, image.source().size());
                         let lowest = self.coarse.entry(name.into()).or_insert(found);
@@ -70,7 +68,7 @@ impl Preflight {
 
     fn measure(&mut self, text: &str, ink: Rect, cut: Rect) {
         let gaps = [ink.x - cut.x, ink.y - cut.y, cut.right() - ink.right(), cut.bottom() - ink.bottom()];
-        let tenths = |points: f32| (points / MILLIMETRE * 10.0).round() as i32;
+        let tenths = |points: f32| (points / MM * 10.0).round() as i32;
         let gap = tenths(gaps.into_iter().fold(CLEARANCE, f32::min));
         let text = text.trim();
         let is_nearer = |(known, other): &(i32, String)| (gap, text) < (*known, other);

@@ -63,8 +63,7 @@ impl Identification {
             identifier = identifier,
         );
         let metadata = file.number();
-        // A checkout may change line ends.
-        file.object(metadata).metadata(metadata, xmp.replace('\r', "").as_bytes());
+        file.object(metadata).metadata(metadata, xmp.as_bytes());
         Ok(Self { intent, metadata })
     }
 

@@ -27,6 +27,16 @@ pub(super) fn pin(
     Ok(())
 }
 
+/// As [`pin`], for a file that holds these `bytes`.
+pub(super) fn pin_bytes(
+    recorded: &mut Option<String>,
+    bytes: &[u8],
+    path: &Path,
+    option: &'static str,
+) -> Result<()> {
+    pin(recorded, format!("{:x}", Sha256::digest(bytes)), path, option)
+}
+
 /// The bytes of a picture or drawing, which it [`pin`]s.
 pub(super) fn read_pinned(
     files: &dyn Files,
@@ -35,6 +45,6 @@ pub(super) fn read_pinned(
     option: &'static str,
 ) -> Result<Vec<u8>> {
     let bytes = files.read(path, MAX_IMAGE_BYTES, "an image")?;
-    pin(recorded, format!("{:x}", Sha256::digest(&bytes)), path, option)?;
+    pin_bytes(recorded, &bytes, path, option)?;
     Ok(bytes)
 }

@@ -2,11 +2,9 @@
 
 use std::sync::Arc;
 
-use sha2::{Digest, Sha256};
-
 use super::Job;
 use super::options::Options;
-use super::pins::pin;
+use super::pins::pin_bytes;
 use crate::base::error::{Error, Result};
 use crate::frame::{Page, Press, Pt, Rect, Size};
 use crate::paper::Preflight;
@@ -21,7 +19,7 @@ pub(super) fn open(options: &mut Options) -> Result<Option<Arc<Press>>> {
     let own = &mut options.sheets.press;
     let press = own.open(&*options.reading.files, options.look.cmyk == Some(true))?;
     if let Some((press, path)) = press.as_ref().zip(own.pdfx.as_ref()) {
-        pin(&mut own.pdfx_hash, format!("{:x}", Sha256::digest(&press.profile)), path, "pdfx")?;
+        pin_bytes(&mut own.pdfx_hash, &press.profile, path, "pdfx")?;
     }
     Ok(press)
 }

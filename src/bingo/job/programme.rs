@@ -1,10 +1,8 @@
 //! What follows from a job's `games`: its counts and colours, and what each game is played for.
 
-use sha2::{Digest, Sha256};
-
 use super::games::{GameOptions, Games};
 use super::options::Options;
-use super::pins::pin;
+use super::pins::pin_bytes;
 use crate::base::error::{Error, Result};
 use crate::base::message::message;
 use crate::base::parsed::Parsed;
@@ -84,13 +82,7 @@ pub(super) fn own_patterns(options: &mut Options, deck: &Deck) -> Result<Vec<Pat
     let file = PatternFile::read(&*options.reading.files, path)?;
     let (patterns, doubt) = file.patterns(&decoding, Board::of(deck))?;
     options.reading.doubts.extend(doubt);
-    pin(
-        &mut options.event.pattern_file_hash,
-        format!("{:x}", Sha256::digest(file.bytes)),
-        path,
-        "pattern_file",
-    )
-    .map_err(|error| {
+    pin_bytes(&mut options.event.pattern_file_hash, &file.bytes, path, "pattern_file").map_err(|error| {
         error.with_hint("put the earlier file back, or delete pattern-file-hash from the job file")
     })?;
     Ok(patterns)

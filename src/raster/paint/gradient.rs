@@ -7,7 +7,6 @@
 use fearless_simd::prelude::*;
 use fearless_simd::{Simd as Vectors, f32x8, i32x8, u32x8};
 
-use super::outline::magnification;
 use crate::base::simd::{Simd, vectorized};
 use crate::frame::{Gradient, GradientShape, Spread, Stop, Transform};
 use crate::raster::kernels::LANES;
@@ -70,7 +69,7 @@ impl Shader {
             }
             _ => return None,
         };
-        let (wide, high) = magnification(to_pixels);
+        let (wide, high) = to_pixels.magnifications();
         let pixels = (square.sqrt() + length.unwrap_or(0.0)) * f64::from(wide.max(high));
         let count = ((2.0 * pixels) as usize).clamp(64, 16_384).next_power_of_two();
         Some(Self { colors: table(&gradient.stops, count, share), spread: gradient.spread, shape })

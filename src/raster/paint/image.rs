@@ -2,7 +2,6 @@
 
 use std::sync::{Arc, Weak};
 
-use super::outline::magnification;
 use crate::base::error::Result;
 use crate::base::simd::Simd;
 use crate::frame::{Image, ImageSource, Point, Transform};
@@ -50,7 +49,7 @@ impl ScaledImages {
     /// resampled only once and stays sharp. That moves no part of it by more than 3/4 of a pixel.
     pub(super) fn place(&self, image: &Image, transform: Transform, simd: Simd) -> Result<PlacedImage> {
         let own = image.shape();
-        let (across, down) = magnification(transform);
+        let (across, down) = transform.magnifications();
         let [width, height] = [across, down].map(|side| side.round().max(1.0));
         let [a, b, c, d, ..] = transform.0;
         let is_upright = a > 0.0 && d > 0.0 && b == 0.0 && c == 0.0;

@@ -117,8 +117,3 @@ pub(super) fn skia_transform(Transform([a, b, c, d, e, f]): Transform) -> tiny_s
 pub(super) fn to_corner_of(area: PxRect) -> tiny_skia::Transform {
     tiny_skia::Transform::from_translate(-area.left as f32, -area.top as f32)
 }
-
-/// How many pixels one unit covers, across and down.
-pub(super) fn magnification(Transform([a, b, c, d, ..]): Transform) -> (f32, f32) {
-    ((a * a + b * b).sqrt(), (c * c + d * d).sqrt())
-}

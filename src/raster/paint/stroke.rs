@@ -3,7 +3,7 @@
 use tiny_skia::{PathBuilder, StrokeDash};
 
 use super::curve::{Contour, View, narrow};
-use super::outline::{MARGIN, Outline, TOLERANCE, has_cubics, magnification, skia_path};
+use super::outline::{MARGIN, Outline, TOLERANCE, has_cubics, skia_path};
 use crate::frame::{FillRule, LineCap, LineJoin, Path, Rect, Stroke, Transform};
 use crate::raster::pixel::PxRect;
 
@@ -22,7 +22,7 @@ pub(super) fn outline(
     transform: Transform,
     view: PxRect,
 ) -> Option<(Outline, f32)> {
-    let (across, down) = magnification(transform);
+    let (across, down) = transform.magnifications();
     let scale = f64::from(across.max(down));
     let pixels = Rect::new(view.left as f32, view.top as f32, view.width() as f32, view.height() as f32);
     let seen = transform.inverse()?.apply_to_rect(pixels.inset(-1.0));

@@ -1,6 +1,5 @@
 //! A tiling's cell as pixels, which tiny-skia repeats.
 
-use super::outline::magnification;
 use crate::base::error::Result;
 use crate::frame::{Point, Rect, Tiling, Transform};
 use crate::raster::pixel::{CLEAR, Pixel, PxRect};
@@ -62,7 +61,7 @@ impl Repeated {
         let page = Rect::new(view.left as f32, view.top as f32, view.width() as f32, view.height() as f32);
         let seen = transform.inverse().map(|inverse| inverse.apply_to_rect(page));
         let shown = seen.and_then(|seen| seen.intersection(tiling.area)).unwrap_or(tiling.area);
-        let magnified = magnification(transform);
+        let magnified = transform.magnifications();
         let across = Axis::new(tiling.cell.width, [shown.x, shown.right()], magnified.0);
         let down = Axis::new(tiling.cell.height, [shown.y, shown.bottom()], magnified.1);
 
