@@ -57,9 +57,21 @@ impl BitWriter {
         Self { length: bytes.len(), bytes, pending: 0, pending_count: 0 }
     }
 
+    /// Starts again, and keeps its memory.
+    pub(crate) fn clear(&mut self) {
+        *self = Self { bytes: std::mem::take(&mut self.bytes), ..Self::default() };
+    }
+
+    /// Gives back the memory that it has not needed, and returns how much it keeps.
+    pub(crate) fn shrink(&mut self) -> usize {
+        self.bytes.truncate(self.length + Room::SPILL);
+        self.bytes.shrink_to_fit();
+        self.bytes.len()
+    }
+
     /// Lets `write` add up to `most` bytes. It finds room once, so that a loop can keep all in registers.
     #[inline(always)]
-    pub(super) fn with_room(&mut self, most: usize, write: impl FnOnce(&mut Room)) {
+    pub(crate) fn with_room(&mut self, most: usize, write: impl FnOnce(&mut Room)) {
         self.make_room(most);
         let mut room = Room {
             bytes: &mut self.bytes,
@@ -73,7 +85,7 @@ impl BitWriter {
 
     #[inline(always)]
     fn make_room(&mut self, bytes: usize) {
-        while self.bytes.len() < self.length + bytes + 16 {
+        while self.bytes.len() < self.length + bytes + Room::SPILL {
             self.bytes = extended(std::mem::take(&mut self.bytes));
         }
     }
@@ -147,7 +159,7 @@ impl BitWriter {
 }
 
 /// A [`BitWriter`] that has room for all that is to be written.
-pub(super) struct Room<'a> {
+pub(crate) struct Room<'a> {
     bytes: &'a mut [u8],
     length: usize,
     pending: u64,
@@ -155,9 +167,53 @@ pub(super) struct Room<'a> {
 }
 
 impl Room<'_> {
+    /// How far a write may touch bytes past its end: five words of seven bytes, and the last one's eighth.
+    const SPILL: usize = 36;
+
     #[inline(always)]
-    pub(super) fn put(&mut self, bits: Bits) {
+    pub(crate) fn put(&mut self, bits: Bits) {
         self.put_value(bits.value(), bits.count());
+    }
+
+    /// How many bits have been written.
+    #[inline(always)]
+    pub(crate) fn position(&self) -> usize {
+        8 * self.length + self.count as usize
+    }
+
+    /// Fills the last byte with zeros.
+    #[inline(always)]
+    pub(crate) fn pad(&mut self) {
+        self.put_value(0, (8 - self.count) % 8);
+    }
+
+    /// Writes the `count` bits that `from` has at its byte `start`.
+    ///
+    /// It moves more than most strings have, and then steps back. A loop of just the right length
+    /// would cost more in wrong guesses at its end.
+    #[inline(always)]
+    pub(crate) fn copy(&mut self, from: &BitWriter, start: usize, count: usize) {
+        const STRIDE: usize = Room::SPILL - 1;
+        let end = self.count as usize + count;
+        let mut carry = self.pending;
+        let mut done = 0;
+        loop {
+            let source = &from.bytes[start + done..][..=STRIDE];
+            let target = &mut self.bytes[self.length + done..][..=STRIDE];
+            for at in (0..STRIDE).step_by(7) {
+                let own = u64::from_le_bytes(bytemuck::pod_read_unaligned(&source[at..at + 8]));
+                let word = carry | own << self.count;
+                target[at..at + 8].copy_from_slice(&word.to_le_bytes());
+                carry = word >> 56;
+            }
+            done += STRIDE;
+            if 8 * done >= end {
+                break;
+            }
+        }
+        self.length += end / 8;
+        self.count = end as u32 % 8;
+        self.pending = u64::from(self.bytes[self.length]) & ((1 << self.count) - 1);
     }
 
     /// Up to [`Bits::MOST`] bits.
@@ -215,4 +271,32 @@ impl LiteralCodes {
 fn extended(mut bytes: Vec<u8>) -> Vec<u8> {
     bytes.resize(bytes.len() + 2048, 0);
     bytes
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::base::random::Key;
+
+    #[test]
+    fn a_copied_string_is_its_bits_one_by_one_wherever_it_starts_and_ends() {
+        let mut stream = Key::new(1, "bits").stream(0);
+        let bytes: Vec<u8> = (0..100).map(|_| stream.word() as u8).collect();
+        let mut source = BitWriter::after(bytes.clone());
+        source.make_room(0);
+        for before in 0..8 {
+            for count in 0..=8 * 99 {
+                let mut copied = BitWriter::default();
+                let mut plain = BitWriter::default();
+                for writer in [&mut copied, &mut plain] {
+                    writer.put(Bits::new((1 << before) - 1, before));
+                }
+                copied.with_room(100, |room| room.copy(&source, 1, count));
+                for bit in 8..8 + count {
+                    plain.put(Bits::new(u64::from(bytes[bit / 8] >> (bit % 8) & 1), 1));
+                }
+                assert_eq!(copied.finish_zlib(0, 0), plain.finish_zlib(0, 0), "{count} bits after {before}");
+            }
+        }
+    }
 }

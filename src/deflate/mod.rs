@@ -11,7 +11,7 @@ mod matcher;
 mod zero_runs;
 
 pub(crate) use adler::Adler;
-pub(crate) use bits::{ADLER_MODULUS, BitWriter, Bits};
+pub(crate) use bits::{ADLER_MODULUS, BitWriter, Bits, Room};
 pub(crate) use code::{Code, Histogram, MAX_MATCH, MIN_MATCH};
 pub(crate) use known_strings::{Pair, Phrase, PhrasePacker, Phrases};
 pub(crate) use matcher::{LastCode, pack};

@@ -1,5 +1,6 @@
 //! The layer that many pages share, traced and encoded once.
 
+use std::ops::Range;
 use std::sync::atomic::{AtomicI32, Ordering};
 use std::sync::{Arc, OnceLock};
 
@@ -54,6 +55,9 @@ pub(super) struct Backdrop {
     /// For each stretch of equal rows, the column where each run of one colour ends, and the colour.
     bands: Vec<Box<[(i32, Pixel)]>>,
     band_of_row: Vec<u16>,
+    /// For each row, the [`blocks`] that hold its changes.
+    changed: Vec<u128>,
+    width: usize,
 }
 
 /// The bytes that stand for a backdrop's colours, and its rows in those bytes.
@@ -90,6 +94,12 @@ fn stretches(row: &[Change]) -> impl Iterator<Item = &[Change]> {
     row.chunk_by(is_near).flat_map(|near| near.chunks(LONGEST))
 }
 
+/// A bit for each 128th of a row that is `width` across, set if some of `columns` lie in it.
+fn blocks(columns: Range<usize>, width: usize) -> u128 {
+    let [first, last] = [columns.start, columns.end - 1].map(|column| column * 128 / width);
+    u128::MAX << first & u128::MAX >> (127 - last)
+}
+
 impl Backdrop {
     /// `None` if it is too varied to trace.
     fn new(tiles: &Tiles, page: PxRect, spots: &[Spot]) -> Option<Self> {
@@ -115,7 +125,20 @@ impl Backdrop {
         let mut palette = Palette::greys();
         let indexed = palette.adopt(&changes.colors).map(|map| (palette, Encoded::new(&changes, map)));
         let serial = SERIAL.fetch_add(1, Ordering::Relaxed);
-        Some(Self { serial, changes, indexed, true_color: OnceLock::new(), bands, band_of_row })
+        let width = page.width();
+        let changed =
+            |row: &[Change]| row.iter().fold(0, |all, change| all | blocks(change.columns(0), width));
+        let changed = changes.rows().map(changed).collect();
+        Some(Self {
+            serial,
+            changes,
+            indexed,
+            true_color: OnceLock::new(),
+            bands,
+            band_of_row,
+            changed,
+            width,
+        })
     }
 
     pub(super) fn true_color(&self) -> &Encoded<3> {
@@ -130,7 +153,10 @@ impl Backdrop {
             (end >= area.right).then_some(color)
         });
         let color = colors.next()??;
-        colors.all(|other| other == Some(color)).then_some(color)
+        let below =
+            self.changed[area.top as usize + 1..area.bottom as usize].iter().fold(0, |all, row| all | row);
+        let is_far_from_changes = below & blocks(area.left as usize..area.right as usize, self.width) == 0;
+        (is_far_from_changes || colors.all(|other| other == Some(color))).then_some(color)
     }
 }
 
@@ -138,6 +164,6 @@ impl Cached for Backdrop {
     /// Its encoded rows and stretches take about as much again as its changes.
     fn bytes(&self) -> usize {
         let runs: usize = self.bands.iter().map(|runs| size_of_val(&**runs) + 32).sum();
-        self.changes.bytes() * 2 + runs + self.band_of_row.len() * 40
+        self.changes.bytes() * 2 + runs + self.band_of_row.len() * 56
     }
 }

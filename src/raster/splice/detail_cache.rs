@@ -11,7 +11,7 @@ use super::changes::Changes;
 use super::palette::{Palette, true_colors};
 use super::scanlines::PackedRows;
 use crate::raster::layers::{Stack, Tiles};
-use crate::raster::pixel::{Pixel, PxRect, WHITE};
+use crate::raster::pixel::{PxRect, WHITE};
 use crate::raster::spot::Spot;
 
 /// Bytes kept by all threads together.
@@ -21,8 +21,12 @@ const BUDGET: usize = 16 << 20;
 pub(super) enum Stored {
     /// In colours that every page which finds it has in the same places.
     Indexed(PackedRows<1>),
-    /// For an indexed page, whose own palette decides the bits.
-    Colored(Changes),
+    /// For an indexed page, whose own palette decides the bits. It keeps those that it made last, and their map.
+    Colored {
+        changes: Changes,
+        map: Vec<[u8; 1]>,
+        rows: PackedRows<1>,
+    },
     TrueColor(PackedRows<3>),
 }
 
@@ -42,8 +46,6 @@ pub(super) struct DetailCache {
     pub(super) list: Vec<Stored>,
     /// Keyed by what lies beneath and the stamps on it; `None` where that is too varied.
     places: FxHashMap<Box<[i32]>, Option<usize>>,
-    /// The one colour under a box of a backdrop and the row above it, if there is only one.
-    flat: FxHashMap<(i32, PxRect), Option<Pixel>>,
     key: Vec<i32>,
     bytes: usize,
 }
@@ -64,10 +66,8 @@ impl DetailCache {
         spots: impl Iterator<Item = Spot> + Clone,
     ) -> Option<usize> {
         let Setting { tiles, page, backdrop, below, indexed } = setting;
-        let flat = *self.flat.entry((backdrop.serial, area)).or_insert_with(|| {
-            self.bytes += 48;
-            (area.top > 0).then(|| backdrop.flat_color(PxRect { top: area.top - 1, ..area })).flatten()
-        });
+        let flat =
+            (area.top > 0).then(|| backdrop.flat_color(PxRect { top: area.top - 1, ..area })).flatten();
         self.key.clear();
         let is_shared = !indexed || flat == Some(WHITE);
         let owner = if is_shared { -1 } else { backdrop.serial };
@@ -107,15 +107,28 @@ impl Stored {
     fn indexed(changes: Changes, known: &Palette) -> Self {
         match known.find(&changes.colors) {
             Some(map) => Self::Indexed(PackedRows::new(changes.rows(), &map)),
-            None => Self::Colored(changes),
+            None => Self::Colored { changes, map: Vec::new(), rows: PackedRows::default() },
         }
+    }
+
+    /// Makes it ready for a page with `palette`, which gains its colours. `None` if they do not fit.
+    pub(super) fn adapt(&mut self, palette: &mut Palette) -> Option<()> {
+        if let Self::Colored { changes, map, rows } = self {
+            let wanted = palette.adopt(&changes.colors)?;
+            if wanted != *map {
+                rows.replace(changes.rows(), &wanted);
+                *map = wanted;
+            }
+        }
+        Some(())
     }
 
     fn bytes(&self) -> usize {
         match self {
-            Self::Indexed(rows) => rows.bytes(),
-            Self::Colored(changes) => changes.bytes(),
-            Self::TrueColor(rows) => rows.bytes(),
+            Self::Indexed(rows) => rows.bytes,
+            // Its bits will take about as much again, and a writer's first step.
+            Self::Colored { changes, .. } => 2 * changes.bytes() + 2_048,
+            Self::TrueColor(rows) => rows.bytes,
         }
     }
 }

@@ -5,10 +5,11 @@
 //! page's colours fit one, and is in true colour if not.
 
 use super::backdrop::{Backdrops, Encoded};
-use super::changes::{Change, Changes};
+use super::changes::Change;
 use super::detail_boxes::DetailBoxes;
 use super::detail_cache::{DetailCache, Setting, Stored};
-use super::scanlines::{PackedRows, Scanlines};
+use super::scanlines::{PackedRows, Row, Scanlines};
+use crate::base::simd::vectorized;
 use crate::raster::layers::Tiles;
 use crate::raster::pixel::PxRect;
 use crate::raster::png::chunks::{self, Format};
@@ -27,13 +28,7 @@ pub(in crate::raster) struct Splicer {
 /// A box of details on the page.
 struct Piece<'a, const N: usize> {
     area: PxRect,
-    rows: Rows<'a, N>,
-}
-
-enum Rows<'a, const N: usize> {
-    Packed(&'a PackedRows<N>),
-    /// With the bytes that stand for each of its colours.
-    Traced(&'a Changes, Vec<[u8; N]>),
+    rows: &'a PackedRows<N>,
 }
 
 impl Splicer {
@@ -63,18 +58,10 @@ impl Splicer {
     fn encode_indexed(&mut self, setting: Setting, details: &[Spot]) -> Option<()> {
         let (palette, under) = setting.backdrop.indexed.as_ref()?;
         let mut palette = palette.clone();
-        let mut maps = Vec::new();
-        self.find_changes(setting, details, |stored| {
-            if let Stored::Colored(changes) = stored {
-                maps.push(palette.adopt(&changes.colors)?);
-            }
-            Some(())
-        })?;
+        self.find_changes(setting, details, |stored| stored.adapt(&mut palette))?;
         let png = std::mem::take(&mut self.png);
-        let mut maps = maps.into_iter();
         let pieces = self.pieces(|stored| match stored {
-            Stored::Indexed(rows) => Some(Rows::Packed(rows)),
-            Stored::Colored(changes) => Some(Rows::Traced(changes, maps.next()?)),
+            Stored::Indexed(rows) | Stored::Colored { rows, .. } => Some(rows),
             Stored::TrueColor(_) => None,
         })?;
         self.png = write_file(png, setting, Format::Indexed(&palette.colors), under, &pieces);
@@ -85,9 +72,7 @@ impl Splicer {
         self.find_changes(setting, details, |_| Some(()))?;
         let png = std::mem::take(&mut self.png);
         let pieces =
-            self.pieces(
-                |stored| if let Stored::TrueColor(rows) = stored { Some(Rows::Packed(rows)) } else { None },
-            )?;
+            self.pieces(|stored| if let Stored::TrueColor(rows) = stored { Some(rows) } else { None })?;
         // PNG filters the first row against zeros. Changes are traced against white, which is zero
         // only in a palette, so here the first row must be blank and is written apart.
         if !setting.backdrop.changes.row(0).is_empty()
@@ -105,7 +90,7 @@ impl Splicer {
         &mut self,
         setting: Setting,
         details: &[Spot],
-        mut accept: impl FnMut(&Stored) -> Option<()>,
+        mut accept: impl FnMut(&mut Stored) -> Option<()>,
     ) -> Option<()> {
         let mut members = Vec::new();
         self.found.clear();
@@ -116,7 +101,7 @@ impl Splicer {
                 detail_box.area,
                 members.iter().map(|&index| details[index as usize]),
             )?;
-            accept(&self.cache.list[place])?;
+            accept(&mut self.cache.list[place])?;
             self.found.push(place);
         }
         Some(())
@@ -124,7 +109,7 @@ impl Splicer {
 
     fn pieces<'a, const N: usize>(
         &'a self,
-        mut rows: impl FnMut(&'a Stored) -> Option<Rows<'a, N>>,
+        rows: impl Fn(&'a Stored) -> Option<&'a PackedRows<N>>,
     ) -> Option<Vec<Piece<'a, N>>> {
         let placed = self.boxes.list.iter().zip(&self.found);
         placed
@@ -146,21 +131,26 @@ fn write_file<const N: usize>(
     png.clear();
     chunks::start_file(&mut png, setting.page, setting.tiles.dpi, format);
     let data = chunks::start_data(&mut png);
-    png = write_rows(png, setting, under, pieces);
+    let mut out = Scanlines::after(png, setting.page.width());
+    // The loop has no vectors, but newer instruction sets shift by a variable in one step.
+    if vectorized!(setting.tiles.simd, _ => write_rows(&mut out, setting, under, pieces)).is_none() {
+        write_rows(&mut out, setting, under, pieces);
+    }
+    png = out.finish();
     chunks::end_chunk(&mut png, data);
     chunks::end_file(&mut png);
     png
 }
 
 /// `pieces` come from the top of the page down.
+#[inline(always)]
 fn write_rows<const N: usize>(
-    png: Vec<u8>,
+    out: &mut Scanlines<N>,
     setting: Setting,
     under: &Encoded<N>,
     pieces: &[Piece<N>],
-) -> Vec<u8> {
+) {
     let page = setting.page;
-    let mut out = Scanlines::<N>::after(png, page.width());
     let mut coming = pieces.iter().peekable();
     // The pieces that cross the current row, from left to right.
     let mut crossing: Vec<&Piece<N>> = Vec::new();
@@ -174,34 +164,46 @@ fn write_rows<const N: usize>(
             crossing.insert(crossing.partition_point(|other| other.area.left < piece.area.left), piece);
             next_end = next_end.min(piece.area.bottom);
         }
-        out.start_row();
+        let changes = setting.backdrop.changes.row(y as usize);
         if N > 1 && y == 0 {
-            out.change(0..page.width(), [255; N]);
+            out.add(|row| row.change(0..page.width(), [255; N]));
         } else if crossing.is_empty() {
-            out.packed(&under.rows, y as usize, 0);
-        } else {
-            let changes = setting.backdrop.changes.row(y as usize);
-            let mut rest = Unwritten { under, changes, stretch: under.firsts[y as usize] as usize };
-            let mut covered = 0;
-            for piece in &crossing {
-                let left = piece.area.left as usize;
-                let row = (y - piece.area.top) as usize;
-                rest.write_between(&mut out, covered, left);
-                match &piece.rows {
-                    Rows::Packed(packed) => out.packed(packed, row, left),
-                    Rows::Traced(traced, map) => {
-                        for change in traced.row(row) {
-                            out.change(change.columns(left), change.step(map));
-                        }
+            out.add(
+                #[inline(always)]
+                |row| row.packed(&under.rows, y as usize, 0),
+            );
+        } else if changes.is_empty() {
+            out.add(
+                #[inline(always)]
+                |row| {
+                    for piece in &crossing {
+                        piece.write(y, row);
                     }
-                }
-                covered = piece.area.right as usize;
-            }
-            rest.write_between(&mut out, covered, page.width());
+                },
+            );
+        } else {
+            let mut rest = Unwritten { under, changes, stretch: under.firsts[y as usize] as usize };
+            out.add(
+                #[inline(always)]
+                |row| {
+                    let mut covered = 0;
+                    for piece in &crossing {
+                        rest.write_between(row, covered, piece.area.left as usize);
+                        piece.write(y, row);
+                        covered = piece.area.right as usize;
+                    }
+                    rest.write_between(row, covered, page.width());
+                },
+            );
         }
-        out.end_row();
     }
-    out.finish()
+}
+
+impl<const N: usize> Piece<'_, N> {
+    #[inline(always)]
+    fn write(&self, y: i32, row: &mut Row<N>) {
+        row.packed(self.rows, (y - self.area.top) as usize, self.area.left as usize);
+    }
 }
 
 /// What is left of a row of the backdrop.
@@ -215,7 +217,7 @@ struct Unwritten<'a, const N: usize> {
 impl<const N: usize> Unwritten<'_, N> {
     /// Writes what lies between two columns, and drops the stretches that end by the second.
     #[inline(always)]
-    fn write_between(&mut self, out: &mut Scanlines<N>, from: usize, to: usize) {
+    fn write_between(&mut self, out: &mut Row<N>, from: usize, to: usize) {
         while let Some(first) = self.changes.first().filter(|first| first.columns(0).start < to) {
             let (own, rest) = self.changes.split_at(self.under.lengths[self.stretch].into());
             let end = own[own.len() - 1].columns(0).end;

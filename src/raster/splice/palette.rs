@@ -36,7 +36,11 @@ impl Palette {
 
     /// The bytes that stand for `colors` in an indexed PNG, if it has them all already.
     pub(super) fn find(&self, colors: &[Pixel]) -> Option<Vec<[u8; 1]>> {
-        colors.iter().map(|color| Some([*self.indices.get(color)? as u8])).collect()
+        let mut map = Vec::with_capacity(colors.len());
+        for color in colors {
+            map.push([*self.indices.get(color)? as u8]);
+        }
+        Some(map)
     }
 
     /// The bytes that stand for `colors` in an indexed PNG; `None` if they do not all fit.
@@ -44,6 +48,9 @@ impl Palette {
     /// New colours are added from light to dark, so that neighbouring pixels of an edge get near
     /// indices and their differences stay small.
     pub(super) fn adopt(&mut self, colors: &[Pixel]) -> Option<Vec<[u8; 1]>> {
+        if let known @ Some(_) = self.find(colors) {
+            return known;
+        }
         let mut new: Vec<Pixel> =
             colors.iter().copied().filter(|color| !self.indices.contains_key(color)).collect();
         if self.colors.len() + new.len() > Self::INDEXED {

@@ -4,11 +4,13 @@
 //! pixel before, under one fixed Huffman code, and the checksum is summed from the changes alone.
 //! `N` is the bytes in a pixel: 1 with a palette, and 3 in true colour.
 
+use std::hint::select_unpredictable;
 use std::ops::Range;
 use std::sync::LazyLock;
 
 use super::changes::Change;
-use crate::deflate::{ADLER_MODULUS, BitWriter, Bits, Code, Histogram, MAX_MATCH, MIN_MATCH};
+use crate::base::simd::{Simd, vectorized};
+use crate::deflate::{ADLER_MODULUS, BitWriter, Bits, Code, Histogram, MAX_MATCH, MIN_MATCH, Room};
 
 const UP_FILTER: u8 = 2;
 /// The longest run of zeros that is a literal and five matches: a row of Letter paper at 150 dpi.
@@ -71,15 +73,15 @@ impl Table {
     }
 
     #[inline(always)]
-    fn zeros(&self, length: usize, put: &mut impl FnMut(Bits)) {
+    fn zeros(&self, length: usize, out: &mut Room) {
         if length <= SHORT_RUN {
-            return put(self.zeros[length]);
+            return out.put(self.zeros[length]);
         }
         // What is left after the longest matches goes first, as it starts with the literal.
         let matches = (length - SHORT_RUN).div_ceil(MAX_MATCH);
-        put(self.zeros[length - matches * MAX_MATCH]);
+        out.put(self.zeros[length - matches * MAX_MATCH]);
         for _ in 0..matches {
-            put(self.longest_zeros);
+            out.put(self.longest_zeros);
         }
     }
 
@@ -90,46 +92,46 @@ impl Table {
 
     /// `count` more of the pixel that was just written.
     #[inline(always)]
-    fn repeats<const N: usize>(&self, step: [u8; N], mut count: usize, put: &mut impl FnMut(Bits)) {
+    fn repeats<const N: usize>(&self, step: [u8; N], mut count: usize, out: &mut Room) {
         while count * N >= MIN_MATCH {
             let taken = count.min(MAX_MATCH / N);
-            put(self.code.copy(taken * N, N));
+            out.put(self.code.copy(taken * N, N));
             count -= taken;
         }
         for _ in 0..count {
-            put(self.pixel(step));
+            out.put(self.pixel(step));
         }
     }
 }
 
-/// How many bytes of a row have been written, and the sums that Adler-32 needs.
-#[derive(Debug, Clone, Copy, Default)]
-struct Cursor {
+/// One row in the making. Things are written from left to right.
+pub(super) struct Row<'a, 'b, const N: usize> {
+    table: &'static Table,
+    out: &'a mut Room<'b>,
+    /// How many of its bytes have been written.
     at: usize,
+    /// For Adler-32: the sum of the bytes, and of each times its place in the row.
     sum: u64,
-    /// The sum of each byte times its place in the row.
     moment: u64,
 }
 
-impl Cursor {
+/// The most bytes that a row's codes take, for each of its own.
+const GROWTH: usize = 2;
+
+impl<const N: usize> Row<'_, '_, N> {
     #[inline(always)]
-    fn change<const N: usize>(
-        &mut self,
-        table: &Table,
-        columns: Range<usize>,
-        step: [u8; N],
-        put: &mut impl FnMut(Bits),
-    ) {
+    pub(super) fn change(&mut self, columns: Range<usize>, step: [u8; N]) {
+        let table = self.table;
         let start = columns.start * N;
         let count = columns.end - columns.start;
         if N == 1 && start - self.at <= MAX_MATCH {
-            put(table.zeros[start - self.at].then(table.pixel(step)));
+            self.out.put(table.zeros[start - self.at].then(table.pixel(step)));
         } else {
-            table.zeros(start - self.at, put);
-            put(table.pixel(step));
+            table.zeros(start - self.at, self.out);
+            self.out.put(table.pixel(step));
         }
         if count > 1 {
-            table.repeats(step, count - 1, put);
+            table.repeats(step, count - 1, self.out);
         }
         for (channel, byte) in step.into_iter().enumerate() {
             let sum = u64::from(byte) * count as u64;
@@ -138,16 +140,34 @@ impl Cursor {
         }
         self.at = columns.end * N;
     }
+
+    /// Writes row `y` of a box that starts at column `left`.
+    #[inline(always)]
+    pub(super) fn packed(&mut self, packed: &PackedRows<N>, y: usize, left: usize) {
+        let row = &packed.rows[y];
+        let [start, end] = [row.columns.start, row.columns.end]
+            .map(|column| select_unpredictable(row.count == 0, self.at, (left + usize::from(column)) * N));
+        self.table.zeros(start - self.at, self.out);
+        self.out.copy(&packed.bits, row.start as usize, row.count as usize);
+        self.at = end;
+        self.sum += u64::from(row.sum);
+        self.moment += u64::from(row.moment) + u64::from(row.sum) * (left * N) as u64;
+    }
 }
 
 /// Rows of changes as finished bits, each from its first change to its last.
+#[derive(Default)]
 pub(super) struct PackedRows<const N: usize> {
     rows: Vec<PackedRow>,
-    words: Vec<Bits>,
+    bits: BitWriter,
+    /// The memory that it held when it was made.
+    pub(super) bytes: usize,
 }
 
 struct PackedRow {
-    words: Range<u32>,
+    /// The byte at which its bits start, and how many there are.
+    start: u32,
+    count: u32,
     columns: Range<u16>,
     /// Both modulo Adler's prime.
     sum: u16,
@@ -156,93 +176,90 @@ struct PackedRow {
 
 impl<const N: usize> PackedRows<N> {
     pub(super) fn new<'a>(rows: impl Iterator<Item = &'a [Change]>, map: &[[u8; N]]) -> Self {
-        let table = table::<N>();
-        let mut words = Vec::new();
-        let rows = rows.map(|row| {
-            let first = words.len();
-            let start = row.first().map_or(0, |change| change.columns(0).start);
-            let mut cursor = Cursor { at: start * N, ..Cursor::default() };
-            for change in row {
-                cursor.change(table, change.columns(0), change.step(map), &mut |bits| {
-                    bits.append_to(&mut words, first)
-                });
-            }
-            PackedRow {
-                words: first as u32..words.len() as u32,
-                columns: start as u16..(cursor.at / N) as u16,
-                sum: (cursor.sum % ADLER_MODULUS) as u16,
-                moment: (cursor.moment % ADLER_MODULUS) as u16,
-            }
-        });
-        let rows = rows.collect();
-        words.shrink_to_fit();
-        Self { rows, words }
+        let mut packed = Self::default();
+        packed.replace(rows, map);
+        packed.bytes = size_of_val(&packed.rows[..]) + packed.bits.shrink();
+        packed
     }
 
-    pub(super) fn bytes(&self) -> usize {
-        size_of_val(&self.rows[..]) + size_of_val(&self.words[..])
+    pub(super) fn replace<'a>(&mut self, mut rows: impl Iterator<Item = &'a [Change]>, map: &[[u8; N]]) {
+        self.rows.clear();
+        self.bits.clear();
+        // The loop has no vectors, but newer instruction sets shift by a variable in one step.
+        if vectorized!(Simd::active(), _ => self.add(&mut rows, map)).is_none() {
+            self.add(&mut rows, map);
+        }
+    }
+
+    #[inline(always)]
+    fn add(&mut self, rows: &mut dyn Iterator<Item = &[Change]>, map: &[[u8; N]]) {
+        let table = table::<N>();
+        for changes in rows {
+            let left = changes.first().map_or(0, |change| change.columns(0).start);
+            let right = changes.last().map_or(0, |change| change.columns(0).end);
+            self.bits.with_room(
+                GROWTH * N * (right - left),
+                #[inline(always)]
+                |out| {
+                    let start = out.position();
+                    let mut row = Row::<N> { table, out, at: left * N, sum: 0, moment: 0 };
+                    for change in changes {
+                        row.change(change.columns(0), change.step(map));
+                    }
+                    self.rows.push(PackedRow {
+                        start: (start / 8) as u32,
+                        count: (row.out.position() - start) as u32,
+                        columns: left as u16..right as u16,
+                        sum: (row.sum % ADLER_MODULUS) as u16,
+                        moment: (row.moment % ADLER_MODULUS) as u16,
+                    });
+                    out.pad();
+                },
+            );
+        }
     }
 }
 
-/// Writes a zlib stream of rows. Within a row, things are written from left to right.
+/// Writes a zlib stream of rows.
 pub(super) struct Scanlines<const N: usize> {
     table: &'static Table,
     out: BitWriter,
     row_bytes: usize,
-    cursor: Cursor,
     adler: (u64, u64),
 }
 
 impl<const N: usize> Scanlines<N> {
     /// Continues after the end of `bytes`.
-    #[inline(always)]
     pub(super) fn after(bytes: Vec<u8>, width: usize) -> Self {
         let table = table::<N>();
         let mut out = BitWriter::after(bytes);
         out.put_all(table.code.opening());
-        Self { table, out, row_bytes: width * N, cursor: Cursor::default(), adler: (1, 0) }
+        Self { table, out, row_bytes: width * N, adler: (1, 0) }
     }
 
+    /// Adds a row that is zeros but for what `write` puts in it.
     #[inline(always)]
-    pub(super) fn start_row(&mut self) {
-        self.out.put(self.table.code.literal(UP_FILTER));
-        self.cursor = Cursor::default();
+    pub(super) fn add(&mut self, write: impl FnOnce(&mut Row<N>)) {
+        let Self { table, row_bytes, adler, .. } = *self;
+        self.out.with_room(
+            GROWTH * (1 + row_bytes),
+            #[inline(always)]
+            |out| {
+                out.put(table.code.literal(UP_FILTER));
+                let mut row = Row { table, out, at: 0, sum: 0, moment: 0 };
+                write(&mut row);
+                let Row { at, sum, moment, .. } = row;
+                table.zeros(row_bytes - at, out);
+                // The byte at place p is added to the second sum once for each of the last length - p bytes.
+                let length = row_bytes as u64;
+                let low = adler.0 + u64::from(UP_FILTER);
+                let high =
+                    adler.1 + (length + 1) * low + length * sum + (ADLER_MODULUS - moment % ADLER_MODULUS);
+                self.adler = ((low + sum) % ADLER_MODULUS, high % ADLER_MODULUS);
+            },
+        );
     }
 
-    #[inline(always)]
-    pub(super) fn change(&mut self, columns: Range<usize>, step: [u8; N]) {
-        self.cursor.change(self.table, columns, step, &mut |bits| self.out.put(bits));
-    }
-
-    /// Writes row `y` of a box that starts at column `left`.
-    #[inline(always)]
-    pub(super) fn packed(&mut self, packed: &PackedRows<N>, y: usize, left: usize) {
-        let row = &packed.rows[y];
-        if row.words.is_empty() {
-            return;
-        }
-        self.table.zeros((left + usize::from(row.columns.start)) * N - self.cursor.at, &mut |bits| {
-            self.out.put(bits)
-        });
-        self.out.put_all(&packed.words[row.words.start as usize..row.words.end as usize]);
-        self.cursor.at = (left + usize::from(row.columns.end)) * N;
-        self.cursor.sum += u64::from(row.sum);
-        self.cursor.moment += u64::from(row.moment) + u64::from(row.sum) * (left * N) as u64;
-    }
-
-    #[inline(always)]
-    pub(super) fn end_row(&mut self) {
-        let Cursor { at, sum, moment } = self.cursor;
-        self.table.zeros(self.row_bytes - at, &mut |bits| self.out.put(bits));
-        // The byte at place p is added to the second sum once for each of the last length - p bytes.
-        let length = self.row_bytes as u64;
-        let low = self.adler.0 + u64::from(UP_FILTER);
-        let high =
-            self.adler.1 + (length + 1) * low + length * sum + (ADLER_MODULUS - moment % ADLER_MODULUS);
-        self.adler = ((low + sum) % ADLER_MODULUS, high % ADLER_MODULUS);
-    }
-
-    #[inline(always)]
     pub(super) fn finish(mut self) -> Vec<u8> {
         self.out.put(self.table.code.end());
         self.out.finish_zlib(self.adler.0, self.adler.1)
