@@ -91,6 +91,10 @@ impl dyn Files + '_ {
         let file = self.open(path).map_err(|cause| Error::reading(name, cause))?;
         match self.kind(path) {
             Ok(FileKind::File(bytes)) if bytes > limit => Err(too_large(name, limit, what)),
+            // Growing the buffer would copy the file over and over.
+            Ok(FileKind::File(bytes)) => {
+                read_into(Vec::with_capacity(bytes as usize), file, name, limit, what)
+            }
             _ => read_stream(file, name, limit, what),
         }
     }
@@ -119,7 +123,10 @@ impl fmt::Debug for dyn Files + '_ {
 
 /// Reads a stream to its end, refusing one of more than `limit` bytes.
 pub(crate) fn read_stream(stream: impl Read, name: &Path, limit: u64, what: &str) -> Result<Vec<u8>> {
-    let mut bytes = Vec::new();
+    read_into(Vec::new(), stream, name, limit, what)
+}
+
+fn read_into(mut bytes: Vec<u8>, stream: impl Read, name: &Path, limit: u64, what: &str) -> Result<Vec<u8>> {
     stream.take(limit + 1).read_to_end(&mut bytes).map_err(|cause| Error::reading(name, cause))?;
     if bytes.len() as u64 > limit {
         return Err(too_large(name, limit, what));

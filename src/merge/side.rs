@@ -90,10 +90,15 @@ impl<'a> Prepared<'a> {
         for (index, (layer, shared)) in
             self.merge.designs.all[design].template.layers.iter().zip(&self.shared[design]).enumerate()
         {
-            if !shared.is_empty() {
-                key(&layer.columns, row.cells, &mut own_key);
-            }
-            add(match shared.get(&own_key) {
+            let frame = match layer.kind {
+                LayerKind::Fixed => shared.values().next(),
+                LayerKind::Text => None,
+                LayerKind::Art { .. } => {
+                    key(&layer.columns, row.cells, &mut own_key);
+                    shared.get(&own_key)
+                }
+            };
+            add(match frame {
                 Some(&frame) => Ink::Shared(frame),
                 None => Ink::Own(self.draw(design, index, row)?),
             });
