@@ -14,8 +14,8 @@ use crate::raster::layers::{Stack, Tiles};
 use crate::raster::pixel::{PxRect, WHITE};
 use crate::raster::spot::Spot;
 
-/// Bytes kept by all threads together.
-const BUDGET: usize = 16 << 20;
+/// Bytes kept by all threads together. Two can each hold every starred number at 1200 dpi.
+const BUDGET: usize = 24 << 20;
 
 /// The changes in a box, in the most finished form that does not depend on the page.
 pub(super) enum Stored {
@@ -126,8 +126,8 @@ impl Stored {
     fn bytes(&self) -> usize {
         match self {
             Self::Indexed(rows) => rows.bytes,
-            // Its bits will take about as much again, and a writer's first step.
-            Self::Colored { changes, .. } => 2 * changes.bytes() + 2_048,
+            // Its bits will take about half as much again, and a writer's first step.
+            Self::Colored { changes, .. } => changes.bytes() * 3 / 2 + 2_048,
             Self::TrueColor(rows) => rows.bytes,
         }
     }
