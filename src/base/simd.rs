@@ -27,6 +27,18 @@ macro_rules! vectorized {
 }
 pub(crate) use vectorized;
 
+/// As [`vectorized`], for a loop that has no vectors and so is its own plain loop. It still gains, as newer
+/// instruction sets shift by a variable in one step.
+macro_rules! with_quick_shifts {
+    ($simd:expr, $kernel:expr) => {
+        match $crate::base::simd::vectorized!($simd, _ => $kernel) {
+            Some(result) => result,
+            None => $kernel,
+        }
+    };
+}
+pub(crate) use with_quick_shifts;
+
 #[derive(Debug, Clone, Copy)]
 enum Cap {
     Scalar,

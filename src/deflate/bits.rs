@@ -62,11 +62,14 @@ impl BitWriter {
         *self = Self { bytes: std::mem::take(&mut self.bytes), ..Self::default() };
     }
 
-    /// Gives back the memory that it has not needed, and returns how much it keeps.
-    pub(crate) fn shrink(&mut self) -> usize {
+    /// Gives back the memory that it has not needed.
+    pub(crate) fn shrink(&mut self) {
         self.bytes.truncate(self.length + Room::SPILL);
         self.bytes.shrink_to_fit();
-        self.bytes.len()
+    }
+
+    pub(crate) fn capacity(&self) -> usize {
+        self.bytes.capacity()
     }
 
     /// Lets `write` add up to `most` bytes. It finds room once, so that a loop can keep all in registers.

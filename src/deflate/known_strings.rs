@@ -7,7 +7,7 @@ use std::ops::Range;
 
 use super::bits::{ADLER_MODULUS, BitWriter, Bits, Room};
 use super::code::{Code, Histogram, MAX_MATCH, WINDOW};
-use crate::base::simd::{Simd, vectorized};
+use crate::base::simd::{Simd, with_quick_shifts};
 
 /// Fewer bytes cost no more as literals than as a match.
 const WORTH_MATCHING: usize = 5;
@@ -157,10 +157,7 @@ impl PhrasePacker {
         // The gap puts earlier streams out of reach, so nothing need be cleared.
         self.end += OUT_OF_REACH;
         for some in stream.chunks(512) {
-            // The loop has no vectors, but newer instruction sets shift by a variable in one step.
-            if vectorized!(Simd::active(), _ => self.write(code, some)).is_none() {
-                self.write(code, some);
-            }
+            with_quick_shifts!(Simd::active(), self.write(code, some));
         }
         self.out.put(code.end());
         let [low, high] = checksum(&self.sums, stream);

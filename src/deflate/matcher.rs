@@ -4,7 +4,7 @@
 
 use super::bits::{BitWriter, Bits};
 use super::code::{Code, Histogram, MAX_MATCH, WINDOW};
-use crate::base::simd::{Simd, vectorized};
+use crate::base::simd::{Simd, with_quick_shifts};
 
 /// Shorter repeats cost about as much as their literals.
 const HASHED_BYTES: usize = 6;
@@ -66,9 +66,7 @@ fn histogram(bytes: &[u8], stretches: &[Stretch]) -> Histogram {
 }
 
 fn written(bytes: &[u8], stretches: &[Stretch], code: &Code) -> Vec<u8> {
-    // The loop has no vectors, but newer instruction sets shift by a variable in one step.
-    vectorized!(Simd::active(), _ => write_symbols(bytes, stretches, code))
-        .unwrap_or_else(|| write_symbols(bytes, stretches, code))
+    with_quick_shifts!(Simd::active(), write_symbols(bytes, stretches, code))
 }
 
 #[inline(always)]

@@ -10,7 +10,7 @@ use fearless_simd::{Simd as Vectors, u8x64};
 use super::adler::Adler;
 use super::bits::{BitWriter, Bits, LiteralCodes};
 use super::code::{Code, Histogram, MAX_MATCH, MIN_MATCH};
-use crate::base::simd::{Simd, vectorized};
+use crate::base::simd::{Simd, vectorized, with_quick_shifts};
 
 /// Fewer zeros cost no more as literals. It is a power of two.
 const SHORTEST_RUN: usize = 8;
@@ -69,10 +69,7 @@ impl ZeroRunPacker {
     pub(crate) fn end_block(&mut self, simd: Simd, packed: &mut Vec<u8>) -> Adler {
         let code = Code::of_inner_block(&self.histogram(), LiteralCodes::LONGEST);
         let mut out = std::mem::take(&mut self.out);
-        // The loop has no vectors, but newer instruction sets shift by a variable in one step.
-        if vectorized!(simd, _ => self.write_symbols(&code, &mut out)).is_none() {
-            self.write_symbols(&code, &mut out);
-        }
+        with_quick_shifts!(simd, self.write_symbols(&code, &mut out));
         // An empty stored block ends on a whole byte.
         out.put(Bits::new(0, 3));
         out.drain_into(packed);

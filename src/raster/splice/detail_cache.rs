@@ -125,10 +125,10 @@ impl Stored {
 
     fn bytes(&self) -> usize {
         match self {
-            Self::Indexed(rows) => rows.bytes,
+            Self::Indexed(rows) => rows.bytes(),
             // Its bits will take about half as much again, and a writer's first step.
             Self::Colored { changes, .. } => changes.bytes() * 3 / 2 + 2_048,
-            Self::TrueColor(rows) => rows.bytes,
+            Self::TrueColor(rows) => rows.bytes(),
         }
     }
 }

@@ -9,7 +9,7 @@ use super::changes::Change;
 use super::detail_boxes::DetailBoxes;
 use super::detail_cache::{DetailCache, Setting, Stored};
 use super::scanlines::{PackedRows, Row, Scanlines};
-use crate::base::simd::vectorized;
+use crate::base::simd::with_quick_shifts;
 use crate::raster::layers::Tiles;
 use crate::raster::pixel::PxRect;
 use crate::raster::png::chunks::{self, Format};
@@ -132,10 +132,7 @@ fn write_file<const N: usize>(
     chunks::start_file(&mut png, setting.page, setting.tiles.dpi, format);
     let data = chunks::start_data(&mut png);
     let mut out = Scanlines::after(png, setting.page.width());
-    // The loop has no vectors, but newer instruction sets shift by a variable in one step.
-    if vectorized!(setting.tiles.simd, _ => write_rows(&mut out, setting, under, pieces)).is_none() {
-        write_rows(&mut out, setting, under, pieces);
-    }
+    with_quick_shifts!(setting.tiles.simd, write_rows(&mut out, setting, under, pieces));
     png = out.finish();
     chunks::end_chunk(&mut png, data);
     chunks::end_file(&mut png);

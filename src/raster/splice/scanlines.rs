@@ -9,7 +9,7 @@ use std::ops::Range;
 use std::sync::LazyLock;
 
 use super::changes::Change;
-use crate::base::simd::{Simd, vectorized};
+use crate::base::simd::{Simd, with_quick_shifts};
 use crate::deflate::{ADLER_MODULUS, BitWriter, Bits, Code, Histogram, MAX_MATCH, MIN_MATCH, Room};
 
 const UP_FILTER: u8 = 2;
@@ -160,8 +160,6 @@ impl<const N: usize> Row<'_, '_, N> {
 pub(super) struct PackedRows<const N: usize> {
     rows: Vec<PackedRow>,
     bits: BitWriter,
-    /// The memory that it held when it was made.
-    pub(super) bytes: usize,
 }
 
 struct PackedRow {
@@ -178,17 +176,19 @@ impl<const N: usize> PackedRows<N> {
     pub(super) fn new<'a>(rows: impl Iterator<Item = &'a [Change]>, map: &[[u8; N]]) -> Self {
         let mut packed = Self::default();
         packed.replace(rows, map);
-        packed.bytes = size_of_val(&packed.rows[..]) + packed.bits.shrink();
+        packed.rows.shrink_to_fit();
+        packed.bits.shrink();
         packed
+    }
+
+    pub(super) fn bytes(&self) -> usize {
+        size_of_val(&self.rows[..]) + self.bits.capacity()
     }
 
     pub(super) fn replace<'a>(&mut self, mut rows: impl Iterator<Item = &'a [Change]>, map: &[[u8; N]]) {
         self.rows.clear();
         self.bits.clear();
-        // The loop has no vectors, but newer instruction sets shift by a variable in one step.
-        if vectorized!(Simd::active(), _ => self.add(&mut rows, map)).is_none() {
-            self.add(&mut rows, map);
-        }
+        with_quick_shifts!(Simd::active(), self.add(&mut rows, map));
     }
 
     #[inline(always)]
